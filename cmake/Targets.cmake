@@ -1,0 +1,37 @@
+# How prefab's own targets are built. Nothing here reaches a project that links them.
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  set(CMAKE_CXX_EXTENSIONS OFF)
+  find_program(PREFAB_CCACHE ccache)
+  if(PREFAB_CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER "${PREFAB_CCACHE}")
+  endif()
+endif()
+
+function(prefab_own_target target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 $<$<BOOL:${PREFAB_WERROR}>:/WX>)
+  else()
+    # Option structs are filled with designated initializers, which leave members out on purpose.
+    target_compile_options(${target} PRIVATE
+      -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+      -Wno-missing-field-initializers $<$<BOOL:${PREFAB_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+# Makes prefab::<name> from the sources of the modules named after it. With CMAKE_UNITY_BUILD each
+# module is one translation unit, so file-local names must be unique within a module.
+function(prefab_library name)
+  add_library(prefab_${name} STATIC)
+  add_library(prefab::${name} ALIAS prefab_${name})
+  set_target_properties(prefab_${name} PROPERTIES EXPORT_NAME ${name} UNITY_BUILD_MODE GROUP)
+  target_include_directories(prefab_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/lib>")
+  prefab_own_target(prefab_${name})
+  foreach(module IN LISTS ARGN)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/lib/prefab/${module}/*.cpp")
+    target_sources(prefab_${name} PRIVATE ${sources})
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${module})
+  endforeach()
+endfunction()

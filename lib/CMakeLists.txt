@@ -1,0 +1,5 @@
+prefab_library(core core schema command bundle)
+target_include_directories(prefab_core SYSTEM PRIVATE "${PREFAB_XXHASH_INCLUDE_DIR}")
+target_link_libraries(prefab_core
+  PUBLIC Threads::Threads
+  PRIVATE fmt::fmt ${PREFAB_ZSTD} $<BUILD_INTERFACE:cereal::cereal>)

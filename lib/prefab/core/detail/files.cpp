@@ -1,0 +1,92 @@
+#include <prefab/core/detail/files.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <memory>
+#include <random>
+#include <system_error>
+
+#include <prefab/core/detail/platform.hpp>
+
+namespace prefab::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+Error io_error(std::string_view verb, const fs::path& path, std::string_view reason) {
+  return {ErrorCode::io, fmt::format("cannot {} '{}': {}", verb, to_utf8(path), reason)};
+}
+
+Error too_large(const fs::path& path, std::size_t max_size) {
+  return {ErrorCode::limit,
+          fmt::format("'{}' is larger than the limit of {} bytes", to_utf8(path), max_size)};
+}
+
+std::error_code fill_and_close(File file, std::span<const std::byte> bytes) {
+  if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) {
+    return last_error();
+  }
+  if (!sync_file(file.get()) || std::fclose(file.release()) != 0) return last_error();
+  return {};
+}
+
+}  // namespace
+
+std::string to_utf8(const fs::path& path) {
+  const std::u8string text = path.generic_u8string();
+  return {text.begin(), text.end()};
+}
+
+fs::path from_utf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
+
+Result<std::string> read_file(const fs::path& path, std::size_t max_size) {
+  const File file{open_file(path, false)};
+  if (!file) return io_error("read", path, last_error().message());
+  std::error_code no_size;  // A pipe has none, and is read to its end all the same.
+  const std::uintmax_t size = fs::file_size(path, no_size);
+  if (!no_size && size > max_size) return too_large(path, max_size);
+
+  std::string bytes(no_size ? 4096 : size + 1, '\0');
+  std::size_t used = 0;
+  for (;;) {
+    used += std::fread(bytes.data() + used, 1, bytes.size() - used, file.get());
+    if (std::ferror(file.get()) != 0) return io_error("read", path, last_error().message());
+    if (used > max_size) return too_large(path, max_size);
+    if (used < bytes.size()) break;
+    bytes.resize(std::min(used * 2 - 1, max_size) + 1);
+  }
+  bytes.resize(used);
+  return bytes;
+}
+
+Result<> write_file(const fs::path& path, std::span<const std::byte> bytes) {
+  std::error_code error;
+  const fs::file_status old = fs::status(path, error);
+  if (fs::exists(old) && !fs::is_regular_file(old)) {
+    return io_error("write", path, fs::is_directory(old) ? "it is a folder" : "it is not a file");
+  }
+  const fs::path target = fs::exists(old) ? fs::canonical(path, error) : path;
+  const fs::path temporary =
+      target.parent_path() / fmt::format(".prefab-{:08x}.tmp", std::random_device{}());
+  File file{open_file(temporary, true)};
+  if (!file) return io_error("write", path, last_error().message());
+
+  error = fill_and_close(std::move(file), bytes);
+  if (!error && fs::exists(old)) fs::permissions(temporary, old.permissions(), error);
+  if (!error) fs::rename(temporary, target, error);
+  if (!error) return {};
+  std::error_code ignored;
+  fs::remove(temporary, ignored);
+  return io_error("write", path, error.message());
+}
+
+}  // namespace prefab::detail

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <typeindex>  // The lightest header that declares std::hash.
+
+namespace prefab {
+
+/// Names one entity of one world. It stays safe to hold after the entity is destroyed: the slot's
+/// next owner has another generation. All-zero bytes are the null entity.
+struct Entity {
+  std::uint32_t index = 0;
+  std::uint32_t generation = 0;
+
+  /// True unless null. Ask the world whether it is alive.
+  constexpr explicit operator bool() const { return index != 0 || generation != 0; }
+  friend constexpr auto operator<=>(Entity, Entity) = default;
+};
+
+namespace detail {
+inline constexpr std::uint32_t relative_generation = 0xFFFF'FFFF;
+/// A slot that is freed at this generation is retired, so that no handle can come back to life.
+inline constexpr std::uint32_t last_generation = relative_generation - 1;
+
+constexpr Entity relative_entity(std::uint32_t index) { return {index, relative_generation}; }
+}  // namespace detail
+
+/// True for a handle from `Recorder::reserve`, which stands for an entity that each replay creates.
+/// It is never alive in any world, and its `index` is its place among the buffer's entities.
+constexpr bool is_relative(Entity entity) {
+  return entity.generation == detail::relative_generation;
+}
+
+}  // namespace prefab
+
+template <>
+struct std::hash<prefab::Entity> {
+  std::size_t operator()(prefab::Entity entity) const noexcept {
+    return (std::size_t{entity.generation} << 32U) | entity.index;
+  }
+};

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <prefab/command/prefab.hpp>
+#include <prefab/core/result.hpp>
+#include <prefab/schema/registry.hpp>
+#include <prefab/schema/schema.hpp>
+
+namespace prefab {
+
+namespace detail {
+struct BundleContents;
+struct LibraryState;
+}  // namespace detail
+
+/// Names one load of one bundle, or none. Cheap to copy; dropping it unloads nothing.
+class Bundle {
+ public:
+  Bundle() = default;
+
+  /// Sorted by name.
+  std::span<const Prefab> prefabs() const;
+  /// Every asset that its prefabs name, sorted.
+  std::span<const Asset> assets() const;
+
+ private:
+  friend class Library;
+  std::shared_ptr<const detail::BundleContents> contents_;
+};
+
+struct LoadOptions {
+  /// A loaded bundle that this one takes the place of. Handles follow to the new versions, and
+  /// prefabs that only the old one has are unloaded.
+  Bundle replaces;
+  /// Caps on the bundle's size once decompressed, and on any one prefab with its calls expanded.
+  std::uint64_t max_bytes = std::uint64_t{1} << 30U;
+  std::uint32_t max_entities = 1U << 23U;
+};
+
+/// A registry, and the prefabs that are loaded. It is the one object that threads share: any member
+/// may be called from anywhere. It must outlive its worlds, buffers and handles, which stay good if
+/// it is moved.
+class Library {
+ public:
+  /// Fails if the schema contradicts itself, or a C++ type that is bound to it.
+  static Result<Library> create(const Schema& schema);
+  /// As `create`, but throws `Exception`.
+  explicit Library(const Schema& schema);
+  Library(Library&&) noexcept;
+  Library& operator=(Library&&) noexcept;
+  ~Library();
+
+  const Registry& registry() const;
+
+  /// Checks a bundle from end to end, and then adds its prefabs, whose names must be free. After a
+  /// failure the library has the same prefabs as before.
+  Result<Bundle> load(const std::filesystem::path& path, const LoadOptions& options = {});
+  /// The same from memory. The bytes are copied.
+  Result<Bundle> load(std::span<const std::byte> bytes, const LoadOptions& options = {});
+  /// The same with no copy of an uncompressed bundle, such as a mapped file. The bytes must not
+  /// change while `owner` lives; its prefabs hold on to it.
+  Result<Bundle> load(std::span<const std::byte> bytes, std::shared_ptr<const void> owner,
+                      const LoadOptions& options = {});
+
+  /// Adds a prefab that was built in code, as a bundle of its own. The buffer must be relative.
+  Result<Bundle> add(std::string_view name, const Buffer& buffer, const LoadOptions& options = {});
+
+  /// Spawning its prefabs fails from now on. Their instances and all handles stay good.
+  Result<> unload(const Bundle& bundle);
+
+  Result<Prefab> find(std::string_view name) const;
+  /// All that are loaded, sorted by name.
+  std::vector<Prefab> prefabs() const;
+
+ private:
+  explicit Library(std::unique_ptr<Registry> registry);
+  Result<Bundle> install(std::shared_ptr<detail::BundleContents> contents,
+                         std::span<const Buffer> buffers, const Bundle& replaced);
+
+  std::unique_ptr<detail::LibraryState> state_;
+};
+
+}  // namespace prefab

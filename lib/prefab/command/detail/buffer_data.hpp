@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <prefab/command/buffer.hpp>
+#include <prefab/command/detail/flat.hpp>
+#include <prefab/core/detail/arena.hpp>
+
+namespace prefab::detail {
+
+inline constexpr std::uint32_t max_call_depth = 128;
+inline constexpr std::uint32_t max_buffer_entities = 1U << 28U;
+inline constexpr std::uint64_t max_expanded_size = std::uint64_t{1} << 36U;
+/// What an entity and a command each count for in `BufferData::expanded_size`.
+inline constexpr std::uint64_t entity_weight = 48;
+inline constexpr std::uint64_t command_weight = 8;
+
+/// A range that a part of an argument must lie in, because of where it ends up.
+struct Constraint {
+  std::uint32_t parameter = 0;
+  std::uint32_t offset = 0;
+  const Type* part = nullptr;
+  Range range;
+  std::string owner;  ///< Whose range it is, such as `Health.current`.
+  /// It comes from a field, and so can be worked out again from the patches. The others come from
+  /// parameters, and are kept through flattening and baking.
+  bool from_field = false;
+};
+
+struct Call {
+  Buffer callee;
+  std::uint32_t first;  ///< The caller's number for the callee's entity 0.
+};
+
+struct ExtensionUse {
+  Text name;
+  const Type* type;
+};
+
+struct LazyForms;
+
+/// What a recorder gathers and a buffer holds.
+struct BufferData {
+  const Registry* registry = nullptr;
+  std::vector<Command> commands;
+  Arena arena;
+  std::vector<ParameterInfo> parameters;
+  std::vector<Constraint> constraints;
+  std::vector<Call> calls;
+  std::vector<ExtensionUse> extensions;  ///< Each once, those of sub-buffers included.
+  std::uint32_t entity_count = 0;
+  std::uint32_t call_depth = 0;
+  /// Roughly the bytes that a replay touches, with every call expanded.
+  std::uint64_t expanded_size = 0;
+  std::optional<std::size_t> first_real;      ///< The first command that names a real entity.
+  std::optional<std::size_t> first_borrowed;  ///< The first that borrows, or calls what does.
+
+  std::optional<Flat> flat;
+  std::shared_ptr<const void> storage;  ///< Keeps alive what `flat` points at in a bundle.
+  std::shared_ptr<LazyForms> lazy;
+};
+
+/// Makes a sealed buffer of data that has been checked.
+Buffer make_buffer(BufferData&& data);
+
+/// `command 3 (add Health)`, for errors.
+std::string describe_command(const BufferData& data, std::size_t index);
+
+/// Says which command keeps a buffer from being relative or self-contained, if one does.
+Result<> require_relative(const BufferData& data);
+Result<> require_self_contained(const BufferData& data);
+
+}  // namespace prefab::detail

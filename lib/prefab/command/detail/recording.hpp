@@ -1,0 +1,141 @@
+// The recorder's type-erased core. It checks each command as it comes, so that sealing has little
+// left to do; the commonest commands are inline.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <prefab/command/detail/buffer_data.hpp>
+#include <prefab/schema/detail/traits.hpp>
+
+namespace prefab::detail {
+
+class Recording {
+ public:
+  explicit Recording(const Registry& registry) { data_.registry = &registry; }
+
+  const BufferData& data() const { return data_; }
+  bool empty() const { return data_.commands.empty() && !error_; }
+  void clear();
+  /// Makes the checks that need the whole buffer, and gives the first mistake of all.
+  Result<> finish();
+  BufferData take();
+  /// Keeps the first mistake, as one of the command that would come next.
+  void fail(std::string_view problem, ErrorCode code = ErrorCode::invalid_command);
+
+  /// Null, with the mistake kept, if the schema lacks it. Members that take a `Type*` accept that.
+  template <class T>
+  const Type* type_of() {
+    const Type* type = data_.registry->find<T>();
+    if (type == nullptr) [[unlikely]] {
+      fail_unknown(type_name<T>());
+    }
+    return type;
+  }
+
+  std::uint32_t reserve(std::uint32_t count) {
+    const std::uint32_t first = data_.entity_count;
+    if (count > max_buffer_entities - first) [[unlikely]] {
+      fail("it passes the limit of 2^28 entities in a buffer", ErrorCode::limit);
+      return first;
+    }
+    push(Operation::reserve).number = count;
+    data_.entity_count += count;
+    return first;
+  }
+
+  template <class T>
+  void add(Entity entity, const T& value) {
+    const Type* type = type_of<T>();
+    if (type == nullptr || !is_plain_component(*type)) [[unlikely]] {
+      add(entity, type, bytes_of(value), false);
+      return;
+    }
+    bind(entity);
+    std::byte* copy = data_.arena.allocate(data_size<T>);
+    if constexpr (data_size<T> != 0) store(copy, value);
+    Command& command = push(Operation::add);
+    command.type = type;
+    command.data = copy;
+  }
+  void add(Entity entity, const Type* type, const std::byte* value, bool borrowed);
+
+  void remove(Entity entity, const Type* type) {
+    if (type == nullptr || type->role != Role::component) [[unlikely]] {
+      accepts(type, Role::component);
+      return;
+    }
+    bind(entity);
+    push(Operation::remove).type = type;
+  }
+
+  void set(Entity entity, const Type& type, std::uint32_t offset, const Type* part,
+           std::uint32_t size, const std::byte* value);
+  void set_member(Entity entity, const Type* type, std::uint32_t offset, std::uint32_t size,
+                  const std::byte* value);
+  void destroy(Entity entity);
+  void set_parent(Entity entity, Entity parent);
+  void name(Entity entity, std::string_view name);
+  void raise(Entity source, const Type* type, const std::byte* value);
+  void extension(Entity entity, std::string_view name, const Type* type, const std::byte* value);
+
+  void patch_entity(std::uint32_t offset);
+  void patch_parameter(std::uint32_t offset, ParameterId parameter, const Type* part,
+                       std::uint32_t from);
+  void patch_member(const Type* type, std::uint32_t offset, ParameterId parameter);
+
+  ParameterId declare(std::string_view name, const Type& type, const std::byte* default_value,
+                      const Range& range);
+  ParameterId declare(std::string_view name, const std::string& expression, std::size_t size,
+                      const std::byte* default_value, const Range& range);
+  void constrain(ParameterId parameter, std::uint32_t offset, const Type& part, const Range& range,
+                 std::string_view owner);
+
+  /// `first` is the number of the first of the entities that the callee fills.
+  void call(const Buffer& callee, std::uint32_t first, Entity parent, const Arguments& arguments,
+            const std::vector<Forward>& forwards);
+
+ private:
+  static bool is_plain_component(const Type& type) {
+    return type.role == Role::component && (type.detail.traits & has_entity) == 0;
+  }
+
+  Command& push(Operation operation) {
+    Command& command = data_.commands.emplace_back();
+    command.operation = operation;
+    return command;
+  }
+
+  void bind(Entity entity) {
+    if (entity == bound_) return;
+    if (is_relative(entity) ? entity.index >= data_.entity_count : !data_.first_real) [[unlikely]] {
+      note_entity(entity, data_.commands.size());
+    }
+    push(Operation::bind).entity = entity;
+    bound_ = entity;
+  }
+
+  /// Records a command with a copy of `value`, before which `prefix` is kept.
+  Command& push_value(Operation operation, const Type& type, const std::byte* value,
+                      std::uint32_t size, const std::byte* prefix = nullptr);
+  void patch_entities_in(const Type& type, const std::byte* value);
+  void note_entity(Entity entity, std::size_t command);
+  void note_extension(ExtensionUse use);
+  bool accepts(const Type* type, Role role);
+  void fail_unknown(std::string_view cpp_name);
+  /// The command whose value a patch would apply to. If there is none, that is a mistake.
+  std::optional<Command> patched_command();
+  std::optional<std::uint32_t> index_of(ParameterId parameter);
+  void pass(const BufferData& callee, std::uint32_t parameter, const std::byte* value,
+            const std::vector<Forward>& forwards);
+  Result<> check_calls() const;
+
+  BufferData data_;
+  Entity bound_;
+  std::optional<Error> error_;
+};
+
+}  // namespace prefab::detail

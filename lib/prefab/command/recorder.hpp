@@ -1,0 +1,221 @@
+// Records changes to a world as data, without touching one:
+//
+//   prefab::Recorder commands{library.registry()};
+//   const prefab::Entity leader = commands.reserve();
+//   commands.on(leader).add(Health{.current = 50});
+//   commands.on(commands.reserve()).add(Target{leader}).set_parent(leader);
+//   commands.call(turret, {.parent = leader});
+//   const prefab::Buffer squad = std::move(commands).seal().value();
+//
+// The result of a replay equals running the commands one by one, in order. A mistake in recording
+// is kept, and `seal` reports the first one along with the command that made it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include <prefab/command/buffer.hpp>
+#include <prefab/command/detail/recording.hpp>
+#include <prefab/command/prefab.hpp>
+
+namespace prefab {
+
+/// Relative entities with consecutive numbers.
+struct EntityRange {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+
+  Entity operator[](std::uint32_t index) const {
+    detail::expect(index < count, "an index is past the end of a range of entities");
+    return detail::relative_entity(first + index);
+  }
+};
+
+struct CallOptions {
+  /// The parent of the sub-buffer's roots. If it is dead by then, the call creates nothing.
+  Entity parent;
+  Arguments args;
+  std::vector<Forward> forwards;
+  /// Entities from `reserve(count)` for the sub-buffer to fill, so that values recorded before the
+  /// call can refer to them. Until the call, no command may act on them or make them a parent.
+  std::optional<EntityRange> entities;
+};
+
+/// Records commands on one entity, which may be real or relative. Valid until its recorder is moved
+/// or ends. Where a member takes a `Type`, `value` points at `type.size` bytes.
+class EntityRecorder {
+ public:
+  EntityRecorder(detail::Recording& recording, Entity entity)
+      : recording_(&recording), entity_(entity) {}
+
+  Entity entity() const { return entity_; }
+
+  /// Adds a component, or overwrites the one that is there. Relative handles in it are patched.
+  template <class T>
+  EntityRecorder& add(const T& value) {
+    recording_->add(entity_, value);
+    return *this;
+  }
+  EntityRecorder& add(const Type& type, const std::byte* value) {
+    recording_->add(entity_, &type, value, false);
+    return *this;
+  }
+
+  /// As `add`, but reads `*value` at each replay. It must outlive the buffer; the entities in it,
+  /// the union cases and the lengths of inline lists must stay as they are now.
+  template <class T>
+  EntityRecorder& add_borrowed(const T* value) {
+    recording_->add(entity_, recording_->type_of<T>(), detail::bytes_of(*value), true);
+    return *this;
+  }
+
+  /// Writes one field of a component. It is skipped, and counted, if the entity then lacks the
+  /// component, or if the field is in a union case or a list item that is not in use.
+  template <class T, class Member>
+  EntityRecorder& set(Member T::* member, const std::type_identity_t<Member>& value) {
+    recording_->set_member(entity_, recording_->type_of<T>(), detail::offset_of(member),
+                           sizeof(Member), detail::bytes_of(value));
+    return *this;
+  }
+  /// The same for any `part`, at any depth.
+  EntityRecorder& set(const Type& type, std::uint32_t offset, const Type& part,
+                      const std::byte* value) {
+    recording_->set(entity_, type, offset, &part, part.size, value);
+    return *this;
+  }
+
+  /// Does nothing if the entity lacks the component.
+  template <class T>
+  EntityRecorder& remove() {
+    recording_->remove(entity_, recording_->type_of<T>());
+    return *this;
+  }
+  EntityRecorder& remove(const Type& type) {
+    recording_->remove(entity_, &type);
+    return *this;
+  }
+
+  /// Destroys the entity and all below it.
+  void destroy() { recording_->destroy(entity_); }
+
+  /// Makes it the last child of `parent`, or with null a root. A cycle is skipped, and counted.
+  EntityRecorder& set_parent(Entity parent) {
+    recording_->set_parent(entity_, parent);
+    return *this;
+  }
+
+  /// Names a relative entity among its siblings, for `Buffer::find`. A world keeps no names.
+  EntityRecorder& name(std::string_view name) {
+    recording_->name(entity_, name);
+    return *this;
+  }
+
+  /// Queues an event with this entity as its source. The schema must have its type.
+  template <class T>
+  EntityRecorder& raise(const T& event) {
+    recording_->raise(entity_, recording_->type_of<T>(), detail::bytes_of(event));
+    return *this;
+  }
+  EntityRecorder& raise(const Type& type, const std::byte* value) {
+    recording_->raise(entity_, &type, value);
+    return *this;
+  }
+
+  /// Calls the handler that the world has under `name`; see `World::add_extension`.
+  template <class T>
+  EntityRecorder& extension(std::string_view name, const T& payload) {
+    recording_->extension(entity_, name, recording_->type_of<T>(), detail::bytes_of(payload));
+    return *this;
+  }
+
+  /// Fills a field of the value just recorded from an argument of each replay.
+  template <class T, class Member>
+  EntityRecorder& patch(Member T::* member, const Parameter<Member>& parameter) {
+    recording_->patch_member(recording_->type_of<T>(), detail::offset_of(member), parameter);
+    return *this;
+  }
+  /// The same at any `offset` of that value, from the `part` at `from` in the argument, or from all
+  /// of it. Both ends must be whole fields of one type, in active union cases.
+  EntityRecorder& patch(std::uint32_t offset, ParameterId parameter, const Type* part = nullptr,
+                        std::uint32_t from = 0) {
+    recording_->patch_parameter(offset, parameter, part, from);
+    return *this;
+  }
+
+  /// Marks a relative handle in the value just recorded. Only a type with no schema needs this.
+  EntityRecorder& patch_entity(std::uint32_t offset) {
+    recording_->patch_entity(offset);
+    return *this;
+  }
+
+ private:
+  detail::Recording* recording_;
+  Entity entity_;
+};
+
+/// One thread may use a recorder at a time; any number of recorders may share a registry.
+class Recorder {
+ public:
+  explicit Recorder(const Registry& registry) : recording_(registry) {}
+
+  const Registry& registry() const { return *recording_.data().registry; }
+
+  /// A relative handle: each replay creates a new entity for it. It means nothing to another
+  /// recorder, nor to this one after `clear`.
+  Entity reserve() { return detail::relative_entity(recording_.reserve(1)); }
+  EntityRange reserve(std::uint32_t count) { return {recording_.reserve(count), count}; }
+
+  /// Commands on an entity that is dead when they run are skipped, and counted. Only `raise` and
+  /// `extension` can run on the null entity.
+  EntityRecorder on(Entity entity) { return {recording_, entity}; }
+
+  /// Queues an event that has no source.
+  template <class T>
+  EntityRecorder raise(const T& event) {
+    return on({}).raise(event);
+  }
+
+  /// Runs a relative buffer here, with fresh entities, and returns those. Its arguments are checked
+  /// now, against its parameters and the fields that it puts them in.
+  EntityRange call(const Buffer& callee, const CallOptions& options = {});
+  /// Calls the version of the prefab that is loaded now.
+  EntityRange call(Prefab callee, const CallOptions& options = {});
+
+  /// Declares a parameter. Its type may hold no list, map or union, and its default, in which every
+  /// entity is null, must be in range wherever it ends up.
+  template <class T>
+  Parameter<T> parameter(std::string_view name, const T& default_value = {},
+                         const Range& range = {}) {
+    return {recording_.declare(name, detail::expression_of<T>(), sizeof(T),
+                               detail::bytes_of(default_value), range)};
+  }
+  ParameterId parameter(std::string_view name, const Type& type, const std::byte* default_value,
+                        const Range& range = {}) {
+    return recording_.declare(name, type, default_value, range);
+  }
+
+  /// Narrows the range of the `part` at `offset` in a parameter. `owner` says in errors whose range
+  /// it is. The ranges of patched fields and of sub-buffers' parameters apply without this.
+  void constrain(ParameterId parameter, std::uint32_t offset, const Type& part, const Range& range,
+                 std::string_view owner) {
+    recording_.constrain(parameter, offset, part, range, owner);
+  }
+
+  bool empty() const { return recording_.empty(); }
+  /// Forgets all that was recorded, and keeps the memory.
+  void clear() { recording_.clear(); }
+
+  /// Checks the commands and freezes them. The recorder is left empty.
+  Result<Buffer> seal() &&;
+
+ private:
+  friend detail::Recording& recording_of(Recorder& recorder) { return recorder.recording_; }
+  detail::Recording recording_;
+};
+
+}  // namespace prefab

@@ -1,0 +1,81 @@
+// Reading, writing and copying raw memory: the casts that type-erased storage needs, in one place.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#if defined(_MSC_VER)
+#define PREFAB_INLINE __forceinline
+#else
+#define PREFAB_INLINE inline __attribute__((always_inline))
+#endif
+
+namespace prefab::detail {
+
+static_assert(std::endian::native == std::endian::little && sizeof(void*) == 8,
+              "prefab needs a 64-bit, little-endian target");
+
+template <class T>
+T load(const std::byte* from) {
+  T value;
+  std::memcpy(static_cast<void*>(&value), from, sizeof(T));
+  return value;
+}
+
+template <class T>
+void store(std::byte* to, const T& value) {
+  std::memcpy(to, &value, sizeof(T));
+}
+
+template <class T>
+const std::byte* bytes_of(const T& value) {
+  return reinterpret_cast<const std::byte*>(&value);
+}
+
+/// Views suitably aligned storage as the trivially copyable objects that were copied into it.
+template <class T>
+T* objects_at(std::byte* bytes) {
+  return reinterpret_cast<T*>(bytes);
+}
+template <class T>
+const T* objects_at(const std::byte* bytes) {
+  return reinterpret_cast<const T*>(bytes);
+}
+
+/// `alignment` is a power of two.
+template <class T>
+constexpr T align_up(T size, std::size_t alignment) {
+  return static_cast<T>((size + alignment - 1) & ~(alignment - 1));
+}
+
+/// `memcpy` for the sizes that components have, where the call would cost more than the copy.
+/// With a size of zero the pointers may be null.
+PREFAB_INLINE void copy_bytes(std::byte* to, const std::byte* from, std::size_t size) {
+  if (size >= 16) {
+    if (size > 256) {
+      std::memcpy(to, from, size);
+      return;
+    }
+    const std::size_t last = size - 16;
+    std::memcpy(to, from, 16);
+    if (size > 32) {
+      std::memcpy(to + 16, from + 16, 16);
+      for (std::size_t at = 32; at < last; at += 16) std::memcpy(to + at, from + at, 16);
+    }
+    std::memcpy(to + last, from + last, 16);
+  } else if (size >= 8) {
+    std::memcpy(to, from, 8);
+    std::memcpy(to + size - 8, from + size - 8, 8);
+  } else if (size >= 4) {
+    std::memcpy(to, from, 4);
+    std::memcpy(to + size - 4, from + size - 4, 4);
+  } else if (size != 0) {
+    to[0] = from[0];
+    to[size / 2] = from[size / 2];
+    to[size - 1] = from[size - 1];
+  }
+}
+
+}  // namespace prefab::detail

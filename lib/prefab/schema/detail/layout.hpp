@@ -1,0 +1,91 @@
+// Finds one's way around a value's bytes, given its type.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include <prefab/core/detail/bytes.hpp>
+#include <prefab/schema/detail/traits.hpp>
+#include <prefab/schema/handles.hpp>
+#include <prefab/schema/type.hpp>
+
+namespace prefab::detail {
+
+/// Where the first item of an array or an inline list lies.
+inline std::uint32_t items_offset(const Type& type) {
+  return type.kind == Kind::array ? 0 : std::max<std::uint32_t>(4, type.item->alignment);
+}
+
+/// Where the value lies in a map's entry, after its `Text` key.
+inline constexpr std::uint32_t map_value_offset = sizeof(Text);
+
+/// The distance between the items of an array or any list, or the entries of a map.
+inline std::uint32_t item_stride(const Type& type) {
+  return type.kind == Kind::map ? map_value_offset + align_up(type.item->size, 8) : type.item->size;
+}
+
+struct Items {
+  const std::byte* first = nullptr;
+  std::size_t count = 0;
+  std::size_t stride = 0;
+  const std::byte* operator[](std::size_t index) const { return first + index * stride; }
+};
+
+/// The items of an array or any list, or the entries of a map. Never more than there is room for.
+Items items_of(const Type& type, const std::byte* value);
+
+/// A union's active case, or null if it is null or its tag is no case's.
+inline const Field* active_case(const Type& type, const std::byte* value) {
+  const auto tag = load<std::uint32_t>(value);
+  return tag == 0 || tag > type.fields.size() ? nullptr : &type.fields[tag - 1];
+}
+
+/// Reads an integer, an enum or flags, as `Enumerator::value` holds it.
+std::uint64_t read_integer(const Type& type, const std::byte* value);
+Number read_number(const Type& type, const std::byte* value);
+
+/// Calls `visit(part, offset, field)` for each part that lies directly in a value: fields, lanes,
+/// the active case, the items in use. `field` is null for an item.
+template <class Visit>
+void for_each_part(const Type& type, const std::byte* value, Visit&& visit) {
+  if (type.kind == Kind::variant) {
+    const Field* field = active_case(type, value);
+    if (field != nullptr && field->type != nullptr) visit(*field->type, field->offset, field);
+  } else if (type.kind == Kind::array || type.kind == Kind::inline_list) {
+    const auto count = static_cast<std::uint32_t>(items_of(type, value).count);
+    for (std::uint32_t index = 0; index < count; ++index) {
+      visit(*type.item, items_offset(type) + index * type.item->size,
+            static_cast<const Field*>(nullptr));
+    }
+  } else {
+    for (const Field& field : type.fields) visit(*field.type, field.offset, &field);
+  }
+}
+
+/// Calls `visit(part, offset)` for a value and, in order of offset, for all that lies inline in it,
+/// leaving out what has none of `traits`. Safe on any bytes; it does not follow handles.
+template <class Visit>
+void walk(const Type& type, const std::byte* value, std::uint32_t traits, Visit&& visit,
+          std::uint32_t offset = 0) {
+  if (!has(type, traits)) return;
+  visit(type, offset);
+  for_each_part(type, value + offset, [&](const Type& part, std::uint32_t at, const Field*) {
+    walk(part, value, traits, visit, offset + at);
+  });
+}
+
+/// Calls `visit(offset)` for each `entity` in a value, in order.
+template <class Visit>
+void for_each_entity(const Type& type, const std::byte* value, Visit&& visit) {
+  walk(type, value, has_entity, [&](const Type& part, std::uint32_t offset) {
+    if (part.kind == Kind::entity) visit(offset);
+  });
+}
+
+/// Copies a value with zeros for its padding, spare list slots and inactive union bytes.
+void copy_canonical(const Type& type, const std::byte* from, std::byte* to);
+
+}  // namespace prefab::detail

@@ -1,0 +1,24 @@
+// Puts values and names into messages.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include <prefab/schema/type.hpp>
+
+namespace prefab::detail {
+
+/// In single quotes, with control characters and bytes that are not UTF-8 escaped, so that a name
+/// from a file cannot steer a terminal.
+std::string quote(std::string_view text);
+
+bool is_utf8(std::string_view text);
+bool is_identifier(std::string_view text);
+
+std::string number_to_string(const Number& number);
+
+/// A valid value on one line, much as YAML would have it. Long lists are cut short.
+std::string value_to_string(const Type& type, const std::byte* value);
+
+}  // namespace prefab::detail

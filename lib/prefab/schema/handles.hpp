@@ -1,0 +1,133 @@
+// The 8-byte handles behind `string`, `asset`, `prefab`, shared lists and maps.
+//
+// A handle points at read-only data that its `Registry` owns and keeps for as long as it lives, so
+// it can be copied freely, and read on any thread with no context. Zero bytes mean empty.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include <prefab/core/detail/bytes.hpp>
+#include <prefab/core/error.hpp>
+
+namespace prefab {
+
+namespace detail {
+/// `count` items follow this header, and then a zero byte.
+struct Blob {
+  std::uint64_t count;
+  const std::byte* items() const { return bytes_of(*this) + sizeof(Blob); }
+};
+
+template <std::size_t Size>
+struct Literal : Blob {
+  constexpr Literal(const char (&text)[Size]) : Blob{Size - 1} {
+    for (std::size_t index = 0; index < Size; ++index) letters[index] = text[index];
+  }
+  char letters[Size]{};
+};
+
+template <class T>
+class BlobView {
+ public:
+  constexpr BlobView() = default;
+  constexpr explicit BlobView(const Blob* blob) : blob_(blob) {}
+
+  std::size_t size() const { return blob_ == nullptr ? 0 : blob_->count; }
+  bool empty() const { return size() == 0; }
+  const T* begin() const { return blob_ == nullptr ? nullptr : objects_at<T>(blob_->items()); }
+  const T* end() const { return begin() + size(); }
+
+ private:
+  const Blob* blob_ = nullptr;
+};
+
+struct PrefabSlot;
+}  // namespace detail
+
+/// A `string`. Make one with `Registry::text` or `text_literal`.
+class Text : public detail::BlobView<char> {
+ public:
+  using BlobView::BlobView;
+  std::string_view view() const { return {c_str(), size()}; }
+  const char* c_str() const { return empty() ? "" : begin(); }
+
+  friend bool operator==(Text left, Text right) {
+    return left.begin() == right.begin() || left.view() == right.view();
+  }
+  friend bool operator==(Text left, std::string_view right) { return left.view() == right; }
+};
+
+/// An `asset`: a path with `/` between its parts. The empty path is null.
+class Asset : public Text {
+ public:
+  constexpr Asset() = default;
+  constexpr explicit Asset(Text path) : Text(path) {}
+  explicit operator bool() const { return !empty(); }
+};
+
+/// Text that lives in the program itself: `text_literal<"idle">`. Fit for a default member value.
+template <detail::Literal Letters>
+inline constexpr Text text_literal{&Letters};
+
+/// A `prefab` field. It names whichever version of that prefab is loaded now, if any, and converts
+/// to `Prefab`. Make one with `Registry::prefab`.
+class PrefabRef {
+ public:
+  constexpr PrefabRef() = default;
+  constexpr explicit PrefabRef(detail::PrefabSlot* slot) : slot_(slot) {}
+
+  /// True unless null.
+  explicit operator bool() const { return slot_ != nullptr; }
+  /// Empty for null.
+  std::string_view name() const;
+  friend bool operator==(PrefabRef, PrefabRef) = default;
+
+ private:
+  friend detail::PrefabSlot* slot_of(PrefabRef prefab) { return prefab.slot_; }
+  detail::PrefabSlot* slot_ = nullptr;
+};
+
+/// A `list<T>` with no capacity. Make one with `Registry::list`.
+template <class T>
+class List : public detail::BlobView<T> {
+ public:
+  using detail::BlobView<T>::BlobView;
+  const T& operator[](std::size_t index) const {
+    detail::expect(index < this->size(), "an index is past the end of a list");
+    return this->begin()[index];
+  }
+};
+
+template <class T>
+struct MapEntry {
+  Text key;
+  T value;
+};
+
+/// A `map<T>`, sorted by the bytes of its keys. Make one with `Registry::map`.
+template <class T>
+class Map : public detail::BlobView<MapEntry<T>> {
+ public:
+  using detail::BlobView<MapEntry<T>>::BlobView;
+
+  /// Null if there is no such key.
+  const T* find(std::string_view key) const {
+    const MapEntry<T>* first = this->begin();
+    const MapEntry<T>* last = this->end();
+    while (first != last) {
+      const MapEntry<T>* middle = first + (last - first) / 2;
+      const int order = middle->key.view().compare(key);
+      if (order == 0) return &middle->value;
+      if (order < 0) {
+        first = middle + 1;
+      } else {
+        last = middle;
+      }
+    }
+    return nullptr;
+  }
+};
+
+}  // namespace prefab

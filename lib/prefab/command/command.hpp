@@ -37,13 +37,15 @@ enum class Operation : std::uint8_t {
 
 /// One step of a buffer. What it points at lives as long as the buffer, unless it is `borrowed`.
 struct Command {
+  explicit Command(Operation what) : operation(what), data(nullptr) {}
+
   Operation operation;
   bool borrowed = false;
   std::uint16_t offset = 0;
   std::uint32_t number = 0;
   const Type* type = nullptr;
   union {
-    const std::byte* data = nullptr;
+    const std::byte* data;
     Entity entity;
     std::uint32_t from;
   };

@@ -8,6 +8,10 @@
 
 namespace prefab {
 
+namespace detail {
+Error about_prefab(std::string_view name, const Error& error);
+}
+
 /// Names a prefab of a library: look it up once, and spawn it often. It follows reloads, and may be
 /// used from any thread. While that prefab is not loaded, all that needs its contents fails.
 class Prefab : public PrefabRef {
@@ -26,12 +30,9 @@ class Prefab : public PrefabRef {
     const Result<Buffer> current = buffer();
     if (!current) return current.error();
     Result<Parameter<T>> found = current->template parameter<T>(name);
-    if (!found) return about_this(found.error());
+    if (!found) return detail::about_prefab(this->name(), found.error());
     return found;
   }
-
- private:
-  Error about_this(const Error& error) const;
 };
 
 }  // namespace prefab

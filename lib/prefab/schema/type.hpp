@@ -75,7 +75,7 @@ struct Type {
     std::uint32_t traits = 0;
     std::uint32_t depth = 0;
     detail::TypeKey key = 0;
-    std::vector<std::byte> default_value;
+    std::vector<std::byte> default_value;  ///< Only where a C++ type is bound.
   } detail;
 };
 

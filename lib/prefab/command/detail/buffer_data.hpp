@@ -14,6 +14,8 @@
 namespace prefab::detail {
 
 inline constexpr std::uint32_t max_call_depth = 128;
+inline constexpr std::size_t max_parameters = 4096;
+inline constexpr std::size_t max_constraints = 16384;
 inline constexpr std::uint32_t max_buffer_entities = 1U << 28U;
 inline constexpr std::uint64_t max_expanded_size = std::uint64_t{1} << 36U;
 /// What an entity and a command each count for in `BufferData::expanded_size`.
@@ -59,13 +61,34 @@ struct BufferData {
   std::uint64_t expanded_size = 0;
   std::optional<std::size_t> first_real;      ///< The first command that names a real entity.
   std::optional<std::size_t> first_borrowed;  ///< The first that borrows, or calls what does.
+  /// The first that destroys or is an extension, or calls what has one: no spawn can do those.
+  std::optional<std::size_t> first_effect;
 
   std::optional<Flat> flat;
   std::shared_ptr<const void> storage;  ///< Keeps alive what `flat` points at in a bundle.
   std::shared_ptr<LazyForms> lazy;
 };
 
-/// Makes a sealed buffer of data that has been checked.
+inline bool is_patch(const Command& command) {
+  return command.operation == Operation::patch_entity ||
+         command.operation == Operation::patch_parameter;
+}
+
+/// Whether it carries a value at `data`, which patches may follow.
+inline bool has_value(const Command& command) {
+  const Operation operation = command.operation;
+  return operation == Operation::add || operation == Operation::set ||
+         operation == Operation::raise || operation == Operation::extension ||
+         operation == Operation::argument;
+}
+inline const Type* value_type(const Command& command) {
+  return command.operation == Operation::set ? command.part() : command.type;
+}
+inline std::uint32_t value_size(const Command& command) {
+  return command.operation == Operation::set ? command.number : command.type->size;
+}
+
+/// Makes a sealed buffer of data that has been checked. If it is flat, this adds its commands.
 Buffer make_buffer(BufferData&& data);
 
 /// `command 3 (add Health)`, for errors.

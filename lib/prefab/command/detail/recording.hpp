@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include <prefab/command/detail/arguments.hpp>
 #include <prefab/command/detail/buffer_data.hpp>
 #include <prefab/schema/detail/traits.hpp>
 
@@ -103,11 +104,7 @@ class Recording {
     return type.role == Role::component && (type.detail.traits & has_entity) == 0;
   }
 
-  Command& push(Operation operation) {
-    Command& command = data_.commands.emplace_back();
-    command.operation = operation;
-    return command;
-  }
+  Command& push(Operation operation) { return data_.commands.emplace_back(operation); }
 
   void bind(Entity entity) {
     if (entity == bound_) return;
@@ -131,11 +128,18 @@ class Recording {
   std::optional<std::uint32_t> index_of(ParameterId parameter);
   void pass(const BufferData& callee, std::uint32_t parameter, const std::byte* value,
             const std::vector<Forward>& forwards);
-  Result<> check_calls() const;
+  void forward(const BufferData& callee, std::uint32_t parameter, const Forward& forward);
+  const std::byte* value_just_added(Entity entity, const Type& type) const;
+  void push_call(const Buffer& callee, std::uint32_t first, Entity parent);
+  Result<> check_calls();
 
   BufferData data_;
   Entity bound_;
   std::optional<Error> error_;
+  bool calls_into_earlier_entities_ = false;
+  // Scratch space, kept so that a recorder which is used again allocates nothing.
+  std::vector<bool> touched_;
+  std::vector<BoundArgument> bound_arguments_;
 };
 
 }  // namespace prefab::detail

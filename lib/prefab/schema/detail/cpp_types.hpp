@@ -45,8 +45,9 @@ struct Expression {
       return "entity";
     } else if constexpr (std::is_base_of_v<PrefabRef, T>) {
       return "prefab";
+    } else if constexpr (std::is_enum_v<T>) {
+      return key_expression(type_key<T>) + "|" + Expression<std::underlying_type_t<T>>::get();
     } else if constexpr (ForeignVector<T>) {
-      // The game may have declared it as a struct of its own, which then comes first.
       const T probe{};
       const bool in_order = bytes_of(probe.x) == bytes_of(probe);
       return key_expression(type_key<T>) + (in_order ? "|vec" : "|reordered-vec") +

@@ -4,8 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <span>
-#include <string>
+#include <vector>
 
 #include <prefab/core/detail/bytes.hpp>
 #include <prefab/schema/detail/traits.hpp>
@@ -47,6 +46,23 @@ inline const Field* active_case(const Type& type, const std::byte* value) {
 std::uint64_t read_integer(const Type& type, const std::byte* value);
 Number read_number(const Type& type, const std::byte* value);
 
+/// Calls `use` with a zero of the C++ type that holds this kind of number.
+template <class Use>
+auto with_number_type(Kind kind, Use&& use) {
+  switch (kind) {
+    case Kind::i8: return use(std::int8_t{});
+    case Kind::i16: return use(std::int16_t{});
+    case Kind::i32: return use(std::int32_t{});
+    case Kind::i64: return use(std::int64_t{});
+    case Kind::u8: return use(std::uint8_t{});
+    case Kind::u16: return use(std::uint16_t{});
+    case Kind::u32: return use(std::uint32_t{});
+    case Kind::u64: return use(std::uint64_t{});
+    case Kind::f32: return use(float{});
+    default: return use(double{});
+  }
+}
+
 /// Calls `visit(part, offset, field)` for each part that lies directly in a value: fields, lanes,
 /// the active case, the items in use. `field` is null for an item.
 template <class Visit>
@@ -84,6 +100,17 @@ void for_each_entity(const Type& type, const std::byte* value, Visit&& visit) {
     if (part.kind == Kind::entity) visit(offset);
   });
 }
+
+/// One step from a value down to a part of it: a field, or with none the item `index`.
+struct Step {
+  const Field* field;
+  std::uint32_t index;
+};
+
+/// Whether a whole `part` lies at `offset` in a `type`. With a `value` it must be in active union
+/// cases and list items; with none, in any. `trail`, if given, gains the steps that lead to it.
+bool find_part(const Type& type, const std::byte* value, std::uint32_t offset, const Type& part,
+               std::vector<Step>* trail = nullptr);
 
 /// Copies a value with zeros for its padding, spare list slots and inactive union bytes.
 void copy_canonical(const Type& type, const std::byte* from, std::byte* to);

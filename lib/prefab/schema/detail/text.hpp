@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 
-#include <prefab/schema/type.hpp>
+#include <prefab/core/entity.hpp>
+#include <prefab/schema/detail/layout.hpp>
 
 namespace prefab::detail {
 
@@ -17,6 +19,12 @@ bool is_utf8(std::string_view text);
 bool is_identifier(std::string_view text);
 
 std::string number_to_string(const Number& number);
+
+/// `null`, `@2` for a relative handle, or `7v1` for index 7 in its first generation.
+std::string entity_to_string(Entity entity);
+
+/// Such as `.links[1].to`.
+std::string trail_to_string(std::span<const Step> trail);
 
 /// A valid value on one line, much as YAML would have it. Long lists are cut short.
 std::string value_to_string(const Type& type, const std::byte* value);

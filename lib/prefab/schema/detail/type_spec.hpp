@@ -42,7 +42,8 @@ struct TypeSpec {
 struct CppMember {
   std::uint32_t offset = 0;
   std::uint32_t size = 0;
-  /// A type expression in which `#<key>` stands for a C++ type that is not built in.
+  /// A type expression in which `#<key>` stands for a C++ type that is not built in, and
+  /// `#<key>|vec3` for one that counts as `vec3` unless the schema has it.
   std::string type;
 };
 

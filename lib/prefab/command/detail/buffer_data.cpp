@@ -1,0 +1,66 @@
+#include <prefab/command/detail/buffer_data.hpp>
+
+#include <prefab/command/detail/lazy_forms.hpp>
+
+namespace prefab::detail {
+namespace {
+
+void add_wide_commands(BufferData& data) {
+  const Flat& flat = *data.flat;
+  const auto push = [&](Operation operation, std::size_t number) {
+    if (number != 0) data.commands.emplace_back(operation).number = static_cast<std::uint32_t>(number);
+  };
+  std::size_t patches = 0;
+  const auto count = [&](const FlatColumn& column, std::size_t rows) {
+    patches += column.entity_patches.size() + column.parameter_patches.size();
+    data.expanded_size += rows * (command_weight + column.type->size);
+  };
+  data.commands.reserve(flat.blocks.size() + 4);
+  push(Operation::reserve, flat.entity_count);
+  for (const FlatBlock& block : flat.blocks) {
+    push(Operation::append, block.entities.size());
+    for (const FlatColumn& column : block.columns) count(column, block.entities.size());
+  }
+  for (const FlatEvent& event : flat.events) count(event.value, 1);
+  push(Operation::link, flat.links.size());
+  push(Operation::patch_table, patches);
+  push(Operation::raise_all, flat.events.size());
+}
+
+void add_own_weight(BufferData& data) {
+  std::uint64_t own_entities = data.entity_count;
+  for (const Call& call : data.calls) own_entities -= call.callee.entity_count();
+  // A call copies the default of each parameter that it leaves out.
+  for (const ParameterInfo& parameter : data.parameters) data.expanded_size += parameter.type->size;
+  data.expanded_size += own_entities * entity_weight + data.commands.size() * command_weight;
+  for (const Command& command : data.commands) {
+    if (has_value(command)) data.expanded_size += value_size(command);
+    if (command.operation == Operation::name) data.expanded_size += command.number;
+    if (command.operation == Operation::patch_parameter) data.expanded_size += command.type->size;
+  }
+  if (data.flat) data.expanded_size += data.flat->names.size();
+}
+
+Result<> require_none(const BufferData& data, std::optional<std::size_t> command, const char* does) {
+  if (!command) return {};
+  return Error{ErrorCode::invalid_command, describe_command(data, *command) + does};
+}
+
+}  // namespace
+
+Buffer make_buffer(BufferData&& data) {
+  if (data.flat) add_wide_commands(data);
+  add_own_weight(data);
+  data.lazy = std::make_shared<LazyForms>();
+  return Buffer(std::make_shared<const BufferData>(std::move(data)));
+}
+
+Result<> require_relative(const BufferData& data) {
+  return require_none(data, data.first_real, " names a real entity");
+}
+
+Result<> require_self_contained(const BufferData& data) {
+  return require_none(data, data.first_borrowed, " borrows a value");
+}
+
+}  // namespace prefab::detail

@@ -1,0 +1,46 @@
+// One instance of a prefab, worked out ahead of time: what flattening runs the commands on.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include <prefab/command/detail/buffer_data.hpp>
+#include <prefab/core/detail/arena.hpp>
+#include <prefab/core/detail/forest.hpp>
+
+namespace prefab::detail {
+
+/// Bytes, and the places in them that only a spawn can fill.
+struct DraftValue {
+  const Type* type = nullptr;
+  std::byte* bytes = nullptr;
+  /// They do not overlap. One with no `part` marks a relative handle.
+  std::vector<ParameterPatch> patches;
+
+  /// Drops the patches in a stretch of bytes. One that reaches past it keeps its other parts.
+  void unpatch(std::uint32_t offset, std::uint32_t size);
+  /// Copies bytes along with their patches. `part` is their type, if they have one.
+  void copy_part(std::uint32_t offset, const DraftValue& source, std::uint32_t from,
+                 std::uint32_t size, const Type* part);
+};
+
+struct DraftEvent {
+  std::uint32_t source;
+  DraftValue value;
+};
+
+struct Draft {
+  Arena arena;
+  std::vector<std::vector<DraftValue>> components;  ///< By entity.
+  std::vector<std::string_view> names;
+  Forest forest;  ///< Entity n is node n + 1.
+  std::vector<DraftEvent> events;
+};
+
+/// Runs a buffer that has no effects and names no real entity. A command that a replay would skip
+/// is an error here, since it would be skipped every time.
+Result<> run_on_draft(const BufferData& data, Draft& draft);
+
+}  // namespace prefab::detail

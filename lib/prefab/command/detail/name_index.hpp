@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <prefab/command/detail/flat.hpp>
+#include <prefab/core/result.hpp>
+
+namespace prefab::detail {
+
+/// Each entity's name, empty if it has none.
+std::vector<std::string_view> split_names(const Flat& flat);
+
+/// By entity. One with no name goes by its number, as `@3`.
+std::vector<std::string> entity_paths(const Flat& flat);
+
+/// Finds a flat buffer's entities by path.
+class NameIndex {
+ public:
+  explicit NameIndex(const Flat& flat);
+  Result<std::uint32_t> find(std::string_view path) const;
+
+ private:
+  struct Child {
+    std::uint32_t parent;
+    std::string_view name;
+    std::uint32_t entity;
+    auto operator<=>(const Child&) const = default;
+  };
+
+  std::vector<Child> children_;  ///< Sorted.
+  bool has_entities_;
+};
+
+}  // namespace prefab::detail

@@ -1,0 +1,231 @@
+// Commands on entities. Parameters and calls are in recording_calls.cpp.
+#include <prefab/command/detail/recording.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include <prefab/command/detail/constraints.hpp>
+#include <prefab/schema/detail/text.hpp>
+
+namespace prefab::detail {
+
+void Recording::clear() {
+  data_.commands.clear();
+  data_.arena.clear();
+  data_.parameters.clear();
+  data_.constraints.clear();
+  data_.calls.clear();
+  data_.extensions.clear();
+  data_.entity_count = data_.call_depth = 0;
+  data_.expanded_size = 0;
+  data_.first_real = data_.first_borrowed = data_.first_effect = std::nullopt;
+  bound_ = {};
+  error_.reset();
+  calls_into_earlier_entities_ = false;
+}
+
+Result<> Recording::finish() {
+  if (error_) return *error_;
+  if (Problem problem = check_defaults(data_)) {
+    return Error{ErrorCode::invalid_argument, std::move(*problem)};
+  }
+  return check_calls();
+}
+
+BufferData Recording::take() {
+  BufferData taken = std::move(data_);
+  data_ = BufferData{.registry = taken.registry};
+  clear();
+  return taken;
+}
+
+void Recording::fail(std::string_view problem, ErrorCode code) {
+  if (!error_) error_ = Error{code, fmt::format("command {}: {}", data_.commands.size(), problem)};
+}
+
+void Recording::fail_unknown(std::string_view cpp_name) {
+  fail(unknown_type_error(*data_.registry, cpp_name).message);
+}
+
+bool Recording::accepts(const Type* type, Role role) {
+  if (type == nullptr) return false;
+  if (type->role != role) {
+    fail(type->name + (role == Role::event ? " is not an event" : " is not a component"));
+  } else if (find_by_key(*data_.registry, type->detail.key) != type) {
+    fail(type->name + " belongs to another registry");
+  } else {
+    return true;
+  }
+  return false;
+}
+
+void Recording::note_entity(Entity entity, std::size_t command) {
+  if (is_relative(entity) && entity.index >= data_.entity_count) {
+    fail(fmt::format("the relative entity @{} was not reserved by this recorder", entity.index));
+  } else if (entity && !is_relative(entity) && !data_.first_real) {
+    data_.first_real = command;
+  }
+}
+
+Command& Recording::push_value(Operation operation, const Type& type, const std::byte* value,
+                               std::uint32_t size, const std::byte* prefix) {
+  const std::size_t prefix_size = prefix == nullptr ? 0 : sizeof(void*);
+  std::byte* copy = data_.arena.allocate(prefix_size + size);
+  copy_bytes(copy, prefix, prefix_size);
+  copy_bytes(copy + prefix_size, value, size);
+  Command& command = push(operation);
+  command.type = &type;
+  command.data = copy + prefix_size;
+  return command;
+}
+
+void Recording::patch_entities_in(const Type& type, const std::byte* value) {
+  const std::size_t command = data_.commands.size() - 1;
+  for_each_entity(type, value, [&](std::uint32_t offset) {
+    const auto entity = load<Entity>(value + offset);
+    note_entity(entity, command);
+    if (is_relative(entity)) push(Operation::patch_entity).offset = static_cast<std::uint16_t>(offset);
+  });
+}
+
+void Recording::add(Entity entity, const Type* type, const std::byte* value, bool borrowed) {
+  if (!accepts(type, Role::component)) return;
+  bind(entity);
+  if (borrowed) {
+    if (!data_.first_borrowed) data_.first_borrowed = data_.commands.size();
+    Command& command = push(Operation::add);
+    command.borrowed = true;
+    command.type = type;
+    command.data = value;
+  } else {
+    push_value(Operation::add, *type, value, type->size);
+  }
+  patch_entities_in(*type, value);
+}
+
+// Where the component's value is plain to see, a set that misses its union case is caught now.
+const std::byte* Recording::value_just_added(Entity entity, const Type& type) const {
+  constexpr std::size_t most_looked_at = 256;
+  if (entity != bound_ || !has(type, has_tag)) return nullptr;
+  const std::size_t count = std::min(data_.commands.size(), most_looked_at);
+  for (const Command* command = data_.commands.data() + data_.commands.size();
+       command != data_.commands.data() + data_.commands.size() - count;) {
+    const Operation operation = (--command)->operation;
+    if (operation == Operation::bind || operation == Operation::extension) break;
+    if (command->type != &type) continue;
+    if (operation == Operation::add) return command->data;
+    if (operation == Operation::set && has(*command->part(), has_tag)) break;
+    if (operation == Operation::remove) break;
+  }
+  return nullptr;
+}
+
+void Recording::set(Entity entity, const Type& type, std::uint32_t offset, const Type* part,
+                    std::uint32_t size, const std::byte* value) {
+  if (!accepts(&type, Role::component)) return;
+  const bool lands = type.kind == Kind::opaque
+                         ? std::uint64_t{offset} + size <= type.size
+                         : find_part(type, value_just_added(entity, type), offset, *part);
+  if (!lands) {
+    fail(fmt::format("{} has no whole {} in use at offset {}", type.name,
+                     part == nullptr ? "member" : part->name, offset));
+    return;
+  }
+  bind(entity);
+  Command& command = push_value(Operation::set, type, value, size, bytes_of(part));
+  command.offset = static_cast<std::uint16_t>(offset);
+  command.number = size;
+  if (part != nullptr) patch_entities_in(*part, value);
+}
+
+void Recording::set_member(Entity entity, const Type* type, std::uint32_t offset,
+                           std::uint32_t size, const std::byte* value) {
+  if (type == nullptr) return;
+  const auto field = std::find_if(type->fields.begin(), type->fields.end(), [&](const Field& one) {
+    return one.offset == offset && one.type != nullptr && one.type->size == size;
+  });
+  if (field == type->fields.end() && type->kind != Kind::opaque) {
+    fail(fmt::format("{} has no field of {} bytes at offset {}", type->name, size, offset));
+    return;
+  }
+  set(entity, *type, offset, field == type->fields.end() ? nullptr : field->type, size, value);
+}
+
+void Recording::destroy(Entity entity) {
+  bind(entity);
+  if (!data_.first_effect) data_.first_effect = data_.commands.size();
+  push(Operation::destroy);
+}
+
+void Recording::set_parent(Entity entity, Entity parent) {
+  bind(entity);
+  note_entity(parent, data_.commands.size());
+  push(Operation::set_parent).entity = parent;
+}
+
+void Recording::name(Entity entity, std::string_view name) {
+  if (!is_relative(entity)) return fail("only a relative entity can be named");
+  if (name.empty() || name == "." || name == ".." || name.find('/') != std::string_view::npos ||
+      !is_utf8(name)) {
+    return fail(quote(name) + " is no name for an entity: it must be UTF-8 text with no '/', and "
+                              "not '.' or '..'");
+  }
+  bind(entity);
+  const std::byte* letters = data_.arena.copy(bytes_of(name.front()), name.size());
+  Command& command = push(Operation::name);
+  command.number = static_cast<std::uint32_t>(name.size());
+  command.data = letters;
+}
+
+void Recording::raise(Entity source, const Type* type, const std::byte* value) {
+  if (!accepts(type, Role::event)) return;
+  bind(source);
+  push_value(Operation::raise, *type, value, type->size);
+  patch_entities_in(*type, value);
+}
+
+void Recording::note_extension(ExtensionUse use) {
+  const auto same = [&](const ExtensionUse& other) {
+    return other.name == use.name && other.type == use.type;
+  };
+  if (std::none_of(data_.extensions.begin(), data_.extensions.end(), same)) {
+    data_.extensions.push_back(use);
+  }
+}
+
+void Recording::extension(Entity entity, std::string_view name, const Type* type,
+                          const std::byte* value) {
+  if (type == nullptr) return;
+  if (name.empty()) return fail("an extension needs a name");
+  const Text text = data_.registry->text(name);
+  note_extension({text, type});
+  bind(entity);
+  if (!data_.first_effect) data_.first_effect = data_.commands.size();
+  push_value(Operation::extension, *type, value, type->size, bytes_of(text));
+  patch_entities_in(*type, value);
+}
+
+std::optional<Command> Recording::patched_command() {
+  const auto found = std::find_if_not(data_.commands.rbegin(), data_.commands.rend(), is_patch);
+  if (found != data_.commands.rend() && has_value(*found)) return *found;
+  fail("a patch must follow an add, a set, a raise or an extension");
+  return std::nullopt;
+}
+
+void Recording::patch_entity(std::uint32_t offset) {
+  const std::optional<Command> target = patched_command();
+  if (!target) return;
+  const Type* type = value_type(*target);
+  if (type != nullptr && type->kind != Kind::opaque) {
+    return fail(type->name + " has a schema, so its entities are patched already");
+  }
+  if (std::uint64_t{offset} + sizeof(Entity) > value_size(*target) ||
+      !is_relative(load<Entity>(target->data + offset))) {
+    return fail(fmt::format("{} has no relative handle at offset {}", target->type->name, offset));
+  }
+  note_entity(load<Entity>(target->data + offset), data_.commands.size());
+  push(Operation::patch_entity).offset = static_cast<std::uint16_t>(offset);
+}
+
+}  // namespace prefab::detail

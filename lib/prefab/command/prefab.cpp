@@ -1,0 +1,30 @@
+#include <prefab/command/prefab.hpp>
+
+#include <prefab/command/detail/buffer_data.hpp>
+#include <prefab/schema/detail/prefab_slot.hpp>
+#include <prefab/schema/detail/text.hpp>
+
+namespace prefab {
+
+Result<Buffer> Prefab::buffer() const {
+  if (!*this) return Error{ErrorCode::not_found, "the prefab handle is null"};
+  const std::shared_ptr<const void> current = slot_of(*this)->current().first;
+  if (current == nullptr) {
+    return Error{ErrorCode::not_found, "the prefab " + detail::quote(name()) + " is not loaded"};
+  }
+  return Buffer(std::static_pointer_cast<const detail::BufferData>(current));
+}
+
+Result<std::uint32_t> Prefab::find(std::string_view path) const {
+  const Result<Buffer> current = buffer();
+  if (!current) return current.error();
+  Result<std::uint32_t> found = current->find(path);
+  if (!found) return detail::about_prefab(name(), found.error());
+  return found;
+}
+
+Error detail::about_prefab(std::string_view name, const Error& error) {
+  return {error.code, "in the prefab " + quote(name) + ": " + error.message};
+}
+
+}  // namespace prefab

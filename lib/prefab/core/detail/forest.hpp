@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace prefab::detail {
+
+/// Ordered trees over the indices from 1 up; 0 is "none". No operation recurses or allocates.
+class Forest {
+ public:
+  /// All zeros for a node that stands alone.
+  struct Links {
+    std::uint32_t parent = 0;
+    std::uint32_t first_child = 0;
+    std::uint32_t next = 0;
+    std::uint32_t previous = 0;  ///< For a first child, the last one.
+  };
+
+  void reserve(std::size_t size) { links_.reserve(size); }
+  void resize(std::size_t size) { links_.resize(size); }
+  Links* data() { return links_.data(); }
+  const Links& operator[](std::uint32_t node) const { return links_[node]; }
+
+  /// Makes `child`, which has no parent, the last child of `parent`.
+  static void append(Links* links, std::uint32_t child, std::uint32_t parent) {
+    links[child].parent = parent;
+    if (const std::uint32_t first = links[parent].first_child; first == 0) {
+      links[parent].first_child = child;
+      links[child].previous = child;
+    } else {
+      const std::uint32_t last = links[first].previous;
+      links[last].next = child;
+      links[child].previous = last;
+      links[first].previous = child;
+    }
+  }
+
+  void detach(std::uint32_t child) {
+    Links& own = links_[child];
+    if (own.parent == 0) return;
+    std::uint32_t& first = links_[own.parent].first_child;
+    links_[own.next != 0 ? own.next : first].previous = own.previous;
+    (first == child ? first : links_[own.previous].next) = own.next;
+    own = {.first_child = own.first_child};
+  }
+
+  /// With `parent` 0 it becomes a root. Returns false, and changes nothing, if it would be a cycle.
+  bool set_parent(std::uint32_t child, std::uint32_t parent) {
+    if (child == parent) return false;
+    if (links_[child].first_child != 0) {
+      for (std::uint32_t above = parent; above != 0; above = links_[above].parent) {
+        if (above == child) return false;
+      }
+    }
+    detach(child);
+    if (parent != 0) append(links_.data(), child, parent);
+    return true;
+  }
+
+  /// The node after `node` in a pre-order walk of the tree under `top`, or 0 at its end.
+  std::uint32_t next_in_tree(std::uint32_t node, std::uint32_t top) const {
+    if (links_[node].first_child != 0) return links_[node].first_child;
+    for (; node != top; node = links_[node].parent) {
+      if (links_[node].next != 0) return links_[node].next;
+    }
+    return 0;
+  }
+
+ private:
+  std::vector<Links> links_;
+};
+
+}  // namespace prefab::detail

@@ -1,0 +1,268 @@
+#include <prefab/schema/detail/type_table.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <set>
+
+#include <prefab/schema/detail/cpp_types.hpp>
+#include <prefab/schema/detail/expression.hpp>
+#include <prefab/schema/detail/lay_out.hpp>
+#include <prefab/schema/detail/text.hpp>
+#include <prefab/schema/detail/traits.hpp>
+
+namespace prefab::detail {
+namespace {
+
+struct BuiltIn {
+  const char* name;
+  Kind kind;
+  std::uint32_t size;
+  std::uint32_t traits;
+  std::string_view lanes = {};
+};
+
+constexpr std::array<BuiltIn, 20> built_ins{{
+    {"bool", Kind::boolean, 1, has_choice},
+    {"i8", Kind::i8, 1, has_number},
+    {"i16", Kind::i16, 2, has_number},
+    {"i32", Kind::i32, 4, has_number},
+    {"i64", Kind::i64, 8, has_number},
+    {"u8", Kind::u8, 1, has_number},
+    {"u16", Kind::u16, 2, has_number},
+    {"u32", Kind::u32, 4, has_number},
+    {"u64", Kind::u64, 8, has_number},
+    {"f32", Kind::f32, 4, has_number},
+    {"f64", Kind::f64, 8, has_number},
+    {"vec2", Kind::vec2, 8, has_number, "xy"},
+    {"vec3", Kind::vec3, 12, has_number, "xyz"},
+    {"vec4", Kind::vec4, 16, has_number, "xyzw"},
+    {"quat", Kind::quat, 16, has_number, "xyzw"},
+    {"color", Kind::color, 16, has_number, "rgba"},
+    {"string", Kind::string, 8, has_handle},
+    {"asset", Kind::asset, 8, has_handle},
+    {"prefab", Kind::prefab, 8, has_handle},
+    {"entity", Kind::entity, 8, has_entity},
+}};
+
+Error schema_error(std::string message) { return {ErrorCode::invalid_schema, std::move(message)}; }
+
+Error too_deep() {
+  return schema_error(fmt::format("types are nested past the limit of {} levels", max_type_depth));
+}
+
+template <class Member>
+Result<> check_member_names(const TypeSpec& spec, const std::vector<Member>& members) {
+  std::set<std::string_view> seen;
+  for (const Member& member : members) {
+    if (!is_identifier(member.name) || !seen.insert(member.name).second) {
+      return schema_error(fmt::format("{} has {}, which is {}", spec.name, quote(member.name),
+                                      is_identifier(member.name) ? "there twice" : "no identifier"));
+    }
+  }
+  return {};
+}
+
+Result<> define_enumerators(Type& type, const TypeSpec& spec) {
+  if (!is_integer(type.item->kind)) return schema_error(type.name + " must be stored as an integer");
+  if (type.kind == Kind::enumeration && spec.enumerators.empty()) {
+    return schema_error("the enum " + type.name + " has no values");
+  }
+  const std::uint32_t spare_bits = 64 - type.item->size * 8;
+  for (Enumerator enumerator : spec.enumerators) {
+    const std::uint64_t top = enumerator.value << spare_bits;
+    if (type.kind == Kind::flags && !std::has_single_bit(top)) {
+      return schema_error(fmt::format("the flag {}.{} is not one bit", type.name, enumerator.name));
+    }
+    enumerator.value = is_signed(type.item->kind)
+                           ? static_cast<std::uint64_t>(static_cast<std::int64_t>(top) >> spare_bits)
+                           : top >> spare_bits;
+    type.enumerators.push_back(std::move(enumerator));
+  }
+  return check_member_names(spec, spec.enumerators);
+}
+
+}  // namespace
+
+TypeTable::TypeTable(KeyMap<const Type>& keys) : keys_(keys) { add_built_ins(); }
+
+Type& TypeTable::create(std::string name, Kind kind) {
+  Type& type = entries_.emplace_back().type;
+  type.name = std::move(name);
+  type.kind = kind;
+  type.detail.id = static_cast<std::uint32_t>(entries_.size() - 1);
+  by_name_.emplace(type.name, &type);
+  return type;
+}
+
+void TypeTable::add_built_ins() {
+  for (const BuiltIn& built_in : built_ins) {
+    Type& type = create(built_in.name, built_in.kind);
+    type.size = built_in.size;
+    type.alignment = is_vector(type.kind) || type.kind == Kind::entity ? 4 : type.size;
+    type.detail.traits = built_in.traits;
+    for (const char lane : built_in.lanes) {
+      const auto offset = static_cast<std::uint32_t>(type.fields.size() * sizeof(float));
+      type.fields.push_back({std::string(1, lane), by_name_.at("f32"), offset, {}});
+    }
+    entries_.back().state = State::complete;
+  }
+}
+
+Result<> TypeTable::add(const SchemaSpec& schema) {
+  std::vector<const TypeSpec*> specs;
+  specs.reserve(schema.types.size());
+  for (const TypeSpec& spec : schema.types) specs.push_back(&spec);
+  std::sort(specs.begin(), specs.end(),
+            [](const TypeSpec* left, const TypeSpec* right) { return left->name < right->name; });
+
+  for (const TypeSpec* spec : specs) {
+    if (Result<> declared = declare(*spec); !declared) return declared;
+  }
+  for (const Binding& binding : schema.bindings) {
+    if (Result<> added = add_key(binding); !added) return added;
+  }
+  for (std::size_t index = 0; index < specs.size(); ++index) {
+    if (Result<> defined = define(edit(*named_[index]), *specs[index]); !defined) return defined;
+  }
+  for (const Entry& entry : entries_) {
+    if (Result<> done = complete(entry.type, 0); !done) return done;
+    if (Result<> done = complete_shared_items(entry.type); !done) return done;
+  }
+  return {};
+}
+
+Result<> TypeTable::declare(const TypeSpec& spec) {
+  if (spec.kind != Kind::opaque && !is_identifier(spec.name)) {
+    return schema_error(fmt::format("the type name {} is no identifier", quote(spec.name)));
+  }
+  const TypeKey key = make_key(spec.name, ~std::uint64_t{0});
+  if (by_name_.contains(spec.name) || keys_.find(key) != nullptr) {
+    return schema_error(fmt::format("the type {} is defined twice", spec.name));
+  }
+  if (spec.role != Role::value && spec.kind != Kind::structure && spec.kind != Kind::opaque) {
+    return schema_error(spec.name + " is a component or an event, so it must be a struct");
+  }
+  Type& type = create(spec.name, spec.kind);
+  type.role = spec.role;
+  type.storage = spec.storage;
+  type.detail.key = key;
+  keys_.insert(key, &type);
+  named_.push_back(&type);
+  return {};
+}
+
+Result<> TypeTable::add_key(const Binding& binding) {
+  const auto found = by_name_.find(binding.name);
+  if (found == by_name_.end() || found->second->detail.key == 0) {
+    return schema_error(fmt::format("{} is bound to {}, but the schema has no such type",
+                                    binding.cpp_name, quote(binding.name)));
+  }
+  Type& type = edit(*found->second);
+  const Type* earlier = keys_.find(binding.key);
+  if (earlier == nullptr) keys_.insert(binding.key, &type);
+  if (earlier != nullptr && earlier != &type) {
+    return schema_error(fmt::format("{} is bound to both {} and {}", binding.cpp_name,
+                                    earlier->name, type.name));
+  }
+  if (type.kind == Kind::opaque && type.name == binding.cpp_name) {
+    type.size = binding.size;
+    type.alignment = binding.alignment;
+  }
+  return {};
+}
+
+Result<> TypeTable::define(Type& type, const TypeSpec& spec) {
+  if (type.kind == Kind::enumeration || type.kind == Kind::flags) {
+    const Result<const Type*> integer = resolve(spec.integer, 0);
+    if (!integer) return schema_error(type.name + ": " + integer.error().message);
+    type.item = *integer;
+    return define_enumerators(type, spec);
+  }
+  if (Result<> names = check_member_names(spec, spec.fields); !names) return names;
+  for (const FieldSpec& field : spec.fields) {
+    Field& added = type.fields.emplace_back(Field{field.name, nullptr, 0, field.range});
+    if (type.kind == Kind::variant && field.type.empty()) continue;
+    const Result<const Type*> resolved = resolve(field.type, 0);
+    if (!resolved) {
+      return schema_error(fmt::format("{}.{}: {}", type.name, field.name, resolved.error().message));
+    }
+    added.type = *resolved;
+  }
+  return {};
+}
+
+Result<const Type*> TypeTable::resolve(std::string_view expression, std::uint32_t depth) {
+  if (const auto found = by_name_.find(expression); found != by_name_.end()) return found->second;
+  if (depth > max_type_depth) return too_deep();
+  if (const std::optional<CppReference> reference = parse_cpp_reference(expression)) {
+    if (const Type* bound = keys_.find(reference->key)) return bound;
+    if (by_name_.contains(reference->fallback)) return by_name_.at(reference->fallback);
+    return schema_error("its C++ type is not in the schema; declare that type too");
+  }
+  const std::optional<Container> container = parse_container(expression);
+  if (!container) return Error{ErrorCode::not_found, "there is no type " + quote(expression)};
+  Result<const Type*> item = resolve(container->item, depth + 1);
+  if (!item) return item;
+
+  std::string name = container_expression(expression.substr(0, expression.find('<')), (*item)->name,
+                                          container->count);
+  if (const auto found = by_name_.find(name); found != by_name_.end()) return found->second;
+  Type& type = create(std::move(name), container->kind);
+  type.item = *item;
+  type.count = container->count;
+  return &type;
+}
+
+Result<> TypeTable::complete(const Type& type, std::uint32_t depth) {
+  State& state = entries_[type.detail.id].state;
+  if (state == State::complete) return {};
+  if (state == State::in_progress) {
+    return schema_error(type.name + " holds itself; only a shared list or a map can do that");
+  }
+  if (depth > max_type_depth) return too_deep();
+  state = State::in_progress;
+  Result<> done = complete_parts(type, depth);
+  if (done) done = lay_out(edit(type));
+  if (done && type.detail.depth > max_type_depth) done = too_deep();
+  state = done ? State::complete : State::declared;
+  return done;
+}
+
+Result<> TypeTable::complete_parts(const Type& type, std::uint32_t depth) {
+  if (type.kind == Kind::array || type.kind == Kind::inline_list) {
+    return complete(*type.item, depth + 1);
+  }
+  for (const Field& field : type.fields) {
+    if (field.type == nullptr) continue;
+    if (Result<> done = complete(*field.type, depth + 1); !done) return done;
+  }
+  return {};
+}
+
+// A shared container's own layout does not depend on its items, which is what lets a type hold
+// itself through one. So they are completed apart.
+Result<> TypeTable::complete_shared_items(const Type& type) {
+  for (const Type* outer = &type; outer->item != nullptr; outer = outer->item) {
+    if (outer->kind != Kind::list && outer->kind != Kind::map) continue;
+    if (Result<> done = complete(*outer->item, 0); !done) return done;
+    if (Result<> fits = check_as_part(*outer->item); !fits) return fits;
+    if (has(*outer->item, has_entity)) {
+      return schema_error(outer->name + " is shared, so it cannot hold an entity; give it a capacity");
+    }
+  }
+  return {};
+}
+
+Result<const Type*> TypeTable::find(std::string_view expression) {
+  const std::scoped_lock lock(mutex_);
+  Result<const Type*> type = resolve(expression, 0);
+  if (!type) return type;
+  if (Result<> done = complete(**type, 0); !done) return done.error();
+  if (Result<> done = complete_shared_items(**type); !done) return done.error();
+  return type;
+}
+
+}  // namespace prefab::detail

@@ -1,0 +1,33 @@
+#include <prefab/core/detail/gapped_bytes.hpp>
+
+namespace prefab::detail {
+
+std::byte* GappedBytes::insert(std::uint32_t index) {
+  if (std::byte* present = find(index)) return present;
+  if (index / page_size >= pages_.size()) pages_.resize(index / page_size + 1);
+  Page& page = pages_[index / page_size];
+  if (static_cast<std::uint32_t>(std::popcount(page.present)) == page.capacity) {
+    const std::uint32_t capacity = std::max(1U, page.capacity * 4);
+    AlignedBytes values(capacity * value_size_, alignment_);
+    copy_bytes(values.data(), page.values.data(), page.capacity * value_size_);
+    page.values = std::move(values);
+    page.capacity = capacity;
+  }
+  std::byte* value = place(page, index);
+  std::memmove(value + value_size_, value, bytes_from(page, index));
+  page.present |= bit(index);
+  ++size_;
+  return value;
+}
+
+bool GappedBytes::erase(std::uint32_t index) {
+  std::byte* value = find(index);
+  if (value == nullptr) return false;
+  Page& page = pages_[index / page_size];
+  page.present &= ~bit(index);
+  std::memmove(value, value + value_size_, bytes_from(page, index));
+  --size_;
+  return true;
+}
+
+}  // namespace prefab::detail

@@ -1,0 +1,91 @@
+// Who listens to which type of event.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include <prefab/event/subscription.hpp>
+#include <prefab/schema/registry.hpp>
+
+namespace prefab::detail {
+
+struct Channel;
+
+struct Subscriber {
+  std::function<void(const std::byte*, Delivery&)> call;
+  bool active = true;
+  Subscription id{};  ///< Ascending in order of subscription.
+  Channel* channel = nullptr;
+  std::optional<Entity> source;
+};
+
+struct Channel {
+  std::vector<Subscriber*> for_any_source;
+  std::unordered_map<Entity, std::vector<Subscriber*>> by_source;
+  std::function<bool(const std::byte*, Entity)> precondition;
+  std::function<void(std::byte*, Entity)> change;
+  std::size_t listeners = 0;
+  std::string_view name;
+  bool is_lifecycle = false;
+};
+
+class Channels {
+ public:
+  explicit Channels(const Registry& registry) : registry_(&registry) {}
+
+  const Registry& registry() const { return *registry_; }
+
+  /// The one channel of a type, under the key of its schema type or of any C++ type bound to that.
+  Channel& open(TypeKey key, std::string_view name, bool is_lifecycle);
+  Channel* find(TypeKey key) {
+    Channel* channel = by_key_.find(key);
+    return channel != nullptr ? channel : find_bound(key);
+  }
+
+  bool any_lifecycle_listener() const { return lifecycle_listeners_ != 0; }
+  bool is_heard(TypeKey lifecycle_key) const {
+    const Channel* channel = by_key_.find(lifecycle_key);
+    return channel != nullptr && channel->listeners != 0;
+  }
+
+  Subscription subscribe(Channel& channel, std::optional<Entity> source,
+                         std::function<void(const std::byte*, Delivery&)> call);
+  /// The subscriber hears nothing more, but stays in its list until `sweep`.
+  bool unsubscribe(Subscription subscription);
+  /// Call only while no subscriber is running.
+  void sweep();
+
+  /// Subscribers that are added meanwhile do not hear this event.
+  static void publish(Channel& channel, const std::byte* payload, Entity source) {
+    Delivery delivery{source};
+    if (!channel.by_source.empty()) [[unlikely]] {
+      publish_by_source(channel, payload, delivery);
+      return;
+    }
+    const std::size_t count = channel.for_any_source.size();
+    for (std::size_t index = 0; index < count && !delivery.handled; ++index) {
+      const Subscriber& subscriber = *channel.for_any_source[index];
+      if (subscriber.active) subscriber.call(payload, delivery);
+    }
+  }
+
+ private:
+  Channel* find_bound(TypeKey key);
+  static void publish_by_source(Channel& channel, const std::byte* payload, Delivery& delivery);
+
+  const Registry* registry_;
+  KeyMap<Channel> by_key_;
+  std::vector<std::unique_ptr<Channel>> channels_;
+  std::unordered_map<Subscription, Subscriber> subscribers_;
+  std::vector<Subscriber*> ended_;
+  std::uint64_t last_id_ = 0;
+  std::size_t lifecycle_listeners_ = 0;
+};
+
+}  // namespace prefab::detail

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstddef>
+
+#include <prefab/core/result.hpp>
+#include <prefab/event/detail/channels.hpp>
+#include <prefab/event/detail/event_queue.hpp>
+
+namespace prefab::detail {
+
+/// The queues of this frame and the next, and the loop that runs them.
+///
+/// Events run in waves. What is queued is swapped out and run, and all that this raises forms the
+/// next wave. That is the order of one queue, and no payload moves while a subscriber reads it.
+class Dispatcher {
+ public:
+  explicit Dispatcher(const Registry& registry) : channels(registry) {}
+
+  Channels channels;
+  EventQueue this_frame;
+  EventQueue next_frame;
+  std::size_t cascade_limit = 1'000'000;
+
+  bool is_running() const { return running_; }
+
+  /// If a subscriber throws, the events after its own stay queued, and the frame is not over.
+  template <class IsAlive>
+  Result<> run(const IsAlive& is_alive) {
+    const Running running(*this);
+    // What was queued before the run is no cascade, however much it is.
+    std::size_t allowance = ~std::size_t{0};
+    if (position_ != wave_.byte_size()) run_wave(is_alive, allowance);
+    if (start_wave()) run_wave(is_alive, allowance);
+    allowance = cascade_limit;
+    while (start_wave()) {
+      if (const Channel* runaway = run_wave(is_alive, allowance)) return stop_cascade(*runaway);
+    }
+    end_frame();
+    return {};
+  }
+
+ private:
+  class Running {
+   public:
+    explicit Running(Dispatcher& dispatcher);
+    Running(const Running&) = delete;
+    Running& operator=(const Running&) = delete;
+    ~Running();
+
+   private:
+    Dispatcher& dispatcher_;
+  };
+
+  /// Returns the channel at which the allowance ran out, if it did.
+  template <class IsAlive>
+  const Channel* run_wave(const IsAlive& is_alive, std::size_t& allowance) {
+    for (const std::size_t end = wave_.byte_size(); position_ != end;) {
+      std::byte* bytes = wave_.at(position_);
+      const auto event = load<QueuedEvent>(bytes);
+      position_ += event.footprint();
+      Channel* channel = channels.find(event.key());
+      if (channel == nullptr) continue;
+      if (allowance-- == 0) return channel;
+      std::byte* payload = bytes + sizeof(QueuedEvent);
+      if (event.is_checked() && !(channel->precondition ? channel->precondition(payload, event.source)
+                                                        : is_alive(event.source) || !event.source)) {
+        continue;
+      }
+      if (channel->change) channel->change(payload, event.source);
+      Channels::publish(*channel, payload, event.source);
+    }
+    return nullptr;
+  }
+
+  bool start_wave();
+  void end_frame();
+  Error stop_cascade(const Channel& runaway);
+
+  EventQueue wave_;
+  std::size_t position_ = 0;
+  bool running_ = false;
+};
+
+}  // namespace prefab::detail

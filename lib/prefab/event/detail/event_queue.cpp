@@ -1,0 +1,30 @@
+#include <prefab/event/detail/event_queue.hpp>
+
+#include <algorithm>
+
+namespace prefab::detail {
+
+void EventQueue::append(const EventQueue& other, std::size_t first) {
+  const std::size_t size = other.byte_size() - first;
+  reserve_more(size);
+  copy_bytes(next_, other.at(first), size);
+  next_ += size;
+}
+
+void EventQueue::swap(EventQueue& other) noexcept {
+  bytes_.swap(other.bytes_);
+  std::swap(next_, other.next_);
+  std::swap(end_, other.end_);
+}
+
+void EventQueue::grow(std::size_t more) {
+  const std::size_t size = byte_size();
+  const std::size_t capacity = std::max({size + more, size * 2, std::size_t{256}});
+  std::unique_ptr<std::byte[]> bytes(new std::byte[capacity]);
+  copy_bytes(bytes.get(), bytes_.get(), size);
+  bytes_ = std::move(bytes);
+  next_ = bytes_.get() + size;
+  end_ = bytes_.get() + capacity;
+}
+
+}  // namespace prefab::detail

@@ -1,0 +1,133 @@
+// One ordered queue of events for each frame. An event is any trivially copyable type, with a
+// source entity that may be null; it needs a schema only to be written in a prefab or a buffer.
+//
+// `World::run_events` takes the events in the order in which they were raised. Each is checked
+// against the state as it is then, makes its change, and only then reaches its subscribers, in the
+// order in which they subscribed.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+#include <prefab/event/detail/dispatcher.hpp>
+#include <prefab/event/lifecycle.hpp>
+#include <prefab/event/subscription.hpp>
+
+namespace prefab {
+
+namespace detail {
+/// A queue aligns payloads to 8 bytes, so a type that needs more is handed out as a copy.
+template <class T>
+decltype(auto) payload_as(const std::byte* payload) {
+  if constexpr (std::is_empty_v<T>) {
+    return T{};
+  } else if constexpr (alignof(T) > 8) {
+    return load<T>(payload);
+  } else {
+    return *objects_at<T>(payload);
+  }
+}
+}  // namespace detail
+
+/// A world's events. Like the world, it belongs to one thread at a time.
+class Events {
+ public:
+  explicit Events(const Registry& registry) : dispatcher_(registry) {}
+
+  /// Queues an event at the end of this frame's.
+  template <class Event>
+  void raise(const Event& event, Entity source = {}) {
+    dispatcher_.this_frame.push(event, source);
+  }
+  /// Queues an event for the next frame, ahead of all that that frame raises.
+  template <class Event>
+  void raise_next_frame(const Event& event, Entity source = {}) {
+    dispatcher_.next_frame.push(event, source);
+  }
+
+  /// Calls `subscriber(event)` or `subscriber(event, Delivery&)` for each event of this type. It
+  /// may change the world, raise events, subscribe and unsubscribe. One that is added while an
+  /// event is being published first hears the event after it.
+  template <class Event, class Subscriber>
+  Subscription subscribe(Subscriber subscriber) {
+    return add_subscriber<Event>(std::nullopt, std::move(subscriber));
+  }
+  template <class Event, class Subscriber>
+  Subscription subscribe(const Filter<Event>& filter, Subscriber subscriber) {
+    return add_subscriber<Event>(
+        filter.has_source_ ? std::optional(filter.source_) : std::nullopt,
+        [matches = filter.matches_, call = std::move(subscriber)](const Event& event,
+                                                                 Delivery& delivery) mutable {
+          if (!matches || matches(event)) deliver(call, event, delivery);
+        });
+  }
+
+  /// It hears nothing more, not even the event that is being published. Returns false if it had
+  /// ended already.
+  bool unsubscribe(Subscription subscription) {
+    const bool ended = dispatcher_.channels.unsubscribe(subscription);
+    if (!dispatcher_.is_running()) dispatcher_.channels.sweep();
+    return ended;
+  }
+
+  /// Replaces a type's precondition and change. Not to be called while events are running.
+  template <class Event>
+  void define(EventRules<Event> rules) {
+    static_assert(!detail::EventKey<Event>::is_lifecycle, "a lifecycle event has no rules");
+    detail::expect(!dispatcher_.is_running(), "define() was called while events were running");
+    detail::Channel& channel = channel_of<Event>();
+    channel.precondition = nullptr;
+    channel.change = nullptr;
+    if (rules.precondition) {
+      channel.precondition = [holds = std::move(rules.precondition)](const std::byte* payload, Entity source) {
+        return holds(detail::payload_as<Event>(payload), source);
+      };
+    }
+    if (rules.change) {
+      channel.change = [change = std::move(rules.change)](std::byte* payload, Entity source) {
+        Event event = detail::payload_as<Event>(payload);
+        change(event, source);
+        if constexpr (!std::is_empty_v<Event>) detail::store(payload, event);
+      };
+    }
+  }
+
+  /// How many events the events of one frame may raise, directly or not. The default is a million.
+  void set_cascade_limit(std::size_t limit) { dispatcher_.cascade_limit = limit; }
+
+ private:
+  friend detail::Dispatcher& dispatcher_of(Events& events) { return events.dispatcher_; }
+
+  template <class Event>
+  detail::Channel& channel_of() {
+    using Key = detail::EventKey<Event>;
+    return dispatcher_.channels.open(Key::get(dispatcher_.channels.registry()),
+                                     detail::type_name<Event>(), Key::is_lifecycle);
+  }
+
+  template <class Event, class Subscriber>
+  static void deliver(Subscriber& subscriber, const Event& event, Delivery& delivery) {
+    if constexpr (std::is_invocable_v<Subscriber&, const Event&, Delivery&>) {
+      subscriber(event, delivery);
+    } else {
+      static_assert(std::is_invocable_v<Subscriber&, const Event&>,
+                    "a subscriber takes (const Event&) or (const Event&, prefab::Delivery&)");
+      subscriber(event);
+    }
+  }
+
+  template <class Event, class Subscriber>
+  Subscription add_subscriber(std::optional<Entity> source, Subscriber subscriber) {
+    return dispatcher_.channels.subscribe(
+        channel_of<Event>(), source,
+        [call = std::move(subscriber)](const std::byte* payload, Delivery& delivery) mutable {
+          deliver<Event>(call, detail::payload_as<Event>(payload), delivery);
+        });
+  }
+
+  detail::Dispatcher dispatcher_;
+};
+
+}  // namespace prefab

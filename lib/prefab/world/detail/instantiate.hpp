@@ -1,0 +1,25 @@
+// Makes instances of a flat buffer: copies its columns, and relocates the handles in them.
+#pragma once
+
+#include <cstddef>
+
+#include <prefab/command/detail/arguments.hpp>
+#include <prefab/world/detail/spawn_plan.hpp>
+#include <prefab/world/detail/structure.hpp>
+
+namespace prefab::detail {
+
+struct Instances {
+  /// The handles of each instance's entities in turn. They have no rows and no links yet.
+  const Entity* table;
+  std::size_t count;
+  /// By parameter, or null if there are no arguments at all.
+  const BoundArgument* arguments;
+  /// The index of the parent of each instance's roots, or 0.
+  std::uint32_t parent;
+};
+
+/// Takes all the memory that it needs before it writes, so it changes nothing if it throws.
+void instantiate(Structure& structure, const SpawnPlan& plan, const Instances& instances);
+
+}  // namespace prefab::detail

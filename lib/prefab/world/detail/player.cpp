@@ -1,0 +1,71 @@
+#include <prefab/world/detail/player.hpp>
+
+#include <algorithm>
+
+#include <prefab/core/detail/on_failure.hpp>
+
+namespace prefab::detail {
+
+Result<> Player::spawn(const SpawnPlan& plan, std::span<Entity> roots, const SpawnOptions& options) {
+  if (Result<> fit = check_options(structure_, *plan.data, options); !fit) return fit;
+  const BoundArgument* arguments = nullptr;
+  if (!options.args.empty()) {
+    if (Result<> bound = bind_arguments(*plan.data, options.args, roots.size(), arguments_); !bound) return bound;
+    arguments = arguments_.data();
+  }
+  const std::size_t each = plan.entity_count;
+  const Entity* table = structure_.entities.peek(each * roots.size());
+  instantiate(structure_, plan, {table, roots.size(), arguments, options.parent.index});
+  structure_.entities.take(each * roots.size());
+
+  if (!options.entities.empty()) std::copy_n(table, each, options.entities.begin());
+  if (each == 0) std::fill(roots.begin(), roots.end(), Entity{});
+  if (each == 1) std::copy_n(table, roots.size(), roots.begin());
+  for (std::size_t instance = 0; each > 1 && instance < roots.size(); ++instance) {
+    roots[instance] = table[instance * each];
+  }
+  return {};
+}
+
+Result<> Player::spawn(Prefab prefab, std::span<Entity> roots, const SpawnOptions& options) {
+  const SpawnPlan* plan = plans.find(prefab);
+  if (plan == nullptr) {
+    const Result<const SpawnPlan*> made = plans.make(prefab);
+    if (!made) return made.error();
+    plan = *made;
+  }
+  const Result<> spawned = spawn(*plan, roots, options);
+  if (!spawned) return about_prefab(prefab.name(), spawned.error());
+  return {};
+}
+
+Result<> Player::spawn(const Buffer& buffer, std::span<Entity> roots, const SpawnOptions& options) {
+  if (&buffer.registry() != &registry_) return foreign_buffer_error();
+  const Result<Buffer> flat = buffer.flatten();
+  if (!flat) return flat.error();
+  return spawn(plans.of(*flat), roots, options);
+}
+
+Result<ReplayReport> Player::replay(const Buffer& buffer, const SpawnOptions& options) {
+  if (!buffer.is_flat()) return replay_commands(data_of(buffer), options);
+  ReplayReport report;
+  if (const Result<> spawned = spawn(buffer, {&report.root, 1}, options); !spawned) return spawned.error();
+  return report;
+}
+
+Result<ReplayReport> Player::replay_commands(const BufferData& data, const SpawnOptions& options) {
+  if (data.registry != &registry_) return foreign_buffer_error();
+  if (replay_depth_ == max_call_depth) {
+    return Error{ErrorCode::limit, "extensions replay buffers past the limit of 128 levels"};
+  }
+  if (replay_depth_ == replayers_.size()) {
+    replayers_.push_back(std::make_unique<Replayer>(structure_, plans, extensions));
+  }
+  Replayer& replayer = *replayers_[replay_depth_++];
+  const OnFailure leave([this] { --replay_depth_; });
+  Result<ReplayReport> report = replayer.replay(data, options);
+  --replay_depth_;
+  return report;
+}
+
+}  // namespace prefab::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <prefab/world/detail/instantiate.hpp>
+#include <prefab/world/detail/replayer.hpp>
+#include <prefab/world/detail/spawn_plan.hpp>
+
+namespace prefab::detail {
+
+/// Plays buffers into one world: checks what it is given, and picks the flat path or the general
+/// one. Its members throw `std::bad_alloc`, which `World` turns into an error.
+class Player {
+ public:
+  Player(const Registry& registry, Structure& structure)
+      : plans(registry, structure.archetypes), registry_(registry), structure_(structure) {}
+
+  PlanCache plans;
+  Extensions extensions;
+
+  /// One instance, with nothing to check. The plan has entities.
+  Entity spawn(const SpawnPlan& plan) {
+    const Entity* table = structure_.entities.peek(plan.entity_count);
+    instantiate(structure_, plan, {table, 1, nullptr, 0});
+    structure_.entities.take(plan.entity_count);
+    return table[0];
+  }
+
+  Result<> spawn(Prefab prefab, std::span<Entity> roots, const SpawnOptions& options);
+  Result<> spawn(const Buffer& buffer, std::span<Entity> roots, const SpawnOptions& options);
+  Result<ReplayReport> replay(const Buffer& buffer, const SpawnOptions& options);
+  Result<ReplayReport> replay_commands(const BufferData& data, const SpawnOptions& options);
+
+ private:
+  Result<> spawn(const SpawnPlan& plan, std::span<Entity> roots, const SpawnOptions& options);
+
+  const Registry& registry_;
+  Structure& structure_;
+  std::vector<BoundArgument> arguments_;
+  /// An extension may replay another buffer, so there is one for each level of that.
+  std::vector<std::unique_ptr<Replayer>> replayers_;
+  std::size_t replay_depth_ = 0;
+};
+
+}  // namespace prefab::detail

@@ -1,0 +1,52 @@
+#include <prefab/world/detail/query_core.hpp>
+
+#include <algorithm>
+
+namespace prefab::detail {
+namespace {
+
+bool allows(const Term& term, bool is_present) {
+  return term.need == Need::optional || is_present == (term.need == Need::required);
+}
+
+}  // namespace
+
+QueryCore::QueryCore(const Structure& structure, std::vector<Term> terms)
+    : structure_(&structure), terms_(std::move(terms)) {
+  for (const Term& term : terms_) {
+    if (!term.store->is_gapped) continue;
+    has_gapped_ = true;
+    if (driver_ == nullptr && term.need == Need::required) driver_ = term.store;
+  }
+}
+
+std::size_t QueryCore::refresh() {
+  if (driver_ != nullptr) return driver_->gapped.extent();
+  for (; next_archetype_ < structure_->archetypes.count(); ++next_archetype_) {
+    const auto fits = [&](const Term& term) {
+      return term.store->is_gapped || allows(term, term.store->column(next_archetype_) != nullptr);
+    };
+    if (std::all_of(terms_.begin(), terms_.end(), fits)) {
+      matches_.push_back(&structure_->archetypes[next_archetype_]);
+    }
+  }
+  std::size_t rows = 0;
+  for (const Archetype* archetype : matches_) rows += archetype->size;
+  return rows;
+}
+
+bool QueryCore::accepts(std::uint32_t index) const {
+  const Slot& slot = structure_->entities.slots()[index];
+  return std::all_of(terms_.begin(), terms_.end(), [&](const Term& term) {
+    return term.store == driver_ ? allows(term, true) : allows(term, term.store->find(index, slot) != nullptr);
+  });
+}
+
+void QueryCore::throw_gapped() const {
+  const auto gapped = std::find_if(terms_.begin(), terms_.end(),
+                                   [](const Term& term) { return term.store->is_gapped; });
+  throw_error({ErrorCode::invalid_argument,
+               gapped->store->type->name + " has gapped storage, so it has no spans; use each()"});
+}
+
+}  // namespace prefab::detail

@@ -1,0 +1,227 @@
+#include <prefab/world/detail/replayer.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include <prefab/core/detail/on_failure.hpp>
+#include <prefab/schema/detail/text.hpp>
+#include <prefab/world/detail/instantiate.hpp>
+
+namespace prefab::detail {
+
+Result<> check_options(const Structure& structure, const BufferData& data, const SpawnOptions& options) {
+  if (options.parent && !structure.entities.is_alive(options.parent)) {
+    return Error{ErrorCode::dead_entity,
+                 fmt::format("the parent {} is not alive", entity_to_string(options.parent))};
+  }
+  if (!options.entities.empty() && options.entities.size() < data.entity_count) {
+    return Error{ErrorCode::invalid_argument,
+                 fmt::format("there is room for {} entities to be handed back, but it has {}",
+                             options.entities.size(), data.entity_count)};
+  }
+  return {};
+}
+
+Result<> Replayer::check_extensions(const BufferData& data) const {
+  for (const ExtensionUse& use : data.extensions) {
+    const auto found = extensions_.find(use.name.view());
+    if (found == extensions_.end()) {
+      return Error{ErrorCode::not_found, "the world has no extension " + quote(use.name.view())};
+    }
+    if (found->second.type != use.type) {
+      return Error{ErrorCode::invalid_command,
+                   fmt::format("the extension {} takes {}, but is given {}", quote(use.name.view()),
+                               found->second.type->name, use.type->name)};
+    }
+  }
+  return {};
+}
+
+Result<ReplayReport> Replayer::replay(const BufferData& data, const SpawnOptions& options) {
+  if (const Result<> fit = check_options(structure_, data, options); !fit) return fit.error();
+  if (const Result<> known = check_extensions(data); !known) return known.error();
+  if (const Result<> bound = bind_arguments(data, options.args, 1, arguments_); !bound) return bound.error();
+  report_ = {};
+  argument_values_.clear();
+  reserve_entities(data.entity_count);
+
+  const OnFailure tidy([this] { discard_the_rest(); });
+  run({data, table_.data(), 0, {}});
+  place_the_rest();
+  adopt_roots(table_.data(), data.entity_count, options.parent);
+  if (!options.entities.empty()) std::copy(table_.begin(), table_.end(), options.entities.begin());
+  if (!table_.empty()) report_.root = table_.front();
+  return report_;
+}
+
+// Reserving all at once cannot be told from doing it command by command, and it lets a value refer
+// to the entities of a later call.
+void Replayer::reserve_entities(std::uint32_t count) {
+  const Entity* handles = structure_.entities.peek(count);
+  table_.assign(handles, handles + count);
+  structure_.entities.take(count);
+  Slot* slots = structure_.entities.slots();
+  for (const Entity entity : table_) slots[entity.index] = {entity.generation, unplaced_archetype, 0};
+}
+
+void Replayer::place_the_rest() {
+  for (const Entity entity : table_) {
+    if (structure_.entities.is_unplaced(entity)) structure_.move(entity, empty_archetype);
+  }
+}
+
+void Replayer::discard_the_rest() noexcept {
+  fold_.discard();
+  Forest& hierarchy = structure_.entities.hierarchy;
+  for (const Entity entity : table_) {
+    if (!structure_.entities.is_unplaced(entity)) continue;
+    while (hierarchy[entity.index].first_child != 0) hierarchy.detach(hierarchy[entity.index].first_child);
+    structure_.destroy_silently(entity);
+  }
+}
+
+/// Returns false, and counts the command, if the bound entity is dead.
+inline bool Replayer::start_folding(Frame& frame) {
+  if (frame.is_folding) return true;
+  if (!structure_.entities.is_alive(frame.bound)) {
+    ++report_.skipped;
+    return false;
+  }
+  fold_.begin(frame.bound);
+  frame.is_folding = true;
+  return true;
+}
+
+inline void Replayer::stop_folding(Frame& frame) {
+  if (std::exchange(frame.is_folding, false)) fold_.flush();
+}
+
+inline const std::byte* Replayer::value_of(const Frame& frame, const Command*& command, Arena& arena) {
+  const bool is_patched = command != &frame.data.commands.back() && is_patch(command[1]);
+  return is_patched ? patched_value(frame, command, arena) : command->data;
+}
+
+const std::byte* Replayer::patched_value(const Frame& frame, const Command*& command, Arena& arena) {
+  const std::byte* source = command->data;
+  std::byte* value = arena.copy(source, value_size(*command));
+  while (command != &frame.data.commands.back() && is_patch(command[1])) {
+    const Command& patch = *++command;
+    if (patch.operation == Operation::patch_parameter) {
+      const std::byte* argument = arguments_[frame.first_argument + patch.number].first;
+      if (argument == nullptr) argument = frame.data.parameters[patch.number].default_value.data();
+      copy_bytes(value + patch.offset, argument + patch.from, patch.type->size);
+    } else if (const auto entity = load<Entity>(source + patch.offset);
+               entity.index < frame.data.entity_count) {  // A borrowed value may have changed.
+      store(value + patch.offset, frame.resolve(entity));
+    }
+  }
+  return value;
+}
+
+void Replayer::run(Frame frame) {
+  const Command* const end = frame.data.commands.data() + frame.data.commands.size();
+  for (const Command* command = frame.data.commands.data(); command != end; ++command) {
+    if (command->operation == Operation::add) {
+      if (!start_folding(frame)) continue;
+      Store& store = structure_.archetypes.store(*command->type);
+      fold_.add(store, value_of(frame, command, fold_.scratch));
+    } else if (command->operation == Operation::bind) {
+      stop_folding(frame);
+      frame.bound = frame.resolve(command->entity);
+    } else if (command->operation == Operation::remove) {
+      if (start_folding(frame)) fold_.remove(structure_.archetypes.store(*command->type));
+    } else if (command->operation != Operation::reserve) {
+      run_rare(frame, command);
+    }
+  }
+  stop_folding(frame);
+}
+
+void Replayer::run_rare(Frame& frame, const Command*& command) {
+  const Command& own = *command;
+  switch (own.operation) {
+    case Operation::set:
+      if (start_folding(frame) && !fold_.set(own, value_of(frame, command, fold_.scratch))) ++report_.skipped;
+      return;
+    case Operation::destroy:
+      if (start_folding(frame)) fold_.destroy();
+      frame.is_folding = false;
+      return;
+    case Operation::set_parent: set_parent(frame.bound, frame.resolve(own.entity)); return;
+    case Operation::argument:
+    case Operation::call: call(frame, command); return;
+    case Operation::raise:
+    case Operation::extension: break;
+    default: return;  // A name, or a patch of a command that was skipped.
+  }
+  // The entity gets its row first, so that its lifecycle events come ahead of this.
+  if (frame.bound && !start_folding(frame)) return;
+  stop_folding(frame);
+  const std::byte* value = value_of(frame, command, fold_.scratch);
+  if (own.operation == Operation::extension) {
+    extensions_.find(own.extension_name().view())->second.run(frame.bound, value);
+  } else {
+    EventQueue& queue = structure_.events.this_frame;
+    copy_bytes(queue.push_uninitialized(own.type->detail.key, frame.bound, own.type->size, true),
+               value, own.type->size);
+  }
+  fold_.scratch.clear();
+}
+
+void Replayer::set_parent(Entity child, Entity parent) {
+  EntityTable& entities = structure_.entities;
+  if (!entities.is_alive(child) || (parent && !entities.is_alive(parent))) {
+    ++report_.skipped;
+  } else if (!entities.hierarchy.set_parent(child.index, parent.index)) {
+    ++report_.cycles;
+  }
+}
+
+/// `command` is the first of the call's arguments, or the call itself.
+void Replayer::call(Frame& frame, const Command*& command) {
+  stop_folding(frame);
+  const Command* last = command;
+  while (last->operation != Operation::call) ++last;
+  const Call& call = frame.data.calls[last->number];
+  const std::size_t first_argument = arguments_.size();
+  arguments_.resize(first_argument + call.callee.parameters().size());
+  for (; command != last; ++command) {
+    const std::size_t index = first_argument + command->number;
+    arguments_[index].first = value_of(frame, command, argument_values_);
+  }
+  run_callee(call.callee, frame.table + call.first, first_argument, frame.resolve(last->entity));
+  arguments_.resize(first_argument);
+}
+
+void Replayer::run_callee(const Buffer& callee, const Entity* table, std::size_t first_argument,
+                          Entity parent) {
+  const EntityTable& entities = structure_.entities;
+  const std::span<const Entity> own(table, callee.entity_count());
+  // Only an extension can have reached them before now.
+  const auto is_untouched = [&](Entity entity) {
+    const Forest::Links& links = entities.hierarchy[entity.index];
+    return entities.is_unplaced(entity) && links.parent == 0 && links.first_child == 0;
+  };
+  if ((parent && !entities.is_alive(parent)) || !std::all_of(own.begin(), own.end(), is_untouched)) {
+    ++report_.skipped;
+    for (const Entity entity : own) {
+      if (is_untouched(entity)) structure_.destroy_silently(entity);
+    }
+  } else if (callee.is_flat()) {
+    instantiate(structure_, plans_.of(callee), {table, 1, arguments_.data() + first_argument, parent.index});
+  } else {
+    run({data_of(callee), table, first_argument, {}});
+    adopt_roots(table, callee.entity_count(), parent);
+  }
+}
+
+void Replayer::adopt_roots(const Entity* table, std::uint32_t count, Entity parent) {
+  const EntityTable& entities = structure_.entities;
+  if (!parent) return;
+  for (const Entity entity : std::span(table, count)) {
+    if (entities.is_alive(entity) && entities.hierarchy[entity.index].parent == 0) set_parent(entity, parent);
+  }
+}
+
+}  // namespace prefab::detail

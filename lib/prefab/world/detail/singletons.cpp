@@ -1,0 +1,30 @@
+#include <prefab/world/detail/singletons.hpp>
+
+#include <string>
+
+#include <prefab/core/error.hpp>
+
+namespace prefab::detail {
+
+Singletons::~Singletons() {
+  for (auto holder = holders_.rbegin(); holder != holders_.rend(); ++holder) (*holder)->reset();
+}
+
+void* Singletons::get(TypeKey key, std::string_view cpp_name) const {
+  void* object = find(key);
+  if (object == nullptr) {
+    throw_error({ErrorCode::not_found, "the world has no singleton " + std::string(cpp_name)});
+  }
+  return object;
+}
+
+void Singletons::set(TypeKey key, std::shared_ptr<void> object) {
+  Holder* holder = by_key_.find(key);
+  if (holder == nullptr) {
+    holder = holders_.emplace_back(std::make_unique<Holder>()).get();
+    by_key_.insert(key, holder);
+  }
+  *holder = std::move(object);
+}
+
+}  // namespace prefab::detail

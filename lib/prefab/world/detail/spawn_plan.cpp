@@ -1,0 +1,84 @@
+#include <prefab/world/detail/spawn_plan.hpp>
+
+#include <algorithm>
+
+#include <prefab/event/detail/event_queue.hpp>
+#include <prefab/schema/detail/pool.hpp>
+
+namespace prefab::detail {
+
+SpawnPlan::SpawnPlan(const BufferData& flat_buffer, Archetypes& archetypes)
+    : data(&flat_buffer), flat(&*flat_buffer.flat), entity_count(flat->entity_count), links(flat->links) {
+  std::unordered_map<const Archetype*, std::size_t> rows_needed;
+  blocks.reserve(flat->blocks.size());
+  for (const FlatBlock& block : flat->blocks) {
+    std::vector<Store*> stores;
+    for (const FlatColumn& column : block.columns) {
+      Store& store = archetypes.store(*column.type);
+      if (store.is_gapped) {
+        gapped.push_back({&store, &column, block.entities});
+      } else {
+        stores.push_back(&store);
+      }
+    }
+    Archetype& archetype = archetypes.with(std::move(stores));
+    BlockPlan& planned = blocks.emplace_back(
+        BlockPlan{&archetype, block.entities, rows_needed[&archetype] += block.entities.size(), {}});
+    for (const FlatColumn& column : block.columns) {
+      if (column.type->size == 0 || column.type->storage == Storage::gapped) continue;
+      planned.columns.push_back({&archetype.columns[planned.columns.size()], column.values,
+                                 block.entities.size() * column.type->size, column.entity_patches,
+                                 column.parameter_patches});
+    }
+  }
+  for (const FlatEvent& event : flat->events) {
+    event_bytes += QueuedEvent::footprint(event.value.type->size);
+  }
+}
+
+Result<const SpawnPlan*> PlanCache::make(Prefab prefab) {
+  drop_stale();
+  // The version is read first: if a reload comes between, the plan is only made once more.
+  const PrefabSlot* slot = slot_of(prefab);
+  const std::uint64_t version = slot == nullptr ? 0 : slot->version.load(std::memory_order_acquire);
+  const Result<Buffer> buffer = prefab.buffer();
+  if (!buffer) return buffer.error();
+  if (&buffer->registry() != &registry_) return about_prefab(prefab.name(), foreign_buffer_error());
+  const Result<Buffer> flat = buffer->flatten();
+  if (!flat) return about_prefab(prefab.name(), flat.error());
+
+  // What a prefab borrows is read again at each spawn, so its plan is never found to be current.
+  const PrefabSlot* current_for = buffer->is_self_contained() ? slot : nullptr;
+  if (slot->id >= by_prefab_.size()) by_prefab_.resize(slot->id + 1);
+  by_prefab_[slot->id] = std::make_unique<ForPrefab>(
+      ForPrefab{current_for, version, SpawnPlan(data_of(*flat), archetypes_), *flat});
+  return &by_prefab_[slot->id]->plan;
+}
+
+const SpawnPlan& PlanCache::of(const Buffer& flat) {
+  const BufferData* data = &data_of(flat);
+  if (const auto found = by_buffer_.find(data); found != by_buffer_.end()) {
+    if (!found->second.flat.expired()) return found->second.plan;
+    by_buffer_.erase(found);
+  }
+  if (by_buffer_.size() >= sweep_at_) {
+    std::erase_if(by_buffer_, [](const auto& entry) { return entry.second.flat.expired(); });
+    sweep_at_ = by_buffer_.size() * 2 + 16;
+  }
+  return by_buffer_.emplace(data, ForBuffer{owner_of(flat), SpawnPlan(*data, archetypes_)})
+      .first->second.plan;
+}
+
+void PlanCache::drop_stale() {
+  const std::uint64_t retirements = pool_of(registry_).retirements.load(std::memory_order_acquire);
+  if (std::exchange(retirements_seen_, retirements) == retirements) return;
+  for (std::unique_ptr<ForPrefab>& entry : by_prefab_) {
+    if (entry && (entry->slot == nullptr || entry->version != entry->slot->version)) entry.reset();
+  }
+}
+
+Error foreign_buffer_error() {
+  return {ErrorCode::invalid_argument, "it belongs to another library than this world's"};
+}
+
+}  // namespace prefab::detail

@@ -1,0 +1,99 @@
+// A flat buffer, matched to one world's archetypes. It is worked out at the first spawn, so that
+// later ones look nothing up.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include <prefab/command/detail/buffer_data.hpp>
+#include <prefab/command/prefab.hpp>
+#include <prefab/schema/detail/prefab_slot.hpp>
+#include <prefab/world/detail/archetypes.hpp>
+
+namespace prefab::detail {
+
+struct ColumnPlan {
+  const Column* target;
+  const std::byte* values;
+  std::size_t bytes;  ///< Of one instance's rows.
+  std::span<const std::uint32_t> entity_patches;
+  std::span<const ParameterPatch> parameter_patches;
+};
+
+struct BlockPlan {
+  Archetype* archetype;
+  std::span<const std::uint32_t> entities;
+  /// Its rows, and those of earlier blocks that differ from it only in gapped components.
+  std::size_t rows_needed;
+  std::vector<ColumnPlan> columns;
+};
+
+struct GappedPlan {
+  Store* store;
+  const FlatColumn* column;
+  std::span<const std::uint32_t> entities;
+};
+
+struct SpawnPlan {
+  SpawnPlan(const BufferData& flat_buffer, Archetypes& archetypes);
+
+  const BufferData* data;
+  const Flat* flat;
+  std::size_t entity_count;
+  std::span<const FlatLink> links;
+  std::vector<BlockPlan> blocks;
+  std::vector<GappedPlan> gapped;
+  std::size_t event_bytes = 0;
+};
+
+class PlanCache {
+ public:
+  PlanCache(const Registry& registry, Archetypes& archetypes)
+      : registry_(registry), archetypes_(archetypes) {}
+
+  /// The plan for the version of a prefab that is loaded now, if it has been made.
+  const SpawnPlan* find(Prefab prefab) const {
+    const PrefabSlot* slot = slot_of(prefab);
+    if (slot == nullptr || slot->id >= by_prefab_.size()) return nullptr;
+    const ForPrefab* entry = by_prefab_[slot->id].get();
+    const bool is_current = entry != nullptr && entry->slot == slot &&
+                            entry->version == slot->version.load(std::memory_order_acquire);
+    return is_current ? &entry->plan : nullptr;
+  }
+  /// Valid until the next call of this, or of `drop_stale`.
+  Result<const SpawnPlan*> make(Prefab prefab);
+
+  /// Valid while the buffer lives. It must be flat, and of this registry.
+  const SpawnPlan& of(const Buffer& flat);
+
+  /// Lets go of prefabs that have been unloaded or replaced.
+  void drop_stale();
+
+ private:
+  struct ForPrefab {
+    const PrefabSlot* slot;
+    std::uint64_t version;
+    SpawnPlan plan;
+    Buffer flat;
+  };
+  struct ForBuffer {
+    std::weak_ptr<const BufferData> flat;
+    SpawnPlan plan;
+  };
+
+  const Registry& registry_;
+  Archetypes& archetypes_;
+  std::vector<std::unique_ptr<ForPrefab>> by_prefab_;  ///< By slot id.
+  std::uint64_t retirements_seen_ = 0;
+  std::unordered_map<const BufferData*, ForBuffer> by_buffer_;
+  std::size_t sweep_at_ = 16;
+};
+
+Error foreign_buffer_error();
+
+}  // namespace prefab::detail

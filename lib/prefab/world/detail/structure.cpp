@@ -1,0 +1,123 @@
+#include <prefab/world/detail/structure.hpp>
+
+#include <prefab/core/detail/on_failure.hpp>
+
+namespace prefab::detail {
+namespace {
+
+/// Takes back the events that were queued in a scope, if an exception leaves it.
+auto retract_on_failure(EventQueue& queue) {
+  return OnFailure([&queue, size = queue.byte_size()] { queue.truncate(size); });
+}
+
+}  // namespace
+
+Entity Structure::create() {
+  Archetype& empty = archetypes[empty_archetype];
+  empty.reserve_more(1);
+  const Entity entity = *entities.peek(1);
+  if (is_listened_to()) announce(type_key<Created>, entity);
+  entities.take(1);
+  entities.slots()[entity.index] = {entity.generation, empty_archetype, empty.size};
+  empty.entities[empty.size++] = entity;
+  ++version;
+  return entity;
+}
+
+void Structure::add(Entity entity, Store& store, const std::byte* value) {
+  std::byte* place = find(entity, store);
+  if (place == nullptr && store.is_gapped) {
+    const auto guard = retract_on_failure(events.this_frame);
+    announce_added(entity, store);
+    place = archetypes.insert_gapped(store, entity.index);
+    ++version;
+  } else if (place == nullptr) {
+    move(entity, archetypes.toggle(entities.slots()[entity.index].archetype, store));
+    place = find(entity, store);
+  }
+  copy_bytes(place, value, store.size);
+}
+
+void Structure::remove(Entity entity, Store& store) {
+  const std::byte* last = find(entity, store);
+  if (last == nullptr) return;
+  if (store.is_gapped) {
+    announce_removed(entity, store, last);
+    store.gapped.erase(entity.index);
+    ++version;
+  } else {
+    move(entity, archetypes.toggle(entities.slots()[entity.index].archetype, store));
+  }
+}
+
+// The top of the free list serves as the queue of a breadth-first walk.
+void Structure::destroy_silently(Entity root) noexcept {
+  entities.hierarchy.detach(root.index);
+  Slot* const slots = entities.slots();
+  Forest::Links* const links = entities.hierarchy.data();
+  Entity* const first = entities.free_top();
+  Entity* end = first;
+  *end++ = root;
+  for (const Entity* dying = first; dying != end; ++dying) {
+    const std::uint32_t index = dying->index;
+    for (std::uint32_t child = links[index].first_child; child != 0; child = links[child].next) {
+      *end++ = {child, slots[child].generation};
+    }
+    links[index] = {};
+    const std::uint32_t archetype = std::exchange(slots[index].archetype, dead_archetype);
+    if (archetype != unplaced_archetype) archetypes[archetype].remove_row(slots[index].row, slots);
+  }
+  for (Store* store : archetypes.gapped_in_use()) {
+    for (const Entity* dying = first; dying != end && store->gapped.size() != 0; ++dying) {
+      store->gapped.erase(dying->index);
+    }
+  }
+  entities.release(end - first);
+  ++version;
+}
+
+void Structure::announce(TypeKey key, Entity entity, const std::byte* payload, std::size_t size) {
+  if (!events.channels.is_heard(key)) return;
+  copy_bytes(events.this_frame.push_uninitialized(key, entity, size, false), payload, size);
+}
+
+void Structure::announce_added(Entity entity, const Store& store) {
+  if (is_listened_to()) announce(added_key(*store.type), entity);
+}
+
+void Structure::announce_removed(Entity entity, const Store& store, const std::byte* last) {
+  if (!is_listened_to()) return;
+  // `Removed<Tag>` is not an empty class, so it takes a byte.
+  constexpr std::byte tag{};
+  announce(removed_key(*store.type), entity, store.size == 0 ? &tag : last, std::max(store.size, 1U));
+}
+
+void Structure::announce_move(Entity entity, const Archetype& from, const Archetype& to) {
+  const auto guard = retract_on_failure(events.this_frame);
+  if (from.id == unplaced_archetype) announce(type_key<Created>, entity);
+  for (const Store* store : from.stores) {
+    if (store->column(to.id) == nullptr) announce_removed(entity, *store, find(entity, *store));
+  }
+  for (const Store* store : to.stores) {
+    if (store->column(from.id) == nullptr) announce_added(entity, *store);
+  }
+}
+
+void Structure::announce_destruction(Entity root) {
+  const auto guard = retract_on_failure(events.this_frame);
+  for (std::uint32_t index = root.index; index != 0;
+       index = entities.hierarchy.next_in_tree(index, root.index)) {
+    const Entity entity = entities.at(index);
+    const std::uint32_t archetype = entities.slots()[index].archetype;
+    if (archetype == unplaced_archetype) continue;  // Nobody has heard of it.
+    for (const Store* store : archetypes[archetype].stores) {
+      announce_removed(entity, *store, find(entity, *store));
+    }
+    for (const Store* store : archetypes.gapped_in_use()) {
+      if (const std::byte* last = store->gapped.find(index)) announce_removed(entity, *store, last);
+    }
+    announce(type_key<Destroyed>, entity);
+  }
+}
+
+}  // namespace prefab::detail

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include <prefab/world/detail/structure.hpp>
+
+namespace prefab {
+
+namespace detail {
+[[noreturn]] void throw_missing(const Structure& structure, Entity entity, const Store& store);
+}
+
+/// Finds one type of component by entity, without looking the type up each time. `T` may be const.
+/// It stays valid as long as its world; what it finds, until the next structural change.
+template <class T>
+class Lookup {
+ public:
+  Lookup(const detail::Structure& structure, const detail::Store& store)
+      : structure_(&structure), store_(&store) {}
+
+  /// Null if the entity is dead or lacks the component.
+  T* try_get(Entity entity) const {
+    const detail::Slot* slot = structure_->entities.find(entity);
+    if (slot == nullptr) return nullptr;
+    if (std::byte* values = store_->column(slot->archetype)) [[likely]] {
+      return detail::objects_at<T>(values) + (std::is_empty_v<T> ? 0 : slot->row);
+    }
+    return store_->is_gapped ? detail::objects_at<T>(store_->gapped.find(entity.index)) : nullptr;
+  }
+
+  /// Throws `Exception` where `try_get` gives null.
+  T& get(Entity entity) const {
+    T* component = try_get(entity);
+    if (component == nullptr) [[unlikely]] {
+      detail::throw_missing(*structure_, entity, *store_);
+    }
+    return *component;
+  }
+
+ private:
+  const detail::Structure* structure_;
+  const detail::Store* store_;
+};
+
+}  // namespace prefab

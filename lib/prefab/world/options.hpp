@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include <prefab/command/parameter.hpp>
+#include <prefab/core/entity.hpp>
+
+namespace prefab {
+
+/// For `World::spawn` and `World::replay`.
+struct SpawnOptions {
+  /// The new entities that have no parent of their own become its last children. If it is dead,
+  /// the call fails.
+  Entity parent;
+  /// A parameter that is left out takes its default.
+  Arguments args;
+  /// If not empty, receives all the new entities by number: see `Prefab::find`. It needs room for
+  /// `Buffer::entity_count` of them.
+  std::span<Entity> entities;
+};
+
+struct ReplayReport {
+  /// The first entity that the buffer reserved, or null.
+  Entity root;
+  /// Commands whose entity or parent was dead, and sets that found nothing to write to.
+  std::size_t skipped = 0;
+  /// Parents that were refused, because an entity would have become its own ancestor.
+  std::size_t cycles = 0;
+};
+
+}  // namespace prefab

@@ -1,0 +1,210 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <prefab/command/prefab.hpp>
+#include <prefab/core/result.hpp>
+#include <prefab/event/events.hpp>
+#include <prefab/world/children.hpp>
+#include <prefab/world/detail/singletons.hpp>
+#include <prefab/world/detail/structure.hpp>
+#include <prefab/world/lookup.hpp>
+#include <prefab/world/options.hpp>
+#include <prefab/world/query.hpp>
+
+namespace prefab {
+
+class Library;
+class Recorder;
+namespace detail {
+class Player;
+}
+
+/// Entities, their components and hierarchy, singletons, and a queue of events.
+///
+/// One thread at a time may change a world; while none does, any number may read it. A structural
+/// change (spawn, replay, create, destroy, add, remove) invalidates every pointer to a component.
+/// Naming a C++ type that is not one of the schema's components throws `Exception`.
+class World {
+ public:
+  /// The library must outlive the world.
+  explicit World(const Library& library);
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+  ~World();
+
+  const Registry& registry() const { return registry_; }
+
+  // Spawning is all or nothing: after any failure, out of memory included, the world is as it was.
+
+  /// Makes an instance, and returns its root.
+  Result<Entity> spawn(Prefab prefab);
+  Result<Entity> spawn(Prefab prefab, const SpawnOptions& options);
+  /// The same for a buffer that can be flattened.
+  Result<Entity> spawn(const Buffer& buffer, const SpawnOptions& options = {});
+  /// Makes one instance for each element of `roots`. An argument is one value for all of them, or a
+  /// span with one for each.
+  Result<> spawn_many(Prefab prefab, std::span<Entity> roots, const Arguments& args = {}, Entity parent = {});
+
+  /// Runs any buffer. The parent, the arguments and the extensions are checked before anything
+  /// changes. If memory runs out or an extension throws, the world is valid, but half changed.
+  Result<ReplayReport> replay(const Buffer& buffer, const SpawnOptions& options = {});
+  /// Replays what a recorder holds, and clears it. Unlike sealing, this keeps its memory for reuse.
+  Result<ReplayReport> apply(Recorder& recorder);
+
+  /// Gives `EntityRecorder::extension` its meaning: `handler(entity, payload)` runs in the middle
+  /// of the replay, sees all earlier commands applied, and may change the world.
+  template <class Payload, class Handler>
+  Result<> add_extension(std::string_view name, Handler handler) {
+    return add_extension(name, detail::type_key<Payload>, detail::type_name<Payload>(),
+                         [call = std::move(handler)](Entity entity, const std::byte* payload) mutable {
+                           call(entity, detail::payload_as<Payload>(payload));
+                         });
+  }
+
+  /// A real entity, at once, with these components.
+  template <class... Components>
+  Entity create(Components... components) {
+    (store_of<Components>(), ...);  // An unknown type throws before there is an entity to lose.
+    const Entity entity = structure_.create();
+    (add(entity, components), ...);
+    return entity;
+  }
+  /// Destroys an entity and all below it. Returns false if it was dead already.
+  bool destroy(Entity entity);
+  bool is_alive(Entity entity) const { return structure_.entities.is_alive(entity); }
+  /// How many entities are alive.
+  std::size_t size() const { return structure_.entities.live_count(); }
+
+  /// Adds a component, or overwrites it. Returns false if the entity is dead.
+  template <class T>
+  bool add(Entity entity, T component) {
+    detail::Store& store = store_of<T>();
+    if (!is_alive(entity)) return false;
+    structure_.add(entity, store, detail::bytes_of(component));
+    return true;
+  }
+  /// Returns false if the entity is dead or lacks the component.
+  template <class T>
+  bool remove(Entity entity) {
+    if (!has<T>(entity)) return false;
+    structure_.remove(entity, store_of<T>());
+    return true;
+  }
+
+  template <class T>
+  bool has(Entity entity) const {
+    return try_get<T>(entity) != nullptr;
+  }
+  /// Throws `Exception` if the entity is dead or lacks the component.
+  template <class T>
+  T& get(Entity entity) {
+    return lookup<T>().get(entity);
+  }
+  template <class T>
+  const T& get(Entity entity) const {
+    return lookup<T>().get(entity);
+  }
+  template <class T>
+  T* try_get(Entity entity) {
+    return lookup<T>().try_get(entity);
+  }
+  template <class T>
+  const T* try_get(Entity entity) const {
+    return lookup<T>().try_get(entity);
+  }
+  /// For many lookups of one type.
+  template <class T>
+  Lookup<T> lookup() {
+    return {structure_, store_of<T>()};
+  }
+  template <class T>
+  Lookup<const T> lookup() const {
+    return {structure_, store_of<T>()};
+  }
+
+  /// For tools: the types of an entity's components, sorted by name, and the bytes of one or null.
+  std::vector<const Type*> components(Entity entity) const;
+  const std::byte* try_get(Entity entity, const Type& component) const;
+
+  /// Each term is a component, const if it is only read, or an `Optional`, `With` or `Without`.
+  template <class... Terms>
+  Query<Terms...> query() {
+    return Query<Terms...>(detail::QueryCore(
+        structure_, {detail::Term{&store_of<typename detail::TermOf<Terms>::Component>(),
+                                  detail::TermOf<Terms>::need}...}));
+  }
+
+  /// Makes `child` the last child of `parent`, or with null a root. Fails if either is dead, or if
+  /// `child` would become its own ancestor.
+  Result<> set_parent(Entity child, Entity parent);
+  /// Null for a root, and for a dead entity.
+  Entity parent(Entity child) const;
+  Children children(Entity parent) const { return {structure_.entities, parent}; }
+
+  /// Makes the world's one object of any C++ type, in place of an earlier one. It never moves.
+  template <class T, class... Arguments>
+  T& emplace_singleton(Arguments&&... arguments) {
+    share_singleton(std::shared_ptr<T>(new T{std::forward<Arguments>(arguments)...}));
+    return singleton<T>();
+  }
+  /// The same with an object that has other owners too. With null it removes the singleton.
+  template <class T>
+  void share_singleton(std::shared_ptr<T> object) {
+    static_assert(!std::is_const_v<T>, "a singleton is stored mutable; read it as const instead");
+    singletons_.set(detail::type_key<T>, std::move(object));
+  }
+  /// Throws `Exception` if there is none.
+  template <class T>
+  T& singleton() {
+    return *static_cast<T*>(singletons_.get(detail::type_key<T>, detail::type_name<T>()));
+  }
+  template <class T>
+  const T& singleton() const {
+    return *static_cast<T*>(singletons_.get(detail::type_key<T>, detail::type_name<T>()));
+  }
+  template <class T>
+  T* try_singleton() {
+    return static_cast<T*>(singletons_.find(detail::type_key<T>));
+  }
+  template <class T>
+  const T* try_singleton() const {
+    return static_cast<T*>(singletons_.find(detail::type_key<T>));
+  }
+
+  Events& events() { return events_; }
+  /// Runs this frame's events, and all that they raise, and so ends the frame. Fails if a cascade
+  /// passes its limit. If a subscriber throws, the later events wait for the next call.
+  Result<> run_events();
+
+ private:
+  friend detail::Structure& structure_of(World& world) { return world.structure_; }
+  friend const detail::Structure& structure_of(const World& world) { return world.structure_; }
+
+  template <class T>
+  detail::Store& store_of() const {
+    const Type* type = registry_.find<T>();
+    if (type == nullptr || type->role != Role::component) [[unlikely]] {
+      type = &detail::component_type(registry_, detail::type_key<T>, detail::type_name<T>());
+    }
+    return structure_.archetypes.store(*type);
+  }
+
+  Result<> add_extension(std::string_view name, detail::TypeKey key, std::string_view cpp_name,
+                         std::function<void(Entity, const std::byte*)> handler);
+
+  const Registry& registry_;
+  Events events_;
+  detail::Structure structure_;
+  std::unique_ptr<detail::Player> player_;
+  detail::Singletons singletons_;
+};
+
+}  // namespace prefab

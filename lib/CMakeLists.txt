@@ -3,3 +3,6 @@ target_include_directories(prefab_core SYSTEM PRIVATE "${PREFAB_XXHASH_INCLUDE_D
 target_link_libraries(prefab_core
   PUBLIC Threads::Threads
   PRIVATE fmt::fmt ${PREFAB_ZSTD} $<BUILD_INTERFACE:cereal::cereal>)
+
+prefab_library(runtime event world schedule manager reload)
+target_link_libraries(prefab_runtime PUBLIC prefab::core PRIVATE fmt::fmt)

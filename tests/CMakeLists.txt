@@ -18,3 +18,5 @@ function(prefab_test folder)
   endif()
   gtest_discover_tests(${folder}_test DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${folder})
 endfunction()
+
+prefab_test(bundle prefab::core)

@@ -17,6 +17,7 @@ namespace prefab {
 
 namespace detail {
 struct BundleContents;
+struct CheckedBundle;
 struct LibraryState;
 }  // namespace detail
 
@@ -65,7 +66,8 @@ class Library {
   /// The same from memory. The bytes are copied.
   Result<Bundle> load(std::span<const std::byte> bytes, const LoadOptions& options = {});
   /// The same with no copy of an uncompressed bundle, such as a mapped file. The bytes must not
-  /// change while `owner` lives; its prefabs hold on to it.
+  /// change while `owner` lives; its prefabs hold on to it. They are copied after all if `owner`
+  /// is null, or if they are not aligned to 8 bytes.
   Result<Bundle> load(std::span<const std::byte> bytes, std::shared_ptr<const void> owner,
                       const LoadOptions& options = {});
 
@@ -81,8 +83,7 @@ class Library {
 
  private:
   explicit Library(std::unique_ptr<Registry> registry);
-  Result<Bundle> install(std::shared_ptr<detail::BundleContents> contents,
-                         std::span<const Buffer> buffers, const Bundle& replaced);
+  Bundle install(detail::CheckedBundle checked, const Bundle& replaced);
 
   std::unique_ptr<detail::LibraryState> state_;
 };

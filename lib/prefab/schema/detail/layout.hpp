@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include <prefab/core/detail/bytes.hpp>
@@ -99,6 +100,33 @@ void for_each_entity(const Type& type, const std::byte* value, Visit&& visit) {
   walk(type, value, has_entity, [&](const Type& part, std::uint32_t offset) {
     if (part.kind == Kind::entity) visit(offset);
   });
+}
+
+/// Calls `visit(part, offset)` for each entity (with `has_entity`) or handle (with `has_handle`) in
+/// many values, in order. Offsets count from the first value.
+template <class Visit>
+void for_each_leaf(const Type& type, const Items& values, Trait trait, Visit&& visit) {
+  if (!has(type, trait)) return;
+  const auto is_leaf = [](const Type& part) {
+    return part.kind < Kind::structure || part.kind > Kind::inline_list;
+  };
+  if (has(type, has_tag) || values.count < 2) {
+    for (std::size_t row = 0; row < values.count; ++row) {
+      walk(type, values[row], trait, [&](const Type& part, std::uint32_t offset) {
+        if (is_leaf(part)) visit(part, row * values.stride + offset);
+      });
+    }
+    return;
+  }
+  // With no tag, every value has them in the same places.
+  std::vector<std::pair<const Type*, std::size_t>> leaves;
+  walk(type, values.first, trait, [&](const Type& part, std::uint32_t offset) {
+    if (is_leaf(part)) leaves.emplace_back(&part, offset);
+  });
+  const std::size_t stride = values.stride;
+  for (std::size_t start = 0, end = values.count * stride; start != end; start += stride) {
+    for (const auto& [part, offset] : leaves) visit(*part, start + offset);
+  }
 }
 
 /// One step from a value down to a part of it: a field, or with none the item `index`.

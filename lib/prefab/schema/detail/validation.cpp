@@ -14,7 +14,8 @@ Items shifted(const Items& values, std::size_t offset) {
   return {values.first + offset, values.count, values.stride};
 }
 
-/// Calls `check(part, items, field)` for batches that together are all the direct parts of `values`.
+/// Calls `check(part, items, field)` for batches that together are all the direct parts of
+/// `values`.
 template <class Check>
 Problem check_parts(const Type& type, const Items& values, const Check& check) {
   const auto check_field = [&](const Field& field, const Items& owners) -> Problem {
@@ -68,7 +69,8 @@ Problem check_numbers(const Items& values, const Range& range) {
 bool is_enumerator(const Type& type, std::uint64_t value) {
   const std::vector<Enumerator>& all = type.enumerators;
   return (value < all.size() && all[value].value == value) ||
-         std::any_of(all.begin(), all.end(), [&](const Enumerator& one) { return one.value == value; });
+         std::any_of(all.begin(), all.end(),
+                     [&](const Enumerator& one) { return one.value == value; });
 }
 
 bool are_flags(const Type& type, std::uint64_t value) {
@@ -101,17 +103,38 @@ Problem check_own_bytes(const Type& type, const std::byte* value) {
 
 }  // namespace
 
-Problem check_range(const Type& type, const Items& values, const Range& range) {
+Problem check_range(const Type& type, const Items& values, const Range& range,
+                    CheckedLists* checked) {
   if (!has(type, has_number) || values.count == 0) return std::nullopt;
   if (is_number(type.kind)) {
     return with_number_type(type.kind, [&]<class T>(T) { return check_numbers<T>(values, range); });
   }
   return check_parts(type, values, [&](const Type& part, const Items& items, const Field*) {
-    return check_range(part, items, range);
+    const bool is_shared = type.kind == Kind::list || type.kind == Kind::map;
+    if (is_shared && checked != nullptr && !checked->emplace(&range, &type, items.first).second)
+      return Problem();
+    return check_range(part, items, range, checked);
   });
 }
 
-Problem check_values(const Type& type, const Items& values) {
+Problem check_ranges_around(const Type& type, std::uint32_t offset, const Type& part,
+                            const std::byte* value) {
+  std::vector<Step> trail;
+  if (!has(type, has_range) || !find_part(type, nullptr, offset, part, &trail)) return std::nullopt;
+  CheckedLists checked;
+  const Type* outer = &type;
+  for (const Step& step : trail) {
+    if (outer->kind == Kind::variant) break;
+    outer = step.field == nullptr ? outer->item : step.field->type;
+    if (step.field == nullptr || !step.field->range) continue;
+    if (const Problem problem = check_range(part, {value, 1, 0}, step.field->range, &checked)) {
+      return trail_to_string(trail) + *problem;
+    }
+  }
+  return std::nullopt;
+}
+
+Problem check_values(const Type& type, const Items& values, CheckedLists* checked) {
   if (!has(type, has_choice | has_tag | has_range) || values.count == 0) return std::nullopt;
   if (type.kind != Kind::structure && type.kind != Kind::array) {
     for (std::size_t row = 0; row < values.count; ++row) {
@@ -119,10 +142,10 @@ Problem check_values(const Type& type, const Items& values) {
     }
     if (type.kind != Kind::variant && type.kind != Kind::inline_list) return std::nullopt;
   }
-  return check_parts(type, values, [](const Type& part, const Items& items, const Field* field) {
-    Problem problem = check_values(part, items);
+  return check_parts(type, values, [&](const Type& part, const Items& items, const Field* field) {
+    Problem problem = check_values(part, items, checked);
     if (problem || field == nullptr || !field->range) return problem;
-    return check_range(part, items, field->range);
+    return check_range(part, items, field->range, checked);
   });
 }
 

@@ -1,0 +1,143 @@
+#include <prefab/bundle/detail/buffer_writer.hpp>
+
+#include <algorithm>
+
+namespace prefab::detail {
+namespace {
+
+std::uint32_t count_of(const auto& items) { return static_cast<std::uint32_t>(items.size()); }
+
+std::uint32_t entity_number(Entity entity) { return entity ? entity.index : no_entity; }
+
+/// A reader finds the relative handles again from the types.
+bool is_stored(const Command& command) { return command.operation != Operation::patch_entity; }
+
+}  // namespace
+
+std::uint32_t BufferWriter::add(const BufferData& data) {
+  if (const auto found = by_address_.find(&data); found != by_address_.end()) return found->second;
+  StreamWriter stream;
+  BufferRecord record = add_parameters(stream, data);
+  if (data.flat) {
+    record.form = BufferForm::flat;
+    add_flat(stream, *data.flat);
+  } else {
+    add_commands(stream, data);
+  }
+  const std::uint32_t index = keep_once(std::move(record), std::move(stream));
+  by_address_.emplace(&data, index);
+  return index;
+}
+
+std::uint32_t BufferWriter::keep_once(BufferRecord record, StreamWriter stream) {
+  // Moving the stream leaves its bytes where they are.
+  const std::string_view content(objects_at<char>(stream.bytes().data()), stream.bytes().size());
+  for (auto [same, end] = by_content_.equal_range(content); same != end; ++same) {
+    if (metadata_.buffers[same->second] == record) return same->second;
+  }
+  const std::uint32_t index = count_of(streams_);
+  streams_.push_back(std::move(stream));
+  metadata_.buffers.push_back(std::move(record));
+  by_content_.emplace(content, index);
+  return index;
+}
+
+BufferRecord BufferWriter::add_parameters(StreamWriter& stream, const BufferData& data) {
+  BufferRecord record;
+  for (const ParameterInfo& parameter : data.parameters) {
+    record.parameters.push_back(
+        {std::string(parameter.name.view()), values_.reference(*parameter.type), parameter.range});
+    values_.add_values(stream, *parameter.type, parameter.default_value.data(), 1);
+  }
+  for (const Constraint& constraint : data.constraints) {
+    if (constraint.from_field) continue;
+    record.constraints.push_back({constraint.parameter, constraint.offset,
+                                  values_.reference(*constraint.part), constraint.range,
+                                  constraint.owner});
+  }
+  return record;
+}
+
+void BufferWriter::add_flat(StreamWriter& stream, const Flat& flat) {
+  stream.add(FlatHead{flat.entity_count, count_of(flat.blocks), count_of(flat.links),
+                      count_of(flat.events), flat.names.size()});
+  for (const FlatBlock& block : flat.blocks) {
+    stream.add(BlockHead{count_of(block.entities), count_of(block.columns)});
+    stream.add_all(block.entities);
+    for (const FlatColumn& column : block.columns)
+      add_column(stream, column, block.entities.size());
+  }
+  stream.add_all(flat.links);
+  for (const FlatEvent& event : flat.events) {
+    stream.add(event.source);
+    add_column(stream, event.value, 1);
+  }
+  stream.add_all(std::span(flat.names));
+}
+
+void BufferWriter::add_column(StreamWriter& stream, const FlatColumn& column, std::size_t rows) {
+  stream.add(ColumnHead{values_.reference(*column.type), count_of(column.parameter_patches)});
+  values_.add_values(stream, *column.type, column.values, rows);
+  for (const ParameterPatch& patch : column.parameter_patches) {
+    stream.add(
+        PatchRecord{patch.offset, patch.parameter, patch.from, values_.reference(*patch.part)});
+  }
+}
+
+void BufferWriter::add_commands(StreamWriter& stream, const BufferData& data) {
+  stream.add<std::uint64_t>(std::count_if(data.commands.begin(), data.commands.end(), is_stored));
+  for (std::size_t index = 0; index < data.commands.size(); ++index) {
+    if (!is_stored(data.commands[index])) continue;
+    within([&] { return describe_command(data, index); },
+           [&] {
+             stream.add(record_of(data, data.commands[index]));
+             add_operand(stream, data, index);
+           });
+  }
+}
+
+CommandRecord BufferWriter::record_of(const BufferData& data, const Command& command) {
+  CommandRecord record{static_cast<std::uint16_t>(command.operation), command.offset,
+                       command.number};
+  if (command.type != nullptr) record.type = values_.reference(*command.type);
+  switch (command.operation) {
+    case Operation::bind:
+    case Operation::set_parent: record.number = entity_number(command.entity); break;
+    case Operation::set:
+      record.number = 0;
+      record.extra = values_.reference(*command.part());
+      break;
+    case Operation::patch_parameter: record.extra = command.from; break;
+    case Operation::extension: record.extra = values_.text(command.extension_name().view()); break;
+    case Operation::call:
+      record.number = add(data_of(data.calls[command.number].callee));
+      record.extra = entity_number(command.entity);
+      break;
+    default: break;
+  }
+  return record;
+}
+
+void BufferWriter::add_operand(StreamWriter& stream, const BufferData& data, std::size_t index) {
+  const Command& command = data.commands[index];
+  if (command.operation == Operation::name) stream.add_all(std::span(command.data, command.number));
+  if (command.operation == Operation::call) stream.add(data.calls[command.number].first);
+  if (!has_value(command)) return;
+
+  // What was recorded under a parameter's patch never shows, and need not be a valid value.
+  scratch_.assign(command.data, command.data + value_size(command));
+  while (++index < data.commands.size() && is_patch(data.commands[index])) {
+    const Command& patch = data.commands[index];
+    if (patch.operation != Operation::patch_parameter) continue;
+    copy_bytes(scratch_.data() + patch.offset,
+               data.parameters[patch.number].default_value.data() + patch.from, patch.type->size);
+  }
+  values_.add_values(stream, *value_type(command), scratch_.data(), 1);
+  if (command.operation != Operation::set) return;
+  if (const Problem problem =
+          check_ranges_around(*command.type, command.offset, *command.part(), scratch_.data())) {
+    refuse(ErrorCode::invalid_argument, command.type->name + *problem);
+  }
+}
+
+}  // namespace prefab::detail

@@ -1,0 +1,132 @@
+#include <prefab/bundle/detail/bundle_reader.hpp>
+
+#include <fmt/core.h>
+
+#include <prefab/bundle/detail/command_reader.hpp>
+#include <prefab/bundle/detail/flat_reader.hpp>
+#include <prefab/command/detail/constraints.hpp>
+#include <prefab/schema/detail/text.hpp>
+
+namespace prefab::detail {
+namespace {
+
+class BundleReader {
+ public:
+  BundleReader(const Registry& registry, const Body& body, const LoadOptions& options)
+      : body_(body),
+        options_(options),
+        budget_(options.max_bytes),
+        metadata_(read_metadata(body.metadata, budget_)),
+        stream_(body.streams),
+        values_(registry, metadata_, stream_, budget_) {}
+
+  CheckedBundle read() {
+    for (const BufferRecord& record : metadata_.buffers) {
+      within([&] { return "in " + describe_next_buffer(); }, [&] { add_buffer(record); });
+    }
+    require_sound(stream_.left() == 0, "there are bytes left over after its last buffer");
+
+    CheckedBundle bundle{.assets = values_.assets()};
+    std::string_view previous;
+    for (const PrefabRecord& prefab : metadata_.prefabs) {
+      require_sound(previous < prefab.name,
+                    "its prefabs' names are empty, not sorted, or not unique");
+      require_sound(prefab.buffer < buffers_.size(), "a prefab names a buffer that is not there");
+      bundle.prefabs.push_back({prefab.name, buffers_[prefab.buffer]});
+      previous = prefab.name;
+    }
+    return bundle;
+  }
+
+ private:
+  std::string describe_next_buffer() const {
+    for (const PrefabRecord& prefab : metadata_.prefabs) {
+      if (prefab.buffer == buffers_.size()) return "the prefab " + quote(prefab.name);
+    }
+    return fmt::format("sub-buffer {}", buffers_.size());
+  }
+
+  void add_buffer(const BufferRecord& record) {
+    Buffer buffer = make_buffer(record.form == BufferForm::flat ? read_flat_buffer(record)
+                                                                : read_command_buffer(record));
+    const BufferData& data = data_of(buffer);
+    check_limits(data, options_);
+    // A caller takes these two over from its callees, at the cost of a few bytes in the file.
+    budget_.spend(sizeof(BufferData) + data.extensions.size() * sizeof(ExtensionUse));
+    for (const Constraint& constraint : data.constraints)
+      budget_.spend(sizeof(Constraint) + constraint.owner.size());
+    buffers_.push_back(std::move(buffer));
+  }
+
+  Recording read_parameters(const BufferRecord& record) {
+    Recording recording(values_.registry());
+    Arena scratch;
+    for (const ParameterRecord& parameter : record.parameters) {
+      const Type& type = values_.type(parameter.type);
+      recording.declare(parameter.name, type, values_.take_values(type, 1, scratch),
+                        parameter.range);
+    }
+    finish(recording);
+    const std::vector<ParameterInfo>& parameters = recording.data().parameters;
+    for (const ConstraintRecord& constraint : record.constraints) {
+      require_sound(constraint.parameter < parameters.size(),
+                    "a range is for a parameter that is not there");
+      recording.constrain(parameters[constraint.parameter], constraint.offset,
+                          values_.type(constraint.part), constraint.range, constraint.owner);
+    }
+    return recording;
+  }
+
+  void finish(Recording& recording) const {
+    const Result<> finished = recording.finish();
+    if (finished) return;
+    const Error& error = finished.error();
+    if (error.code == ErrorCode::invalid_argument) values_.refuse_value(error.message);
+    refuse(error.code == ErrorCode::limit ? error.code : ErrorCode::damaged_bundle, error.message);
+  }
+
+  BufferData read_flat_buffer(const BufferRecord& record) {
+    Recording recording = read_parameters(record);
+    finish(recording);
+    BufferData data = recording.take();
+    data.storage = body_.storage;
+    read_flat(values_, data);
+    if (const Problem problem = check_defaults(data)) values_.refuse_value(*problem);
+    return data;
+  }
+
+  BufferData read_command_buffer(const BufferRecord& record) {
+    Recording recording = read_parameters(record);
+    read_commands(values_, buffers_, recording);
+    check_limits(recording.data(), options_);  // The last checks take memory for each entity.
+    finish(recording);
+    if (const Result<> relative = require_relative(recording.data()); !relative) {
+      damaged(relative.error().message);
+    }
+    return recording.take();
+  }
+
+  const Body& body_;
+  const LoadOptions& options_;
+  Budget budget_;
+  Metadata metadata_;
+  StreamReader stream_;
+  ValueReader values_;
+  std::vector<Buffer> buffers_;
+};
+
+}  // namespace
+
+CheckedBundle read_bundle(const Registry& registry, const Body& body, const LoadOptions& options) {
+  return BundleReader(registry, body, options).read();
+}
+
+void check_limits(const BufferData& data, const LoadOptions& options) {
+  if (data.entity_count > options.max_entities) {
+    refuse(ErrorCode::limit, fmt::format("it has {} entities, past the limit of {}",
+                                         data.entity_count, options.max_entities));
+  }
+  if (data.expanded_size > options.max_bytes) past_max_bytes("one instance", options.max_bytes);
+}
+
+}  // namespace prefab::detail

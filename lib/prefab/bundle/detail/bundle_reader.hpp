@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include <prefab/bundle/bake.hpp>
+#include <prefab/bundle/detail/envelope.hpp>
+#include <prefab/bundle/library.hpp>
+
+namespace prefab::detail {
+
+/// A bundle that has been checked, and is in no library yet.
+struct CheckedBundle {
+  std::vector<NamedBuffer> prefabs;  ///< Sorted by name.
+  std::vector<Asset> assets;         ///< In any order; some may be null, or there twice.
+};
+
+CheckedBundle read_bundle(const Registry& registry, const Body& body, const LoadOptions& options);
+
+/// Refuses a buffer that expands past the limits in `options`.
+void check_limits(const BufferData& data, const LoadOptions& options);
+
+}  // namespace prefab::detail

@@ -1,0 +1,131 @@
+#include <prefab/bundle/detail/command_reader.hpp>
+
+namespace prefab::detail {
+namespace {
+
+Entity entity_numbered(std::uint32_t number) {
+  return number == no_entity ? Entity{} : relative_entity(number);
+}
+
+class CommandReader {
+ public:
+  CommandReader(ValueReader& values, std::span<const Buffer> earlier, Recording& recording)
+      : values_(values), stream_(values.stream()), earlier_(earlier), recording_(recording) {}
+
+  void read() {
+    for (auto left = stream_.take<std::uint64_t>(); left != 0; --left) {
+      const auto record = stream_.take<CommandRecord>();
+      require_sound(record.operation <= static_cast<std::uint16_t>(Operation::call),
+                    "a command has an unknown operation");
+      const auto operation = static_cast<Operation>(record.operation);
+      if (operation == Operation::argument) {
+        const Type& type = values_.type(record.type);
+        arguments_.push_back({record.number, &type, take_value(type)});
+      } else if (operation == Operation::patch_parameter) {
+        patch(record);
+      } else {
+        require_sound(operation == Operation::call || arguments_.empty(), no_call);
+        run(operation, record);
+        scratch_.clear();
+      }
+    }
+    require_sound(arguments_.empty(), no_call);
+  }
+
+ private:
+  /// An argument, kept until the call says whose parameter it is for.
+  struct PendingArgument {
+    std::uint32_t parameter;
+    const Type* type;
+    const std::byte* value;
+    std::vector<Forward> forwards = {};
+  };
+
+  const std::byte* take_value(const Type& type) { return values_.take_values(type, 1, scratch_); }
+
+  void run(Operation operation, const CommandRecord& record) {
+    switch (operation) {
+      case Operation::reserve: recording_.reserve(record.number); return;
+      case Operation::bind: entity_ = entity_numbered(record.number); return;
+      case Operation::name: {
+        const std::span<const char> letters = stream_.take_all<char>(record.number);
+        return recording_.name(entity_, {letters.data(), letters.size()});
+      }
+      case Operation::destroy: return recording_.destroy(entity_);
+      case Operation::set_parent:
+        return recording_.set_parent(entity_, entity_numbered(record.number));
+      case Operation::call: return call(record);
+      default: return run_typed(operation, record, values_.type(record.type));
+    }
+  }
+
+  void run_typed(Operation operation, const CommandRecord& record, const Type& type) {
+    switch (operation) {
+      case Operation::add: return recording_.add(entity_, &type, take_value(type), false);
+      case Operation::set: return set(type, record.offset, values_.type(record.extra));
+      case Operation::remove: return recording_.remove(entity_, &type);
+      case Operation::raise: return recording_.raise(entity_, &type, take_value(type));
+      case Operation::extension:
+        return recording_.extension(entity_, values_.text(record.extra).view(), &type,
+                                    take_value(type));
+      default: damaged("it has a command that is never stored");
+    }
+  }
+
+  void set(const Type& type, std::uint32_t offset, const Type& part) {
+    const std::byte* value = take_value(part);
+    if (const Problem problem = check_ranges_around(type, offset, part, value)) {
+      values_.refuse_value(type.name + *problem);
+    }
+    recording_.set(entity_, type, offset, &part, part.size, value);
+  }
+
+  void patch(const CommandRecord& record) {
+    const std::vector<ParameterInfo>& parameters = recording_.data().parameters;
+    require_sound(record.number < parameters.size(), "a patch names a parameter that is not there");
+    const ParameterId& parameter = parameters[record.number];
+    const Type* part = &values_.type(record.type);
+    if (arguments_.empty()) {
+      recording_.patch_parameter(record.offset, parameter, part, record.extra);
+    } else {
+      arguments_.back().forwards.push_back({{}, parameter, part, record.offset, record.extra});
+    }
+  }
+
+  void call(const CommandRecord& record) {
+    require_sound(record.number < earlier_.size(),
+                  "it calls a buffer that does not come before it");
+    const Buffer& callee = earlier_[record.number];
+    Arguments arguments;
+    std::vector<Forward> forwards;
+    for (const PendingArgument& pending : arguments_) {
+      require_sound(pending.parameter < callee.parameters().size() &&
+                        callee.parameters()[pending.parameter].type == pending.type,
+                    "an argument is for no parameter of its type");
+      const ParameterId& parameter = callee.parameters()[pending.parameter];
+      arguments.push_back(Argument::one(parameter, pending.value));
+      for (const Forward& forward : pending.forwards) forwards.emplace_back(forward).to = parameter;
+    }
+    arguments_.clear();
+    recording_.call(callee, stream_.take<std::uint32_t>(), entity_numbered(record.extra), arguments,
+                    forwards);
+  }
+
+  static constexpr const char* no_call = "an argument is not followed by a call";
+
+  ValueReader& values_;
+  StreamReader& stream_;
+  std::span<const Buffer> earlier_;
+  Recording& recording_;
+  Entity entity_;
+  Arena scratch_;
+  std::vector<PendingArgument> arguments_;
+};
+
+}  // namespace
+
+void read_commands(ValueReader& values, std::span<const Buffer> earlier, Recording& recording) {
+  CommandReader(values, earlier, recording).read();
+}
+
+}  // namespace prefab::detail

@@ -1,0 +1,199 @@
+// A level spends its loading time here: each check is one pass over one array.
+#include <prefab/bundle/detail/flat_reader.hpp>
+
+#include <algorithm>
+#include <limits>
+
+#include <prefab/command/detail/constraints.hpp>
+#include <prefab/schema/detail/text.hpp>
+
+namespace prefab::detail {
+namespace {
+
+std::size_t count_slashes(std::string_view text) {
+  // A count of one byte lets the inner loop take a whole vector of letters at each step.
+  constexpr std::size_t run = 240;
+  std::size_t total = 0;
+  for (; text.size() >= run; text.remove_prefix(run)) {
+    std::uint8_t count = 0;
+    for (std::size_t at = 0; at < run; ++at)
+      count = static_cast<std::uint8_t>(count + (text[at] == '/' ? 1 : 0));
+    total += count;
+  }
+  return total + std::count(text.begin(), text.end(), '/');
+}
+
+class FlatReader {
+ public:
+  FlatReader(ValueReader& values, BufferData& data)
+      : values_(values), stream_(values.stream()), data_(data), flat_(data.flat.emplace()) {}
+
+  void read() {
+    const auto head = stream_.take<FlatHead>();
+    require_sound(head.entities <= std::min<std::size_t>(stream_.left() / sizeof(std::uint32_t),
+                                                         max_buffer_entities),
+                  "it counts more entities than it holds");
+    data_.entity_count = flat_.entity_count = head.entities;
+    marks_.resize(head.entities, Mark::unplaced);
+    std::uint64_t rows = 0;
+    for (std::uint32_t block = 0; block < head.blocks; ++block) rows += read_block();
+    require_sound(rows == head.entities &&
+                      std::find(marks_.begin(), marks_.end(), Mark::unplaced) == marks_.end(),
+                  "an entity is in no block, or in two");
+    read_links(head.links);
+    for (std::uint32_t event = 0; event < head.events; ++event) read_event();
+    read_names(head.names_size);
+  }
+
+ private:
+  enum class Mark : std::uint8_t { unplaced, placed, child };
+
+  std::uint32_t read_block() {
+    const auto head = stream_.take<BlockHead>();
+    require_sound(head.rows != 0, "a block has no entities");
+    FlatBlock& block = flat_.blocks.emplace_back();
+    block.entities = stream_.take_all<std::uint32_t>(head.rows);
+    place(block.entities);
+    for (std::uint32_t index = 0; index < head.columns; ++index) {
+      FlatColumn column = read_column(Role::component, head.rows);
+      require_sound(index == 0 || block.columns.back().type->detail.id < column.type->detail.id,
+                    "a block's columns are not sorted, or not unique");
+      block.columns.push_back(std::move(column));
+    }
+    return head.rows;
+  }
+
+  void place(std::span<const std::uint32_t> entities) {
+    unsigned out_of_order = 0;
+    for (std::size_t row = 1; row < entities.size(); ++row) {
+      out_of_order |= entities[row - 1] >= entities[row] ? 1U : 0U;
+    }
+    require_sound(out_of_order == 0, "a block's entities are not in ascending order");
+    require_sound(entities.back() < flat_.entity_count, "a block has an entity that is not there");
+    Mark* marks = marks_.data();
+    for (const std::uint32_t entity : entities) marks[entity] = Mark::placed;
+  }
+
+  FlatColumn read_column(Role role, std::uint32_t rows) {
+    const auto head = stream_.take<ColumnHead>();
+    const Type& type = values_.type(head.type);
+    if (type.role != role)
+      damaged(type.name + (role == Role::event ? " is not an event" : " is not a component"));
+    require_sound(std::uint64_t{rows} * type.size <= std::numeric_limits<std::uint32_t>::max(),
+                  "a column passes the limit of 4 GiB");
+    FlatColumn column{&type, values_.take_values(type, rows, data_.arena)};
+    if (has(type, has_entity)) column.entity_patches = find_entity_patches(column, rows);
+    for (const PatchRecord& patch : stream_.take_all<PatchRecord>(head.patches)) {
+      add_parameter_patch(column, rows,
+                          {patch.offset, patch.parameter, patch.from, &values_.type(patch.part)});
+    }
+    return column;
+  }
+
+  std::span<const std::uint32_t> find_entity_patches(const FlatColumn& column, std::uint32_t rows) {
+    const Type& type = *column.type;
+    // Room for a column of nothing but entities. The pages that are not used are never touched.
+    const std::size_t room = std::size_t{rows} * (type.size / sizeof(Entity));
+    auto* const first =
+        objects_at<std::uint32_t>(data_.arena.allocate(room * sizeof(std::uint32_t)));
+    std::uint32_t* next = first;
+    const std::byte* const values = column.values;
+    const std::uint32_t entity_count = flat_.entity_count;
+    for_each_leaf(type, {values, rows, type.size}, has_entity,
+                  [&](const Type&, std::size_t offset) {
+                    const auto entity = load<Entity>(values + offset);
+                    if (is_relative(entity) && entity.index < entity_count) {
+                      *next++ = static_cast<std::uint32_t>(offset);
+                    } else if (entity) {
+                      damaged(type.name + " refers to " + entity_to_string(entity) +
+                              ", which is not one of its entities");
+                    }
+                  });
+    return {first, next};
+  }
+
+  void add_parameter_patch(FlatColumn& column, std::uint32_t rows, const ParameterPatch& patch) {
+    const Type& type = *column.type;
+    std::vector<ParameterPatch>& patches = column.parameter_patches;
+    require_sound(patch.offset < rows * type.size, "a patch lies outside its column");
+    require_sound(
+        patches.empty() || patch.offset >= patches.back().offset + patches.back().part->size,
+        "its patches overlap, or are not in ascending order");
+    ParameterPatch in_row = patch;
+    in_row.offset %= type.size;
+    const std::byte* target = column.values + patch.offset;
+    if (const Problem problem =
+            add_patch_constraints(data_, type, target - in_row.offset, in_row, true)) {
+      damaged("in a patch, " + *problem);
+    }
+    // A default's entities are null, so this also keeps the patch off every relative handle.
+    const std::byte* source = data_.parameters[patch.parameter].default_value.data() + patch.from;
+    require_sound(std::memcmp(target, source, patch.part->size) == 0,
+                  "the value under a patch is not its parameter's default");
+    patches.push_back(patch);
+  }
+
+  void read_links(std::uint32_t count) {
+    flat_.links = stream_.take_all<FlatLink>(count);
+    check_pre_order();
+    flat_.roots.reserve(flat_.entity_count - count);
+    for (auto root = marks_.begin();
+         (root = std::find(root, marks_.end(), Mark::placed)) != marks_.end(); ++root) {
+      flat_.roots.push_back(static_cast<std::uint32_t>(root - marks_.begin()));
+    }
+  }
+
+  // Each link hangs a new entity from the path between the current root and the last child, or else
+  // starts the tree of a later root.
+  void check_pre_order() {
+    const std::uint32_t entity_count = flat_.entity_count;
+    Mark* const marks = marks_.data();
+    const std::unique_ptr<std::uint32_t[]> path(new std::uint32_t[flat_.links.size() + 1]);
+    std::size_t depth = 0;
+    std::vector<std::uint32_t> tops;
+    for (const auto [child, parent] : flat_.links) {
+      while (depth != 0 && path[depth - 1] != parent) --depth;
+      if (depth == 0) [[unlikely]] {
+        require_sound(parent < entity_count && (tops.empty() || tops.back() < parent),
+                      not_a_forest);
+        tops.push_back(parent);
+        path[depth++] = parent;
+      }
+      require_sound(child < entity_count && marks[child] != Mark::child, not_a_forest);
+      marks[child] = Mark::child;
+      path[depth++] = child;
+    }
+    for (const std::uint32_t top : tops) require_sound(marks[top] != Mark::child, not_a_forest);
+  }
+
+  void read_event() {
+    const auto source = stream_.take<std::uint32_t>();
+    require_sound(source == no_entity || source < flat_.entity_count,
+                  "an event's source is not one of its entities");
+    flat_.events.push_back({source, read_column(Role::event, 1)});
+  }
+
+  void read_names(std::uint64_t size) {
+    const std::span<const char> letters = stream_.take_all<char>(size);
+    if (letters.empty()) return;
+    flat_.names = {letters.data(), letters.size()};
+    require_sound(flat_.names.back() == '/' && count_slashes(flat_.names) == flat_.entity_count,
+                  "it does not have one name for each entity");
+    require_sound(is_utf8(flat_.names), "an entity's name is not UTF-8");
+  }
+
+  static constexpr const char* not_a_forest =
+      "its links are not trees of its entities in pre-order";
+
+  ValueReader& values_;
+  StreamReader& stream_;
+  BufferData& data_;
+  Flat& flat_;
+  std::vector<Mark> marks_;  ///< By entity.
+};
+
+}  // namespace
+
+void read_flat(ValueReader& values, BufferData& data) { FlatReader(values, data).read(); }
+
+}  // namespace prefab::detail

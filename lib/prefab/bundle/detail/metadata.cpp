@@ -1,0 +1,177 @@
+#include <prefab/bundle/detail/metadata.hpp>
+
+#include <cereal/archives/portable_binary.hpp>
+
+#include <cmath>
+#include <sstream>
+
+#include <prefab/core/detail/bytes.hpp>
+#include <prefab/schema/detail/text.hpp>
+
+namespace prefab::detail {
+namespace {
+
+/// Gives a record's members to `use` in the file's order, for writing and for reading.
+template <class Record, class Use>
+void for_members(Record& record, Use& use) {
+  using Plain = std::remove_const_t<Record>;
+  const auto each = [&](auto&... members) { (use(members), ...); };
+  if constexpr (std::is_same_v<Plain, Range>) {
+    each(record.min, record.max);
+  } else if constexpr (std::is_same_v<Plain, Enumerator>) {
+    each(record.name, record.value);
+  } else if constexpr (std::is_same_v<Plain, FieldRecord>) {
+    each(record.name, record.type, record.offset, record.range);
+  } else if constexpr (std::is_same_v<Plain, TypeRecord>) {
+    each(record.name, record.kind, record.role, record.storage, record.size, record.integer,
+         record.fields, record.enumerators);
+  } else if constexpr (std::is_same_v<Plain, ListRecord>) {
+    each(record.type, record.count);
+  } else if constexpr (std::is_same_v<Plain, ParameterRecord>) {
+    each(record.name, record.type, record.range);
+  } else if constexpr (std::is_same_v<Plain, ConstraintRecord>) {
+    each(record.parameter, record.offset, record.part, record.range, record.owner);
+  } else if constexpr (std::is_same_v<Plain, BufferRecord>) {
+    each(record.form, record.parameters, record.constraints);
+  } else if constexpr (std::is_same_v<Plain, PrefabRecord>) {
+    each(record.name, record.buffer);
+  } else {
+    each(record.types, record.references, record.texts, record.lists, record.buffers,
+         record.prefabs);
+  }
+}
+
+class MetadataWriter {
+ public:
+  std::string take() { return std::move(stream_).str(); }
+
+  template <class T>
+  void operator()(const T& value) {
+    if constexpr (std::is_class_v<T>) {
+      for_members(value, *this);
+    } else {
+      archive_(value);
+    }
+  }
+
+  template <class T>
+  void operator()(const std::vector<T>& items) {
+    archive_(std::uint64_t{items.size()});
+    for (const T& item : items) (*this)(item);
+  }
+
+  void operator()(const std::string& text) {
+    if (!is_utf8(text)) refuse(ErrorCode::invalid_argument, quote(text) + " is not UTF-8");
+    archive_(std::uint64_t{text.size()}, cereal::binary_data(text.data(), text.size()));
+  }
+
+  void operator()(const std::optional<Number>& bound) {
+    archive_(static_cast<std::uint8_t>(bound ? bound->value.index() + 1 : 0));
+    if (bound) std::visit([&](auto number) { archive_(number); }, bound->value);
+  }
+
+ private:
+  std::ostringstream stream_;
+  cereal::PortableBinaryOutputArchive archive_{stream_};
+};
+
+class SpanBuffer : public std::streambuf {
+ public:
+  explicit SpanBuffer(std::span<const std::byte> bytes) {
+    char* first = const_cast<char*>(objects_at<char>(bytes.data()));  // It is only read.
+    setg(first, first, first + bytes.size());
+  }
+  std::size_t left() const { return static_cast<std::size_t>(egptr() - gptr()); }
+};
+
+// cereal's own containers allocate whatever a length says, so only its scalars are used.
+class MetadataReader {
+ public:
+  MetadataReader(std::span<const std::byte> bytes, Budget& budget)
+      : buffer_(bytes), budget_(budget) {}
+
+  bool at_end() const { return buffer_.left() == 0; }
+
+  template <class T>
+  void operator()(T& value) {
+    if constexpr (std::is_class_v<T>) {
+      for_members(value, *this);
+    } else {
+      archive_(value);
+      if constexpr (std::is_enum_v<T>) {
+        require_sound(is_known(value), "its metadata has an unknown kind, role, storage or form");
+      }
+    }
+  }
+
+  template <class T>
+  void operator()(std::vector<T>& items) {
+    const std::size_t count = read_length();
+    budget_.spend(count * sizeof(T));
+    while (items.size() < count) (*this)(items.emplace_back());
+  }
+
+  void operator()(std::string& text) {
+    text.resize(read_length());
+    archive_(cereal::binary_data(text.data(), text.size()));
+    require_sound(is_utf8(text), "its metadata has text that is not UTF-8");
+  }
+
+  void operator()(std::optional<Number>& bound) {
+    switch (read<std::uint8_t>()) {
+      case 0: return;
+      case 1: bound = read<std::int64_t>(); return;
+      case 2: bound = read<std::uint64_t>(); return;
+      case 3: bound = read<double>(); break;
+      default: damaged("its metadata has a bound of an unknown type");
+    }
+    require_sound(!std::isnan(std::get<double>(bound->value)), "a bound is not a number");
+  }
+
+ private:
+  static bool is_known(Kind kind) { return kind >= Kind::enumeration && kind <= Kind::variant; }
+  static bool is_known(Role role) { return role <= Role::event; }
+  static bool is_known(Storage storage) { return storage <= Storage::gapped; }
+  static bool is_known(BufferForm form) { return form <= BufferForm::flat; }
+
+  template <class T>
+  T read() {
+    T value{};
+    archive_(value);
+    return value;
+  }
+
+  std::size_t read_length() {
+    const auto length = read<std::uint64_t>();
+    require_sound(length <= buffer_.left(), "a length reaches past the end of its metadata");
+    return length;
+  }
+
+  SpanBuffer buffer_;
+  std::istream stream_{&buffer_};
+  cereal::PortableBinaryInputArchive archive_{stream_};
+  Budget& budget_;
+};
+
+}  // namespace
+
+std::string write_metadata(const Metadata& metadata) {
+  MetadataWriter writer;
+  writer(metadata);
+  return writer.take();
+}
+
+Metadata read_metadata(std::span<const std::byte> bytes, Budget& budget) {
+  require_sound(!bytes.empty() && bytes[0] == std::byte{1}, "its metadata is not little-endian");
+  try {
+    MetadataReader reader(bytes, budget);
+    Metadata metadata;
+    reader(metadata);
+    require_sound(reader.at_end(), "there are bytes left over after its metadata");
+    return metadata;
+  } catch (const cereal::Exception&) {
+    damaged("its metadata ends too soon");
+  }
+}
+
+}  // namespace prefab::detail

@@ -1,0 +1,131 @@
+#include <prefab/bundle/detail/value_reader.hpp>
+
+#include <algorithm>
+
+namespace prefab::detail {
+namespace {
+
+/// Sums of weights stop here, far above any memory and far below overflow.
+constexpr std::uint64_t heaviest = std::uint64_t{1} << 62U;
+
+}  // namespace
+
+ValueReader::ValueReader(const Registry& registry, const Metadata& metadata, StreamReader& stream,
+                         Budget& budget)
+    : registry_(registry), stream_(stream), budget_(budget), types_(registry, metadata, budget) {
+  texts_.reserve(metadata.texts.size() + 1);
+  texts_.emplace_back();
+  for (const std::string& text : metadata.texts) texts_.push_back({registry.text(text)});
+  Arena scratch;
+  for (const ListRecord& record : metadata.lists) take_list(record, scratch);
+}
+
+Text ValueReader::text(std::uint64_t handle) const {
+  require_sound(handle < texts_.size(), "a handle is past the end of the texts");
+  return texts_[handle].text;
+}
+
+const std::byte* ValueReader::take_values(const Type& type, std::uint32_t count, Arena& arena) {
+  const std::span<const std::byte> stored =
+      stream_.take_all<std::byte>(std::uint64_t{count} * type.size);
+  const std::byte* values = stored.data();
+  if (has(type, has_handle)) {
+    std::byte* copy = arena.copy(values, stored.size());
+    fix_handles(type, copy, count, type.size);
+    values = copy;
+  }
+  check(type, {values, count, type.size});
+  return values;
+}
+
+void ValueReader::check(const Type& type, const Items& values) {
+  if (const Problem problem = check_values(type, values, &checked_))
+    refuse_value(type.name + *problem);
+}
+
+void ValueReader::refuse_value(std::string_view problem) const {
+  refuse(types_.ranges_differ() ? ErrorCode::stale_bundle : ErrorCode::damaged_bundle, problem);
+}
+
+void ValueReader::take_list(const ListRecord& record, Arena& scratch) {
+  const Type& type = types_[record.type];
+  require_sound(type.kind == Kind::list || type.kind == Kind::map,
+                "a shared list has another type");
+  require_sound(record.count != 0, "a shared list has no items");
+  budget_.spend(sizeof(ListEntry));
+  const std::size_t stride = item_stride(type);
+  const std::span<const std::byte> stored = stream_.take_all<std::byte>(record.count * stride);
+  scratch.clear();
+  std::byte* items = scratch.copy(stored.data(), stored.size());
+  std::byte* values = items;
+  if (type.kind == Kind::map) {
+    fix_keys(items, record.count, stride);
+    values += map_value_offset;
+  }
+
+  Extent extent = fix_handles(*type.item, values, record.count, stride);
+  extent.depth += 1 + type.item->detail.depth;
+  extent.weight += stored.size();
+  require_sound(extent.depth <= max_value_depth,
+                "its lists are nested past the limit of 1024 levels");
+  if (extent.weight > budget_.max_bytes()) {
+    past_max_bytes("a " + type.name + ", with the lists in it written out,", budget_.max_bytes());
+  }
+  check(*type.item, {values, record.count, stride});
+  lists_.push_back({&type, registry_.intern({items, stored.size()}, record.count), extent});
+}
+
+void ValueReader::fix_keys(std::byte* entries, std::size_t count, std::size_t stride) const {
+  std::string_view previous;
+  for (std::size_t row = 0; row < count; ++row) {
+    const Text key = text(load<std::uint64_t>(entries + row * stride));
+    require_sound(row == 0 || previous < key.view(), "a map's keys are not sorted, or not unique");
+    store(entries + row * stride, key);
+    previous = key.view();
+  }
+}
+
+ValueReader::Extent ValueReader::fix_handles(const Type& type, std::byte* values, std::size_t count,
+                                             std::size_t stride) {
+  Extent extent;
+  for_each_leaf(type, {values, count, stride}, has_handle,
+                [&](const Type& part, std::size_t offset) {
+                  if (part.kind != Kind::list && part.kind != Kind::map)
+                    return fix_text(part.kind, values + offset);
+                  const Extent inner = fix_list(part, values + offset);
+                  extent = {std::max(extent.depth, inner.depth),
+                            std::min(extent.weight + inner.weight, heaviest)};
+                });
+  return extent;
+}
+
+void ValueReader::fix_text(Kind kind, std::byte* handle) {
+  const auto index = load<std::uint64_t>(handle);
+  store(handle, text(index));
+  TextEntry& entry = texts_[index];
+  if (kind == Kind::asset) entry.is_asset = true;
+  if (kind == Kind::prefab) {
+    if (!entry.prefab) entry.prefab = registry_.prefab(entry.text.view());
+    store(handle, entry.prefab);
+  }
+}
+
+ValueReader::Extent ValueReader::fix_list(const Type& type, std::byte* handle) const {
+  const auto index = load<std::uint64_t>(handle);
+  if (index == 0) return {};
+  require_sound(index <= lists_.size(), "a handle names a list that does not come before it");
+  const ListEntry& entry = lists_[index - 1];
+  require_sound(entry.type == &type, "a handle names a list of another type");
+  store(handle, entry.blob);
+  return entry.extent;
+}
+
+std::vector<Asset> ValueReader::assets() const {
+  std::vector<Asset> assets;
+  for (const TextEntry& entry : texts_) {
+    if (entry.is_asset) assets.emplace_back(entry.text);
+  }
+  return assets;
+}
+
+}  // namespace prefab::detail

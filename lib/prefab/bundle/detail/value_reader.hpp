@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <prefab/bundle/detail/stream.hpp>
+#include <prefab/bundle/detail/type_records.hpp>
+#include <prefab/core/detail/arena.hpp>
+#include <prefab/schema/detail/validation.hpp>
+
+namespace prefab::detail {
+
+/// Reads a bundle's values, turns their handles into a registry's, and checks all but their
+/// entities.
+class ValueReader {
+ public:
+  /// Takes the shared lists from the start of `stream`. Nothing is added to the registry's data
+  /// until the bundle's types are known to be the game's.
+  ValueReader(const Registry& registry, const Metadata& metadata, StreamReader& stream,
+              Budget& budget);
+
+  const Registry& registry() const { return registry_; }
+  StreamReader& stream() { return stream_; }
+  const Type& type(std::uint32_t reference) const { return types_[reference]; }
+  Text text(std::uint64_t handle) const;
+
+  /// Takes a block of `count` values. They stay in the stream, unless they hold handles: then they
+  /// are copied into `arena`.
+  const std::byte* take_values(const Type& type, std::uint32_t count, Arena& arena);
+
+  /// For a value that the game's ranges or choices rule out.
+  [[noreturn]] void refuse_value(std::string_view problem) const;
+
+  /// Those that were read so far.
+  std::vector<Asset> assets() const;
+
+ private:
+  struct TextEntry {
+    Text text;
+    PrefabRef prefab;
+    bool is_asset = false;
+  };
+
+  /// How deep a value's lists go, and its size if they were all written out in place.
+  struct Extent {
+    std::uint32_t depth = 0;
+    std::uint64_t weight = 0;
+  };
+
+  struct ListEntry {
+    const Type* type;
+    const Blob* blob;
+    Extent extent;
+  };
+
+  void take_list(const ListRecord& record, Arena& scratch);
+  void fix_keys(std::byte* entries, std::size_t count, std::size_t stride) const;
+  Extent fix_handles(const Type& type, std::byte* values, std::size_t count, std::size_t stride);
+  void fix_text(Kind kind, std::byte* handle);
+  Extent fix_list(const Type& type, std::byte* handle) const;
+  void check(const Type& type, const Items& values);
+
+  const Registry& registry_;
+  StreamReader& stream_;
+  Budget& budget_;
+  TypeMap types_;
+  std::vector<TextEntry> texts_;  ///< By handle.
+  std::vector<ListEntry> lists_;
+  CheckedLists checked_;
+};
+
+}  // namespace prefab::detail

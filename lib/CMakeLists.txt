@@ -6,3 +6,8 @@ target_link_libraries(prefab_core
 
 prefab_library(runtime event world schedule manager reload)
 target_link_libraries(prefab_runtime PUBLIC prefab::core PRIVATE fmt::fmt)
+
+prefab_library(compiler compiler review)
+target_link_libraries(prefab_compiler
+  PUBLIC prefab::core
+  PRIVATE fmt::fmt ${PREFAB_YAML})

@@ -1,0 +1,99 @@
+// The compiler as a library, for editors, asset pipelines and games that recompile while they run:
+//
+//   const auto result = prefab::compiler::compile({.paths = {"schemas", "prefabs"}});
+//   std::cerr << prefab::compiler::format_diagnostics(result.diagnostics);
+//   if (result) library.load(result.bundle).value();
+//
+// These functions write no file and keep no state, so any number may run at once.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <prefab/bundle/bake.hpp>
+#include <prefab/compiler/diagnostic.hpp>
+
+namespace prefab::compiler {
+
+/// A file's bytes, in any encoding that a file may have. Diagnostics call it `name`.
+struct Source {
+  std::string name;
+  std::string text;
+};
+
+struct Input {
+  /// Files, and folders to search for `.yaml` and `.yml` files.
+  std::vector<std::filesystem::path> paths;
+  std::vector<Source> sources;
+};
+
+/// Caps on what all the prefabs together expand to. They are checked before anything is expanded.
+struct Limits {
+  std::uint64_t entities = std::uint64_t{1} << 23U;
+  std::uint64_t values = 1'000'000'000;
+  std::uint64_t bytes = std::uint64_t{1} << 30U;
+};
+
+/// Told how far a stage ("reading", "resolving", "baking") has come. It may be called from any
+/// thread, but from one at a time.
+using Progress = std::function<void(std::string_view stage, std::size_t done, std::size_t total)>;
+
+struct ReadOptions {
+  /// How many files are parsed at once; 0 is one for each core. It never changes the result.
+  unsigned threads = 0;
+  Limits limits;
+  /// If it is not empty, every asset must exist under this folder.
+  std::filesystem::path asset_root;
+  Progress progress;
+};
+
+enum class Status {
+  ok,          ///< There may be warnings.
+  invalid,     ///< The input has errors.
+  unreadable,  ///< A file or folder could not be read.
+};
+
+struct Report {
+  Status status = Status::ok;
+  /// Sorted by file and position.
+  std::vector<Diagnostic> diagnostics;
+  /// What the result depends on, whether or not it succeeded: the files that were read, and the
+  /// folders that were searched for them.
+  std::vector<std::filesystem::path> files;
+  std::vector<std::filesystem::path> folders;
+
+  explicit operator bool() const { return status == Status::ok; }
+};
+
+struct CompileOptions {
+  ReadOptions read;
+  BakeOptions bake;
+};
+
+struct Compilation : Report {
+  std::vector<std::byte> bundle;  ///< Empty after a failure.
+  std::size_t prefab_count = 0;   ///< Not counting abstract ones.
+  std::uint64_t entity_count = 0;
+};
+
+/// Bakes every prefab that is not abstract. Equal input gives equal bytes.
+[[nodiscard]] Compilation compile(Input input, const CompileOptions& options = {});
+
+struct GenerateOptions {
+  ReadOptions read;
+  std::string cpp_namespace = "game";  ///< It may be nested, as in `studio::game`.
+};
+
+struct GeneratedHeader : Report {
+  std::string text;  ///< Empty after a failure.
+};
+
+/// The C++ header for the schemas. Prefabs are ignored: they need not be given, or be valid.
+[[nodiscard]] GeneratedHeader generate_header(Input input, const GenerateOptions& options = {});
+
+}  // namespace prefab::compiler

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include <prefab/compiler/compiler.hpp>
+
+namespace prefab::compiler::detail {
+
+/// Says, as Make and Ninja read it, that `target` depends on the report's files and folders. Fails
+/// on a path that this syntax cannot hold.
+Result<std::string> format_depfile(const std::filesystem::path& target, const Report& report);
+
+}  // namespace prefab::compiler::detail

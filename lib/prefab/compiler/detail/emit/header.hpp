@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <prefab/compiler/detail/model/schema_model.hpp>
+#include <prefab/schema/registry.hpp>
+
+namespace prefab::compiler::detail {
+
+/// The C++ for a schema that has no errors. It asserts the layouts that `registry` gives the types.
+std::string write_header(const SchemaModel& schema, const Registry& registry,
+                         std::string_view cpp_namespace);
+
+}  // namespace prefab::compiler::detail

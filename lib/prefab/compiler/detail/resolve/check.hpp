@@ -1,0 +1,40 @@
+#pragma once
+
+#include <set>
+#include <utility>
+
+#include <prefab/compiler/detail/read/context.hpp>
+
+namespace prefab::compiler::detail {
+
+/// Checks what is known only once all edits are applied: that each entity path has its target, and
+/// that each argument fits the fields that it ends up in. Each mistake is reported once, for the
+/// first prefab that has it, so check bases first.
+class PrefabChecker {
+ public:
+  explicit PrefabChecker(Context& context) : context_(context) {}
+
+  /// Looks at no less than what was set in or after the edition `since`.
+  void check(const ResolvedPrefab& prefab, Edition since);
+
+ private:
+  /// The fields around a value that have a range.
+  struct Ranged {
+    const FieldModel* field;
+    const Ranged* outer;
+  };
+
+  void check_entity(const Place& place);
+  void check_value(const Value& value, const Place& place, const Ranged* ranges);
+  void check_argument(const Bound& argument, const Ranged* ranges, const Value& use);
+  void check_path(const Value& path, const Place& place);
+  void warn_of_fixed(const ResolvedParameter& parameter);
+  bool is_new(Location first, Location second) { return reported_.emplace(first, second).second; }
+
+  Context& context_;
+  const ResolvedPrefab* prefab_ = nullptr;
+  Edition since_ = 0;
+  std::set<std::pair<Location, Location>> reported_;
+};
+
+}  // namespace prefab::compiler::detail

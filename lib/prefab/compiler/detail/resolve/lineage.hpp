@@ -1,0 +1,59 @@
+// Several bases mean: list the ancestors depth first, each once, and apply their edits in order.
+// The first base's list is always the start of that list, so its resolved form is taken as it is,
+// and only the ancestors that the other bases add are applied again ("replayed") on top.
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include <prefab/compiler/detail/read/values.hpp>
+
+namespace prefab::compiler::detail {
+
+/// The entity that a list of ancestors gives.
+struct Lineage {
+  const ResolvedEntity* entity;
+  SharedMap<bool> applied;  ///< Those ancestors, by name.
+};
+
+/// What an `extends` gives.
+struct Inheritance {
+  const Lineage* lineage;
+  std::vector<const ResolvedPrefab*> bases;
+  bool is_complete = true;  ///< No base is missing because of an error.
+
+  ResolvedEntity entity() const;
+};
+
+class Lineages {
+ public:
+  Lineages(Context& context, ValueReader& values);
+
+  /// The bases that `extends` names, which may be null, in the prefab `writer`.
+  Inheritance inherit(const Node* extends, const ResolvedPrefab& writer);
+  /// Makes a prefab available as a base. Call it in order of rank.
+  void add(const ResolvedPrefab& prefab, const Lineage& inherited);
+  /// The same for a prefab that is too large to use. It passes on nothing.
+  void abandon(ResolvedPrefab& prefab);
+
+  /// Counts one entity that is edited in a replay.
+  void count_replay() { ++replayed_; }
+
+ private:
+  const Lineage* extend(const Lineage* lineage, const ResolvedPrefab& base, Location where);
+  const Lineage* replay(const Lineage& lineage, const ResolvedPrefab& ancestor, Location where);
+  const Lineage* followed_by(const Lineage& lineage, const ResolvedPrefab& prefab,
+                             const ResolvedEntity& entity);
+
+  Context& context_;
+  ValueReader& values_;
+  const Lineage* nothing_;
+  const ResolvedEntity* unknown_;
+  std::vector<const Lineage*> own_;  // By rank.
+  std::map<std::pair<const Lineage*, const ResolvedPrefab*>, const Lineage*> extended_;
+  std::uint64_t replayed_ = 0;
+  bool exhausted_ = false;
+};
+
+}  // namespace prefab::compiler::detail

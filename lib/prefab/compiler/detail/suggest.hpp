@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace prefab::compiler::detail {
+
+/// Finds, among the names offered to it, the one that a mistyped name most likely meant. The order
+/// of the offers does not matter. The names must outlive it.
+class Suggestion {
+ public:
+  explicit Suggestion(std::string_view typed);
+
+  Suggestion& offer(std::string_view name);
+  template <class Names>
+  Suggestion& offer_all(const Names& names) {
+    for (const auto& name : names) offer(name);
+    return *this;
+  }
+
+  /// Empty if no name is close.
+  std::string_view closest() const { return closest_; }
+  /// "did you mean ...?", or else the choices if they are few, or else nothing.
+  std::string help() const;
+
+ private:
+  std::string typed_;
+  std::string_view closest_;
+  std::size_t distance_;
+  std::vector<std::string_view> choices_;
+};
+
+}  // namespace prefab::compiler::detail

@@ -1,0 +1,20 @@
+// yaml-cpp accepts some mistakes in silence, words others for implementers, and spends gigabytes
+// on deep brackets before it says anything. So text is screened first: one pass that follows only
+// quotes, comments, brackets and indentation, and names a mistake where it was made.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <prefab/compiler/detail/source.hpp>
+
+namespace prefab::compiler::detail {
+
+/// Stands for a '?' in unquoted text between brackets, where yaml-cpp would end the text.
+inline constexpr char masked_question_mark = '\x01';
+
+/// Finds the first mistake in text from `clean_text`. It also respells what is valid YAML that
+/// yaml-cpp refuses (tabs between tokens, JSON's surrogate pairs, '?'), moving no token.
+std::optional<SyntaxError> screen_yaml(std::string& text);
+
+}  // namespace prefab::compiler::detail

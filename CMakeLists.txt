@@ -15,6 +15,7 @@ if(PREFAB_BUILD_TESTS)
 endif()
 
 add_subdirectory(lib)
+add_subdirectory(tools/prefabc)
 if(PREFAB_BUILD_TESTS)
   add_subdirectory(tests)
 endif()

@@ -9,5 +9,5 @@ target_link_libraries(prefab_runtime PUBLIC prefab::core PRIVATE fmt::fmt)
 
 prefab_library(compiler compiler review)
 target_link_libraries(prefab_compiler
-  PUBLIC prefab::core
+  PUBLIC prefab::runtime
   PRIVATE fmt::fmt ${PREFAB_YAML})

@@ -31,7 +31,8 @@ Compilation compile(Input input, const CompileOptions& options) {
   Compilation result;
   try {
     std::unique_ptr<Registry> registry;
-    const std::vector<NamedBuffer> prefabs = record_input(std::move(input), options.read, registry, result);
+    const std::vector<NamedBuffer> prefabs =
+        record_input(std::move(input), options.read, registry, result);
     if (!result) return result;
     result.bundle = bake(prefabs, options.bake).value();
     result.prefab_count = prefabs.size();
@@ -43,13 +44,15 @@ Compilation compile(Input input, const CompileOptions& options) {
 }
 
 GeneratedHeader generate_header(Input input, const GenerateOptions& options) {
-  detail::Project project = detail::load_project(std::move(input), {.read = options.read, .schemas_only = true});
+  detail::Project project =
+      detail::load_project(std::move(input), {.read = options.read, .schemas_only = true});
   GeneratedHeader result{std::move(project.report)};
   if (!detail::is_namespace_name(options.cpp_namespace)) {
     add_error(result, detail::quote(options.cpp_namespace) + " cannot be a C++ namespace");
   }
   if (!result) return result;
-  const Result<std::unique_ptr<Registry>> registry = Registry::create(detail::to_schema(project.schema));
+  const Result<std::unique_ptr<Registry>> registry =
+      Registry::create(detail::to_schema(project.schema));
   if (registry) {
     result.text = detail::write_header(project.schema, **registry, options.cpp_namespace);
   } else {

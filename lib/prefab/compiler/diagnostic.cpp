@@ -33,9 +33,9 @@ class TextRenderer {
   explicit TextRenderer(bool colored) : colored_(colored) {}
 
   std::string render(const Diagnostic& diagnostic) const {
-    std::string text = block(diagnostic.span, severity_name(diagnostic.severity),
-                             diagnostic.severity == Severity::error ? red : yellow,
-                             diagnostic.message);
+    std::string text =
+        block(diagnostic.span, severity_name(diagnostic.severity),
+              diagnostic.severity == Severity::error ? red : yellow, diagnostic.message);
     if (!diagnostic.help.empty()) {
       text += fmt::format("      = {} {}\n", paint("help:", green), printable(diagnostic.help));
     }
@@ -59,7 +59,8 @@ class TextRenderer {
   std::string excerpt(const SourceSpan& span, std::string_view color) const {
     std::string line = span.excerpt;
     std::replace(line.begin(), line.end(), '\t', ' ');
-    const std::string_view before = detail::first_characters(line, span.column - span.excerpt_column);
+    const std::string_view before =
+        detail::first_characters(line, span.column - span.excerpt_column);
     const std::string_view marked =
         detail::first_characters(std::string_view(line).substr(before.size()), span.length);
     const std::string_view cut = span.excerpt_column > 1 ? "..." : "";

@@ -74,7 +74,8 @@ class FileFinder {
     if (error) return cannot_read(path, error.message());
     if (!fs::is_directory(status)) return add_file(path);
     if (!search(path) && project_.report.status == Status::ok) {
-      reporter_.error({}, fmt::format("the folder '{}' holds no .yaml or .yml file", to_utf8(path)));
+      reporter_.error({},
+                      fmt::format("the folder '{}' holds no .yaml or .yml file", to_utf8(path)));
     }
   }
 
@@ -105,7 +106,8 @@ class FileFinder {
       } else if (is_source_file(entry.path())) {
         found = true;
         // Reading a pipe that nobody named would wait for ever.
-        entry.is_other(error) ? cannot_read(entry.path(), "it is not a file") : add_file(entry.path());
+        entry.is_other(error) ? cannot_read(entry.path(), "it is not a file")
+                              : add_file(entry.path());
       }
     }
     return found;
@@ -173,7 +175,8 @@ void run_job(ParseJob& job, const ProjectOptions& options, Arena& arena) {
 void run_jobs(std::vector<ParseJob>& jobs, const ProjectOptions& options, Project& project) {
   std::vector<std::size_t> order(jobs.size());
   std::iota(order.begin(), order.end(), 0);
-  std::sort(order.begin(), order.end(), [&](auto a, auto b) { return jobs[a].size > jobs[b].size; });
+  std::sort(order.begin(), order.end(),
+            [&](auto a, auto b) { return jobs[a].size > jobs[b].size; });
   std::atomic<std::size_t> next = 0;
   std::mutex progress_mutex;
   std::size_t done = 0;

@@ -15,7 +15,8 @@ Project load_project(Input input, const ProjectOptions& options) {
   const std::filesystem::path& asset_root = options.read.asset_root;
   if (!asset_root.empty() && !std::filesystem::is_directory(asset_root, error)) {
     project.report.status = Status::unreadable;
-    reporter.error({}, "the asset root '" + prefab::detail::to_utf8(asset_root) + "' is not a folder");
+    reporter.error({},
+                   "the asset root '" + prefab::detail::to_utf8(asset_root) + "' is not a folder");
   }
   if (project.report.status == Status::ok) {
     Context context(project, options, reporter, std::move(documents.unparsed));

@@ -47,8 +47,10 @@ std::vector<Diagnostic> Reporter::diagnostics(const std::deque<SourceText>& sour
   };
   std::vector<Diagnostic> result;
   for (const Problem& problem : problems_) {
-    Diagnostic diagnostic{problem.severity, span_of(problem.where), problem.message, problem.advice};
-    for (const auto& [place, text] : problem.notes) diagnostic.notes.push_back({span_of(place), text});
+    Diagnostic diagnostic{problem.severity, span_of(problem.where), problem.message,
+                          problem.advice};
+    for (const auto& [place, text] : problem.notes)
+      diagnostic.notes.push_back({span_of(place), text});
     result.push_back(std::move(diagnostic));
   }
   std::sort(result.begin(), result.end(), [](const Diagnostic& a, const Diagnostic& b) {
@@ -56,9 +58,10 @@ std::vector<Diagnostic> Reporter::diagnostics(const std::deque<SourceText>& sour
            std::tie(b.span.file, b.span.line, b.span.column, b.message);
   });
   if (std::max(errors_, warnings_) > max_diagnostics) {
-    result.push_back({Severity::warning, {},
-                      fmt::format("there are over {} diagnostics; any more are left out",
-                                  max_diagnostics)});
+    result.push_back(
+        {Severity::warning,
+         {},
+         fmt::format("there are over {} diagnostics; any more are left out", max_diagnostics)});
   }
   return result;
 }

@@ -61,7 +61,8 @@ std::optional<SyntaxError> find_bad_character(std::string_view text) {
     }
     if (code == 0 && at < 4) {
       return SyntaxError{
-          at, "a NUL control character: the file is binary, UTF-32, or UTF-16 with no byte-order mark",
+          at,
+          "a NUL control character: the file is binary, UTF-32, or UTF-16 with no byte-order mark",
           std::string(save_as_utf8)};
     }
     if (code < 0xA0 && code != 0x85) {

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
 
 namespace prefab::compiler::detail {
 namespace {
@@ -22,6 +25,18 @@ bool is_wide(char32_t code) {
          within(code, 0xAC00, 0xD7A3) || within(code, 0xF900, 0xFAFF) ||
          within(code, 0xFF01, 0xFF60) || within(code, 0x1F300, 0x1FAFF) ||
          within(code, 0x20000, 0x3FFFD);
+}
+
+/// From `exact` on, the fixed form would spell out digits that are not needed.
+template <class Float>
+std::string shortest_text(Float number, double exact) {
+  const double size = std::abs(number);
+  const bool is_plain = size == 0 || (size >= 1e-4 && size < exact);
+  std::array<char, 64> text{};
+  return {text.data(),
+          std::to_chars(text.data(), text.data() + text.size(), number,
+                        is_plain ? std::chars_format::fixed : std::chars_format::scientific)
+              .ptr};
 }
 
 }  // namespace
@@ -140,6 +155,9 @@ std::string json_string(std::string_view text) {
   }
   return json + '"';
 }
+
+std::string shortest(float number) { return shortest_text(number, 1e7); }
+std::string shortest(double number) { return shortest_text(number, 1e15); }
 
 std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural) {
   if (count != 1 && !plural.empty()) return fmt::format("{} {}", count, plural);

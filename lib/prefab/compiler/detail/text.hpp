@@ -40,6 +40,9 @@ std::size_t display_width(std::string_view text);
 std::string quote(std::string_view text);
 /// A JSON string that is also safe to show on a terminal.
 std::string json_string(std::string_view text);
+/// The fewest digits that read back to the same bits. fmt 9 gives some floats one too many.
+std::string shortest(float number);
+std::string shortest(double number);
 /// "1 file", "2 files". `plural` is needed only where an "s" does not make it.
 std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural = {});
 

@@ -20,7 +20,8 @@ constexpr std::string_view unusable_names =
     " switch template this thread_local throw true try typedef typeid typename typeof union"
     " unsigned using virtual void volatile wchar_t while xor xor_eq"
     // Macros of the standard library, of compilers and of the common platforms.
-    " assert errno offsetof setjmp stderr stdin stdout va_arg va_copy va_end va_start i386 linux sun"
+    " assert errno offsetof setjmp stderr stdin stdout va_arg va_copy va_end va_start i386 linux "
+    "sun"
     " unix far near interface math_errhandling NULL EOF NAN INFINITY BUFSIZ TRUE FALSE DEBUG NDEBUG"
     " ERROR DELETE IN OUT OPTIONAL CONST VOID ABSOLUTE RELATIVE TRANSPARENT OPAQUE DOMAIN OVERFLOW"
     " UNDERFLOW ";
@@ -33,7 +34,8 @@ bool is_reserved(std::string_view name) {
 }
 
 bool is_usable(std::string_view name) {
-  return !is_reserved(name) && unusable_names.find(fmt::format(" {} ", name)) == std::string_view::npos;
+  return !is_reserved(name) &&
+         unusable_names.find(fmt::format(" {} ", name)) == std::string_view::npos;
 }
 
 }  // namespace
@@ -47,9 +49,11 @@ std::vector<std::string> cpp_names(std::span<const std::string_view> names,
   }
   for (std::size_t index = 0; index < names.size(); ++index) {
     if (!result[index].empty()) continue;
-    const std::string stem = fmt::format("{}{}_", is_reserved(names[index]) ? "x" : "", names[index]);
+    const std::string stem =
+        fmt::format("{}{}_", is_reserved(names[index]) ? "x" : "", names[index]);
     result[index] = stem;
-    for (int number = 2; !used.insert(result[index]).second; ++number) result[index] = stem + std::to_string(number);
+    for (int number = 2; !used.insert(result[index]).second; ++number)
+      result[index] = stem + std::to_string(number);
   }
   return result;
 }
@@ -93,7 +97,8 @@ std::string cpp_comment(std::string_view text, std::string_view indent) {
     const std::string shown = printable(line.substr(0, line.find_last_not_of(" \t") + 1));
     // A last backslash, or its trigraph, would make the next line a part of the comment.
     const bool splices = shown.ends_with('\\') || shown.ends_with("?\?/");
-    comment += fmt::format("{}///{}{}{}\n", indent, shown.empty() ? "" : " ", shown, splices ? " ." : "");
+    comment +=
+        fmt::format("{}///{}{}{}\n", indent, shown.empty() ? "" : " ", shown, splices ? " ." : "");
   }
   return comment;
 }

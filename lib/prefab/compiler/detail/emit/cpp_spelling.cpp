@@ -7,6 +7,7 @@
 #include <limits>
 
 #include <prefab/compiler/detail/emit/cpp_names.hpp>
+#include <prefab/compiler/detail/text.hpp>
 #include <prefab/schema/detail/traits.hpp>
 
 namespace prefab::compiler::detail {
@@ -22,7 +23,8 @@ CppSpelling::Names names_within(const TypeModel& type, std::string own) {
   makers.reserve(members.size());
   for (const std::string_view name : members) makers.push_back(fmt::format("make_{}", name));
   members.insert(members.end(), makers.begin(), makers.end());
-  const std::vector<std::string> all = cpp_names(members, {own, "Case", "which", "null", "its_fields"});
+  const std::vector<std::string> all =
+      cpp_names(members, {own, "Case", "which", "null", "its_fields"});
   const auto middle = all.begin() + std::ssize(makers);
   return {std::move(own), {all.begin(), middle}, {middle, all.end()}};
 }
@@ -33,10 +35,12 @@ bool is_initial(const Value& value) {
   if (kind == Kind::structure) return &value == value.type->default_value;
   if (kind == Kind::quat || kind == Kind::color) return false;
   if (kind == Kind::array || prefab::detail::is_vector(kind)) {
-    return std::all_of(value.items().begin(), value.items().end(), [](const Value* item) { return is_initial(*item); });
+    return std::all_of(value.items().begin(), value.items().end(),
+                       [](const Value* item) { return is_initial(*item); });
   }
   if (kind == Kind::inline_list) return value.items().empty();
-  return kind >= Kind::string && kind != Kind::enumeration && kind != Kind::flags ? value.size == 0 : value.bits == 0;
+  return kind >= Kind::string && kind != Kind::enumeration && kind != Kind::flags ? value.size == 0
+                                                                                  : value.bits == 0;
 }
 
 std::string string_view_of(std::string_view text) {
@@ -50,9 +54,11 @@ CppSpelling::CppSpelling(const SchemaModel& schema, std::string_view cpp_namespa
   std::vector<std::string_view> written;
   written.reserve(schema.definitions.size());
   for (const TypeModel* type : schema.definitions) written.push_back(type->name);
-  std::vector<std::string> own = cpp_names(written, {"schema", "has", "std", "Case", "which", "null"});
+  std::vector<std::string> own =
+      cpp_names(written, {"schema", "has", "std", "Case", "which", "null"});
   for (std::size_t index = 0; index < own.size(); ++index) {
-    names_.emplace(schema.definitions[index], names_within(*schema.definitions[index], std::move(own[index])));
+    names_.emplace(schema.definitions[index],
+                   names_within(*schema.definitions[index], std::move(own[index])));
   }
 }
 
@@ -70,14 +76,17 @@ std::string CppSpelling::type(const TypeModel& type) const {
     case Kind::asset: return "::prefab::Asset";
     case Kind::prefab: return "::prefab::PrefabRef";
     case Kind::entity: return "::prefab::Entity";
-    case Kind::array: return fmt::format("::std::array<{}, {}>", this->type(*type.item), type.count);
-    case Kind::inline_list: return fmt::format("::prefab::InlineList<{}, {}>", this->type(*type.item), type.count);
+    case Kind::array:
+      return fmt::format("::std::array<{}, {}>", this->type(*type.item), type.count);
+    case Kind::inline_list:
+      return fmt::format("::prefab::InlineList<{}, {}>", this->type(*type.item), type.count);
     case Kind::list: return fmt::format("::prefab::List<{}>", this->type(*type.item));
     case Kind::map: return fmt::format("::prefab::Map<{}>", this->type(*type.item));
     default: break;
   }
   if (!prefab::detail::is_integer(type.kind)) return prefix_ + names(type).own;
-  return fmt::format("::std::{}int{}_t", prefab::detail::is_signed(type.kind) ? "" : "u", type.name.substr(1));
+  return fmt::format("::std::{}int{}_t", prefab::detail::is_signed(type.kind) ? "" : "u",
+                     type.name.substr(1));
 }
 
 bool CppSpelling::needs_registry(const Value& value) {
@@ -90,17 +99,20 @@ bool CppSpelling::needs_registry(const Value& value) {
 }
 
 std::string CppSpelling::number(const Number& number, Kind kind) {
-  if (const auto* whole = std::get_if<std::uint64_t>(&number.value)) return fmt::format("{}U", *whole);
+  if (const auto* whole = std::get_if<std::uint64_t>(&number.value))
+    return fmt::format("{}U", *whole);
   if (const auto* whole = std::get_if<std::int64_t>(&number.value)) {
     // The least i64 has no literal: its digits alone are too large.
-    return *whole == std::numeric_limits<std::int64_t>::min() ? fmt::format("({} - 1)", *whole + 1) : std::to_string(*whole);
+    return *whole == std::numeric_limits<std::int64_t>::min() ? fmt::format("({} - 1)", *whole + 1)
+                                                              : std::to_string(*whole);
   }
   const double real = std::get<double>(number.value);
   const bool is_narrow = kind == Kind::f32;
   if (std::isinf(real)) {
-    return fmt::format("{}::std::numeric_limits<{}>::infinity()", real < 0 ? "-" : "", is_narrow ? "float" : "double");
+    return fmt::format("{}::std::numeric_limits<{}>::infinity()", real < 0 ? "-" : "",
+                       is_narrow ? "float" : "double");
   }
-  std::string text = is_narrow ? fmt::format("{}", static_cast<float>(real)) : fmt::format("{}", real);
+  std::string text = is_narrow ? shortest(static_cast<float>(real)) : shortest(real);
   if (text.find_first_of(".e") == std::string::npos) text += ".0";
   return is_narrow ? text + "F" : text;
 }
@@ -111,7 +123,8 @@ std::string CppSpelling::enumerators(const Value& value) const {
   for (std::size_t index = 0; index < owner.enumerators.size(); ++index) {
     const std::uint64_t bits = owner.enumerators[index].value;
     if (owner.kind == Kind::flags ? (value.bits & bits) == 0 : value.bits != bits) continue;
-    text += fmt::format("{}{}::{}", text.empty() ? "" : " | ", type(owner), names(owner).members[index]);
+    text += fmt::format("{}{}::{}", text.empty() ? "" : " | ", type(owner),
+                        names(owner).members[index]);
   }
   return text.empty() ? type(owner) + "{}" : text;
 }
@@ -129,22 +142,28 @@ std::string CppSpelling::value(const Value& value, bool registry) const {
   if (own.kind == Kind::boolean) return value.bits == 0 ? "false" : "true";
   if (prefab::detail::is_number(own.kind)) return number(value.number(), own.kind);
   if (own.kind == Kind::enumeration || own.kind == Kind::flags) return enumerators(value);
-  const bool is_handle = own.kind == Kind::prefab || own.kind == Kind::list || own.kind == Kind::map;
-  if (!(registry && needs_registry(value)) && (is_handle || is_initial(value))) return type(own) + "{}";
+  const bool is_handle =
+      own.kind == Kind::prefab || own.kind == Kind::list || own.kind == Kind::map;
+  if (!(registry && needs_registry(value)) && (is_handle || is_initial(value)))
+    return type(own) + "{}";
   switch (own.kind) {
     case Kind::string: return fmt::format("::prefab::text_literal<{}>", cpp_string(value.text()));
-    case Kind::asset: return fmt::format("::prefab::Asset(::prefab::text_literal<{}>)", cpp_string(value.text()));
+    case Kind::asset:
+      return fmt::format("::prefab::Asset(::prefab::text_literal<{}>)", cpp_string(value.text()));
     case Kind::prefab: return fmt::format("its_registry.prefab({})", string_view_of(value.text()));
-    case Kind::list: return fmt::format("its_registry.list<{}>({{{}}})", type(*own.item), parts(value, registry));
+    case Kind::list:
+      return fmt::format("its_registry.list<{}>({{{}}})", type(*own.item), parts(value, registry));
     case Kind::variant:
-      return fmt::format("{}::{}({})", type(own), names(own).makers[value.size - 1], parts(value, registry));
+      return fmt::format("{}::{}({})", type(own), names(own).makers[value.size - 1],
+                         parts(value, registry));
     case Kind::array: return fmt::format("{}{{{{{}}}}}", type(own), parts(value, registry));
     case Kind::map: break;
     default: return fmt::format("{}{{{}}}", type(own), parts(value, registry));
   }
   std::string entries;
   for (const auto& [key, item] : value.entries()) {
-    entries += fmt::format("{}{{{}, {}}}", entries.empty() ? "" : ", ", string_view_of(key), this->value(*item, registry));
+    entries += fmt::format("{}{{{}, {}}}", entries.empty() ? "" : ", ", string_view_of(key),
+                           this->value(*item, registry));
   }
   return fmt::format("its_registry.map<{}>({{{}}})", type(*own.item), entries);
 }

@@ -9,8 +9,9 @@ namespace {
 Result<std::string> depfile_word(const std::filesystem::path& path) {
   const std::string text = prefab::detail::to_utf8(path);
   if (text.find_first_of("\n\r\t;|") != std::string::npos || text.ends_with('\\')) {
-    return Error{ErrorCode::invalid_argument, "a depfile cannot name " + quote(text) +
-                                                  ", which holds a character that build tools misread"};
+    return Error{ErrorCode::invalid_argument,
+                 "a depfile cannot name " + quote(text) +
+                     ", which holds a character that build tools misread"};
   }
   std::string word;
   std::size_t backslashes = 0;

@@ -15,10 +15,12 @@ Schema to_schema(const SchemaModel& model) {
     prefab::detail::TypeSpec spec{std::string(type->name), type->kind, type->role, type->storage};
     for (const FieldModel& field : type->fields) {
       spec.fields.push_back({std::string(field.name),
-                             std::string(field.type == nullptr ? "" : field.type->name), field.range});
+                             std::string(field.type == nullptr ? "" : field.type->name),
+                             field.range});
     }
     if (type->item != nullptr) spec.integer = type->item->name;
-    for (const EnumeratorModel& one : type->enumerators) spec.enumerators.push_back({std::string(one.text), one.value});
+    for (const EnumeratorModel& one : type->enumerators)
+      spec.enumerators.push_back({std::string(one.text), one.value});
     schema.types.push_back(std::move(spec));
   }
   return Schema(std::move(schema));
@@ -60,12 +62,14 @@ void Encoder::write(const Value& value, const Place& place, const Type& type, st
   write_literal(*bound.value, *bound.place, type, to);
 }
 
-void Encoder::write_literal(const Value& value, const Place& place, const Type& type, std::byte* to) {
+void Encoder::write_literal(const Value& value, const Place& place, const Type& type,
+                            std::byte* to) {
   switch (type.kind) {
     case Kind::f32: return store(to, static_cast<float>(std::bit_cast<double>(value.bits)));
     case Kind::string:
     case Kind::asset: return store(to, value.size == 0 ? Text() : registry_.text(value.text()));
-    case Kind::prefab: return store(to, value.size == 0 ? PrefabRef() : registry_.prefab(value.text()));
+    case Kind::prefab:
+      return store(to, value.size == 0 ? PrefabRef() : registry_.prefab(value.text()));
     case Kind::entity: return store(to, value.is_path ? locate_({&value, &place}) : Entity());
     case Kind::list:
     case Kind::map: return store(to, share(value, place, type));
@@ -76,8 +80,11 @@ void Encoder::write_literal(const Value& value, const Place& place, const Type& 
         write(*value.payload, place, *active.type, to + active.offset);
       }
       return;
-    case Kind::inline_list: store(to, static_cast<std::uint32_t>(value.items().size())); [[fallthrough]];
-    case Kind::array: return write_items(value, place, type, to + prefab::detail::items_offset(type));
+    case Kind::inline_list:
+      store(to, static_cast<std::uint32_t>(value.items().size()));
+      [[fallthrough]];
+    case Kind::array:
+      return write_items(value, place, type, to + prefab::detail::items_offset(type));
     default: break;
   }
   if (type.kind != Kind::structure && !prefab::detail::is_vector(type.kind)) {
@@ -95,7 +102,8 @@ void Encoder::write_items(const Value& value, const Place& place, const Type& ty
   }
 }
 
-const prefab::detail::Blob* Encoder::share(const Value& value, const Place& place, const Type& type) {
+const prefab::detail::Blob* Encoder::share(const Value& value, const Place& place,
+                                           const Type& type) {
   if (value.weight == 1 && type.kind == Kind::list) return nullptr;
   if (const auto known = shared_.find(&value); known != shared_.end()) return known->second;
   const std::size_t stride = item_stride(type);

@@ -35,7 +35,8 @@ class Encoder {
   /// Gives the entity that a path names.
   using Locate = std::function<Entity(const Bound& path)>;
 
-  Encoder(const Registry& registry, Locate locate) : registry_(registry), locate_(std::move(locate)) {}
+  Encoder(const Registry& registry, Locate locate)
+      : registry_(registry), locate_(std::move(locate)) {}
 
   const Type& type_of(const TypeModel& type);
   /// The offset within its parameter of a value that is open.

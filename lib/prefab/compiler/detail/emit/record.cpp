@@ -85,7 +85,8 @@ class PrefabRecorder {
     } else {
       target.add(*encoded_.type, encoded_.bytes.data());
     }
-    for (const OpenPart& open : encoded_.open) target.patch(open.offset, id_of(*open.parameter), open.type, open.from);
+    for (const OpenPart& open : encoded_.open)
+      target.patch(open.offset, id_of(*open.parameter), open.type, open.from);
   }
 
   void record_entity(const Place& place, Entity parent) {
@@ -98,9 +99,11 @@ class PrefabRecorder {
         constrain(*parameter->value, place, *parameter->declaration);
       }
     }
-    for (const ResolvedComponent* component : entity.components_by_name()) record_value(target, *component->value, place);
+    for (const ResolvedComponent* component : entity.components_by_name())
+      record_value(target, *component->value, place);
     for (const ResolvedEvent* event : entity.events) record_value(target, *event->value, place);
-    for (const ResolvedChild* child : entity.children_in_order()) record_entity(place.below(*child), target.entity());
+    for (const ResolvedChild* child : entity.children_in_order())
+      record_entity(place.below(*child), target.entity());
   }
 
   /// Holds the root's parameters to the ranges of a nested prefab's, as a call to it would.
@@ -119,7 +122,8 @@ class PrefabRecorder {
       return recorder_.constrain(id_of(*bound.open), encoder_.offset_in_parameter(bound),
                                  encoder_.type_of(*bound.value->type), field.range, field.name);
     }
-    for (std::size_t index = 0; index < bound.value->items().size(); ++index) constrain_open_parts(bound.item(index), field);
+    for (std::size_t index = 0; index < bound.value->items().size(); ++index)
+      constrain_open_parts(bound.item(index), field);
   }
 
   void record_call(const Place& place, Entity parent) {
@@ -145,7 +149,8 @@ class PrefabRecorder {
     if (entity.components.is_same(callee.components)) return;
     for (const ResolvedComponent* component : entity.components_by_name()) {
       const ResolvedComponent* theirs = callee.find_component(component->type->name);
-      if (theirs == nullptr || theirs->value != component->value) record_value(target, *component->value, place);
+      if (theirs == nullptr || theirs->value != component->value)
+        record_value(target, *component->value, place);
     }
   }
 
@@ -154,7 +159,7 @@ class PrefabRecorder {
   Encoder encoder_;
   Encoded encoded_;
   Recorder recorder_;
-  std::uint32_t next_ = 0;  // The number of the next entity.
+  std::uint32_t next_ = 0;                      // The number of the next entity.
   std::vector<std::optional<Buffer>> buffers_;  // By rank.
 };
 
@@ -170,7 +175,8 @@ Result<std::vector<NamedBuffer>> record_prefabs(const Project& project, const Re
     if (prefab->is_abstract) continue;
     Result<Buffer> buffer = recorder.record(*prefab);
     if (!buffer) {
-      return Error{buffer.error().code, fmt::format("cannot bake {}: {}", quote(prefab->name), buffer.error().message)};
+      return Error{buffer.error().code,
+                   fmt::format("cannot bake {}: {}", quote(prefab->name), buffer.error().message)};
     }
     buffers.push_back({std::string(prefab->name), std::move(*buffer)});
   }

@@ -74,7 +74,8 @@ std::string Bound::open_name() const {
   const TypeModel* type = open->type;
   for (const std::uint32_t index : part) {
     const bool is_item = type->kind == Kind::array;
-    name.append(".").append(is_item ? std::to_string(index) : std::string(type->fields[index].name));
+    name.append(".").append(is_item ? std::to_string(index)
+                                    : std::string(type->fields[index].name));
     type = is_item ? type->item : type->fields[index].type;
   }
   return name;

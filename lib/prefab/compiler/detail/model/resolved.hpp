@@ -110,7 +110,7 @@ struct ResolvedPrefab : Definition {
   const Node* body = nullptr;
   std::size_t rank = 0;  ///< Its place in `Project::dependency_order`.
   bool is_abstract = false;
-  bool is_context = false;  ///< It comes from a context source.
+  bool is_context = false;                   ///< It comes from a context source.
   std::vector<const ResolvedPrefab*> bases;  ///< As its `extends` lists them.
   std::vector<const FieldModel*> own_parameters;
   const ResolvedEntity* inherited = nullptr;  ///< Its bases alone, before its own edits.

@@ -18,7 +18,8 @@ bool is_float(Kind kind) { return kind == Kind::f32 || kind == Kind::f64; }
 
 Number bound_for(Kind kind, const Number& bound) {
   if (kind != Kind::f32) return bound;
-  const double wide = std::visit([](auto number) { return static_cast<double>(number); }, bound.value);
+  const double wide =
+      std::visit([](auto number) { return static_cast<double>(number); }, bound.value);
   if (std::abs(wide) > std::numeric_limits<float>::max()) return wide;
   return static_cast<double>(static_cast<float>(wide));
 }
@@ -107,13 +108,14 @@ std::string range_violation(const Value& number, const FieldModel& field) {
   const Kind kind = number.type->kind;
   const Range& range = field.range;
   const bool below = range.min && number.number() < bound_for(kind, *range.min);
-  if (number.is_tainted || !(below || (range.max && number.number() > bound_for(kind, *range.max)))) {
+  if (number.is_tainted ||
+      !(below || (range.max && number.number() > bound_for(kind, *range.max)))) {
     return {};
   }
   using prefab::detail::number_to_string;
-  const std::string shown =
-      kind == Kind::f32 ? fmt::format("{}", static_cast<float>(std::bit_cast<double>(number.bits)))
-                        : number_to_string(number.number());
+  const std::string shown = kind == Kind::f32
+                                ? shortest(static_cast<float>(std::bit_cast<double>(number.bits)))
+                                : number_to_string(number.number());
   return fmt::format("{}{} is {} {} of {}", number.is_default ? "the default " : "", shown,
                      below ? "below the min" : "above the max",
                      number_to_string(below ? *range.min : *range.max), quote(field.name));

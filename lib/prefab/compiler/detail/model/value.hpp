@@ -29,10 +29,10 @@ struct Value {
   union {
     /// A bool, an integer, an enum or flags as `Enumerator::value` holds them, or a double's bits.
     std::uint64_t bits = 0;
-    const char* letters;               ///< See `text`.
-    const Value* const* fixed;         ///< See `items`.
-    const SharedList<Value>* list;     ///< See `items`.
-    const Value* payload;              ///< The fields of a union's case, or null if it has none.
+    const char* letters;                 ///< See `text`.
+    const Value* const* fixed;           ///< See `items`.
+    const SharedList<Value>* list;       ///< See `items`.
+    const Value* payload;                ///< The fields of a union's case, or null if it has none.
     const SharedMap<const Value*>* map;  ///< Null if it never had entries. Has the removed ones.
     const FieldModel* parameter;
     const Value* whole;

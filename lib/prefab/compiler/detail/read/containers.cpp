@@ -12,13 +12,16 @@ namespace {
 bool is_tainted_inside(const Value& value) {
   bool tainted = value.is_tainted;
   if (value.form == Form::literal && !value.is_default) {
-    for_each_part(value, [&](const Value& part, const FieldModel*) { tainted = tainted || is_tainted_inside(part); });
+    for_each_part(value, [&](const Value& part, const FieldModel*) {
+      tainted = tainted || is_tainted_inside(part);
+    });
   }
   return tainted;
 }
 
 bool takes_null(Kind kind) {
-  return kind == Kind::asset || kind == Kind::prefab || kind == Kind::entity || kind == Kind::variant;
+  return kind == Kind::asset || kind == Kind::prefab || kind == Kind::entity ||
+         kind == Kind::variant;
 }
 
 Site site_of_items(const TypeModel& container, Site site) {
@@ -37,7 +40,8 @@ const Value* ValueReader::item_of(const Value& whole, std::size_t index) {
   part.size = static_cast<std::uint32_t>(index);
   part.weight = 1;
   const Value* before = whole.overrode;
-  part.overrode = before != nullptr && before->form == Form::literal ? before->items()[index] : nullptr;
+  part.overrode =
+      before != nullptr && before->form == Form::literal ? before->items()[index] : nullptr;
   return context_.arena.make(part);
 }
 
@@ -60,8 +64,9 @@ ValueReader::Outcome ValueReader::read_struct(const Write& write) {
   const TypeModel& type = write.type();
   if (!write.node.is(NodeKind::map)) {
     return mismatch(write, fmt::format("a map of the fields of {}", quote(type.name)),
-                    type.fields.empty() ? "it has none: write {}"
-                                        : fmt::format("write it as in {{{}: ...}}", type.fields[0].name));
+                    type.fields.empty()
+                        ? "it has none: write {}"
+                        : fmt::format("write it as in {{{}: ...}}", type.fields[0].name));
   }
   Value value = blank(write);
   const std::span<const Value*> items = context_.arena.array<const Value*>(type.fields.size());
@@ -74,7 +79,8 @@ ValueReader::Outcome ValueReader::read_struct(const Write& write) {
     const auto index = static_cast<std::size_t>(field - type.fields.data());
     if (items[index] != nullptr) {
       context_.reporter
-          .error(key.where, fmt::format("the field {} is written twice, under two of its names", quote(field->name)))
+          .error(key.where, fmt::format("the field {} is written twice, under two of its names",
+                                        quote(field->name)))
           .note(items[index]->where, "it is also set here");
     }
     Value* item = merge_field(*field, *item_of(write.previous, index), node, write.site);
@@ -95,10 +101,12 @@ ValueReader::Outcome ValueReader::read_union(const Write& write) {
   const Node& node = write.node;
   Value value = blank(write);
   if (node.is_nothing() && !type.members.contains(node.text())) return value;
-  if (node.is(NodeKind::list)) return mismatch(write, fmt::format("one case of {}", quote(type.name)));
+  if (node.is(NodeKind::list))
+    return mismatch(write, fmt::format("one case of {}", quote(type.name)));
   if (node.is(NodeKind::map) && node.size != 1) {
     return fail(node.size == 0 ? node.where : node.entries()[1].key.where,
-                fmt::format("the union {} takes exactly one case, but this has {}", quote(type.name), node.size),
+                fmt::format("the union {} takes exactly one case, but this has {}",
+                            quote(type.name), node.size),
                 "write {case: {fields}}, a case's name alone, or null");
   }
   const Entry chosen = node.is(NodeKind::map) ? node.entries().front() : Entry{node, {}};
@@ -107,10 +115,13 @@ ValueReader::Outcome ValueReader::read_union(const Write& write) {
   value.size = static_cast<std::uint32_t>(which - type.fields.data() + 1);
   if (which->type != nullptr) {
     const bool is_same = write.previous.size == value.size;
-    value.payload = merge_fields(is_same ? *write.previous.payload : *implied(*which->type, {}), chosen.value, write.site);
+    value.payload = merge_fields(is_same ? *write.previous.payload : *implied(*which->type, {}),
+                                 chosen.value, write.site);
     value.include(*value.payload);
-  } else if (!chosen.value.is_nothing() && !(chosen.value.is(NodeKind::map) && chosen.value.size == 0)) {
-    context_.mismatch(chosen.value, fmt::format("nothing after {}, a case with no fields", quote(which->name)));
+  } else if (!chosen.value.is_nothing() &&
+             !(chosen.value.is(NodeKind::map) && chosen.value.size == 0)) {
+    context_.mismatch(chosen.value,
+                      fmt::format("nothing after {}, a case with no fields", quote(which->name)));
   }
   return value;
 }
@@ -125,13 +136,16 @@ Value* ValueReader::read_item(const Write& write, const Node& node) {
 
 ValueReader::Outcome ValueReader::read_array(const Write& write) {
   const TypeModel& type = write.type();
-  if (!write.node.is(NodeKind::list)) return mismatch(write, "a list of " + counted(type.count, "item"));
+  if (!write.node.is(NodeKind::list))
+    return mismatch(write, "a list of " + counted(type.count, "item"));
   if (write.node.size != type.count) {
-    return fail(write.node.where, fmt::format("this array has a size of {}, but {} given", type.count,
-                                              counted(write.node.size, "item is", "items are")));
+    return fail(write.node.where,
+                fmt::format("this array has a size of {}, but {} given", type.count,
+                            counted(write.node.size, "item is", "items are")));
   }
   const std::span<const Value*> items = context_.arena.array<const Value*>(type.count);
-  for (std::size_t index = 0; index < items.size(); ++index) items[index] = read_item(write, write.node.items()[index]);
+  for (std::size_t index = 0; index < items.size(); ++index)
+    items[index] = read_item(write, write.node.items()[index]);
   Value value = blank(write);
   set_items(value, items);
   return value;
@@ -141,7 +155,8 @@ std::span<const Node> ValueReader::listed(const Write& write, std::string_view k
   const Node* node = write.node.find(key);
   if (node == nullptr) return {};
   if (!node->is(NodeKind::list)) {
-    context_.mismatch(*node, fmt::format("a list of items to {}", key), "put even one item in brackets");
+    context_.mismatch(*node, fmt::format("a list of items to {}", key),
+                      "put even one item in brackets");
     result.is_tainted = true;
   }
   return node->items();
@@ -154,10 +169,14 @@ void ValueReader::remove_items(const Write& write, SharedList<Value>& items, Val
   for (const Node& node : nodes) {
     const Value* unwanted = read_item(write, node);
     const auto matches = [&](const Value* item) { return equal_values(*item, *unwanted); };
-    if (std::erase_if(kept, matches) != 0 || std::any_of(items.begin(), items.end(), matches)) continue;
-    if (write.site.is_replay || is_tainted_inside(write.previous) || is_tainted_inside(*unwanted)) continue;
+    if (std::erase_if(kept, matches) != 0 || std::any_of(items.begin(), items.end(), matches))
+      continue;
+    if (write.site.is_replay || is_tainted_inside(write.previous) || is_tainted_inside(*unwanted))
+      continue;
     const std::string what = node.has_text() ? quote(node.text()) : "this item";
-    context_.reporter.error(node.where, fmt::format("cannot remove {}: the inherited list has no such item", what))
+    context_.reporter
+        .error(node.where,
+               fmt::format("cannot remove {}: the inherited list has no such item", what))
         .help(node.has_text() ? "" : "items are compared whole, with their defaults filled in")
         .note(write.previous.where, "the list is set here");
   }
@@ -175,7 +194,8 @@ ValueReader::Outcome ValueReader::read_list(const Write& write) {
   SharedList<Value> items;
   std::span<const Node> added = write.node.items();
   if (write.node.is(NodeKind::map)) {
-    if (!context_.check_keys(write.node, {"remove", "append"}, "an edit of a list")) return std::nullopt;
+    if (!context_.check_keys(write.node, {"remove", "append"}, "an edit of a list"))
+      return std::nullopt;
     if (previous.list != nullptr) items = *previous.list;
     value.continue_from(previous);
     remove_items(write, items, value);
@@ -191,7 +211,8 @@ ValueReader::Outcome ValueReader::read_list(const Write& write) {
     context_.reporter
         .error(write.node.where, fmt::format("this list has {} items, over its capacity of {}",
                                              items.size(), write.type().count))
-        .note(write.node.is(NodeKind::map) ? previous.where : Location{}, "the inherited items are set here");
+        .note(write.node.is(NodeKind::map) ? previous.where : Location{},
+              "the inherited items are set here");
     return std::nullopt;
   }
   value.list = context_.arena.make(items);
@@ -215,7 +236,8 @@ ValueReader::Outcome ValueReader::read_map(const Write& write) {
       item = context_.arena.make(blank({*old, key, write.site}));
       item->form = Form::removed;
     } else {
-      item = old == nullptr ? read_item(write, node) : merge(*old, node, site_of_items(write.type(), write.site));
+      item = old == nullptr ? read_item(write, node)
+                            : merge(*old, node, site_of_items(write.type(), write.site));
       if (found != nullptr) item->overrode = *found;
     }
     if (old != nullptr) value.weight -= std::min(old->weight, value.weight - 1);

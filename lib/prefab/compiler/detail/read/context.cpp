@@ -50,7 +50,8 @@ void Context::mismatch(const Node& node, std::string_view wanted, std::string he
     found = node.is(NodeKind::list) ? "a list" : "a map";
   } else if (node.is(NodeKind::null)) {
     found = "null";
-  } else if (wanted.find("a map") != wanted.npos && node.text().find_first_of(": =") != wanted.npos) {
+  } else if (wanted.find("a map") != wanted.npos &&
+             node.text().find_first_of(": =") != wanted.npos) {
     help = "a key needs a colon and then a space, as in 'key: value'";
   }
   reporter.error(node.where, fmt::format("expected {}, but found {}", wanted, found))
@@ -163,29 +164,34 @@ const ResolvedPrefab* Context::find_prefab(const Name& name) {
 }
 
 const TypeModel* Context::find_type(const Name& name, Role role) {
-  const std::string_view noun = role == Role::value ? "type" : role == Role::event ? "event" : "component";
+  const std::string_view noun = role == Role::value   ? "type"
+                                : role == Role::event ? "event"
+                                                      : "component";
   const TypeModel* found = project.schema.find(name.text);
   if (found == nullptr) {
     if (may_be_lost(name.text)) return nullptr;
-    unknown(name, fmt::format("unknown {} {}", noun, quote(name.text)), [&](Suggestion& suggestion) {
-      for (const auto& [key, type] : project.schema.by_name) {
-        if (type->role == role && key == type->name && is_identifier(key)) suggestion.offer(key);
-      }
-    });
+    unknown(name, fmt::format("unknown {} {}", noun, quote(name.text)),
+            [&](Suggestion& suggestion) {
+              for (const auto& [key, type] : project.schema.by_name) {
+                if (type->role == role && key == type->name && is_identifier(key))
+                  suggestion.offer(key);
+              }
+            });
     return nullptr;
   }
   if (found->role == role) {
     check_renamed(name, *found);
     return found;
   }
-  const std::string_view wanted =
-      role == Role::value ? "a field's type" : role == Role::event ? "an event" : "a component";
+  const std::string_view wanted = role == Role::value   ? "a field's type"
+                                  : role == Role::event ? "an event"
+                                                        : "a component";
   reporter
       .error(name.where,
              fmt::format("{} is {}, not {}", quote(name.text), describe_kind(*found), wanted))
-      .help(role == Role::value           ? "define the fields that they share under 'structs'"
+      .help(role == Role::value          ? "define the fields that they share under 'structs'"
             : found->role == Role::event ? "list it under 'events'"
-                                          : "")
+                                         : "")
       .note(found->where, "it is defined here");
   return nullptr;
 }

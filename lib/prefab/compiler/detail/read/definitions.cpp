@@ -50,12 +50,14 @@ class DefinitionReader {
 
  private:
   void declare_all(const Node& root) {
-    context_.check_keys(
-        root, {"enums", "flags", "structs", "unions", "components", "events", "prefabs"}, "the file");
+    context_.check_keys(root,
+                        {"enums", "flags", "structs", "unions", "components", "events", "prefabs"},
+                        "the file");
     for (const auto& [key, body] : root.entries()) {
       const std::string_view name = key.text();
-      const auto* section = std::find_if(type_sections.begin(), type_sections.end(),
-                                         [&](const TypeSection& known) { return known.key == name; });
+      const auto* section =
+          std::find_if(type_sections.begin(), type_sections.end(),
+                       [&](const TypeSection& known) { return known.key == name; });
       const bool is_types = section != type_sections.end();
       if (!(is_types || name == "prefabs") || !body.is(NodeKind::map)) context_.lose(body);
       if (!is_types && (name != "prefabs" || context_.options.schemas_only)) continue;
@@ -73,7 +75,8 @@ class DefinitionReader {
     const Definition& other = *found->second;
     if (!other.where) {
       context_.reporter.error(name.where, quote(name.text) + " is the name of a built-in type");
-    } else if (project_.source_of(name.where).is_context == project_.source_of(other.where).is_context) {
+    } else if (project_.source_of(name.where).is_context ==
+               project_.source_of(other.where).is_context) {
       context_.defined_twice(name, place_of(name.text, other), what);
     }
     return false;
@@ -99,7 +102,8 @@ class DefinitionReader {
     if (!claim(project_.schema.by_name, name_of(entry.key), type, "type")) return;
     context_.describe(type, entry.value);
     for (const Name& old : type.was) {
-      if (context_.check_identifier(old, "a type")) claim(project_.schema.by_name, old, type, "type");
+      if (context_.check_identifier(old, "a type"))
+        claim(project_.schema.by_name, old, type, "type");
     }
     project_.schema.definitions.push_back(&type);
     bodies_.emplace_back(&type, &entry.value);
@@ -147,7 +151,8 @@ class DefinitionReader {
   }
 
   template <class Members>
-  void add_member(TypeModel& type, const Name& name, const Members& members, std::string_view what) {
+  void add_member(TypeModel& type, const Name& name, const Members& members,
+                  std::string_view what) {
     const auto index = static_cast<std::uint32_t>(members.size() - 1);
     const auto [found, is_new] = type.members.emplace(name.text, index);
     if (!is_new) context_.defined_twice(name, members[found->second].where, what);
@@ -155,19 +160,22 @@ class DefinitionReader {
 
   void read_fields(TypeModel& type, const Node& body) {
     const std::string_view what = describe_kind(type);
-    const bool keys_known = type.role == Role::component
-                                ? context_.check_keys(body, {"fields", "storage", "doc", "was"}, what)
-                                : context_.check_keys(body, {"fields", "doc"}, what);
+    const bool keys_known =
+        type.role == Role::component
+            ? context_.check_keys(body, {"fields", "storage", "doc", "was"}, what)
+            : context_.check_keys(body, {"fields", "doc"}, what);
     const Node* fields = body.find("fields");
     for (const Entry& entry : context_.section(fields, "'fields'")) {
       const FieldModel& field = type.fields.emplace_back(types_.read_field(entry, "a field"));
       add_member(type, name_of(entry.key), type.fields, "field");
       for (const Name& old : field.was) add_member(type, old, type.fields, "field");
     }
-    type.is_incomplete = fields == nullptr ? !keys_known : !fields->is(NodeKind::map) && !fields->is_nothing();
+    type.is_incomplete =
+        fields == nullptr ? !keys_known : !fields->is(NodeKind::map) && !fields->is_nothing();
     const Node* storage = type.role == Role::component ? body.find("storage") : nullptr;
     if (storage == nullptr || storage->text() == "archetype") return;
-    if (storage->text() != "gapped") context_.mismatch(*storage, "'archetype' or 'gapped' for the storage");
+    if (storage->text() != "gapped")
+      context_.mismatch(*storage, "'archetype' or 'gapped' for the storage");
     type.storage = Storage::gapped;
   }
 
@@ -212,8 +220,9 @@ class DefinitionReader {
 
   void read_enumerators(TypeModel& type, const Node& body) {
     const bool is_flags = type.kind == Kind::flags;
-    const bool keys_known = body.is(NodeKind::list) ||
-                            context_.check_keys(body, {"values", "type", "doc"}, describe_kind(type));
+    const bool keys_known =
+        body.is(NodeKind::list) ||
+        context_.check_keys(body, {"values", "type", "doc"}, describe_kind(type));
     type.item = read_storage_type(body.find("type"), is_flags);
     type.shape = type.item->shape;
     const Node* values = body.is(NodeKind::list) ? &body : body.find("values");
@@ -237,13 +246,15 @@ class DefinitionReader {
 
   void number_in_order(TypeModel& type, const std::vector<Name>& names) {
     const bool is_flags = type.kind == Kind::flags;
-    const std::uint64_t bits = type.shape.size * 8 - (prefab::detail::is_signed(type.item->kind) ? 1 : 0);
-    const std::uint64_t room = is_flags ? bits : std::uint64_t{1} << std::min<std::uint64_t>(bits, 32);
+    const std::uint64_t bits =
+        type.shape.size * 8 - (prefab::detail::is_signed(type.item->kind) ? 1 : 0);
+    const std::uint64_t room =
+        is_flags ? bits : std::uint64_t{1} << std::min<std::uint64_t>(bits, 32);
     if (names.size() > room) {
       context_.reporter
-          .error(names[room].where, fmt::format("{} has {} {}, but {} has room for {}", quote(type.name),
-                                                names.size(), is_flags ? "flags" : "values",
-                                                type.item->name, room))
+          .error(names[room].where,
+                 fmt::format("{} has {} {}, but {} has room for {}", quote(type.name), names.size(),
+                             is_flags ? "flags" : "values", type.item->name, room))
           .help("give it a larger 'type'");
     }
     for (std::uint64_t index = 0; index < names.size(); ++index) {

@@ -34,7 +34,8 @@ ValueReader::Outcome ValueReader::read_parameter(const Write& write) {
   const Name name{write.node.text().substr(1), write.node.where};
   const std::string literal = fmt::format("for the text itself, write '$${}'", name.text);
   if (!site.closed.empty()) {
-    return fail(name.where, fmt::format("{} cannot use a parameter such as '${}'", site.closed, name.text),
+    return fail(name.where,
+                fmt::format("{} cannot use a parameter such as '${}'", site.closed, name.text),
                 write.type().kind == Kind::string ? literal : "");
   }
   if (site.is_shared) {
@@ -45,10 +46,11 @@ ValueReader::Outcome ValueReader::read_parameter(const Write& write) {
   const ResolvedParameter* found = site.root->parameters.find(name.text);
   if (found == nullptr) {
     if ((site.root->unsure & unsure_parameters) != 0) return std::nullopt;
-    Problem& problem = context_.unknown(
-        name, fmt::format("unknown parameter '${}'", name.text), [&](Suggestion& suggestion) {
-          for (const auto* other : site.root->parameters_in_order()) suggestion.offer(other->declaration->name);
-        });
+    Problem& problem = context_.unknown(name, fmt::format("unknown parameter '${}'", name.text),
+                                        [&](Suggestion& suggestion) {
+                                          for (const auto* other : site.root->parameters_in_order())
+                                            suggestion.offer(other->declaration->name);
+                                        });
     if (problem.advice.empty()) {
       problem.help("declare it under this prefab's 'params'" +
                    (write.type().kind == Kind::string ? "; " + literal : ""));
@@ -78,10 +80,12 @@ ValueReader::Outcome ValueReader::read_parameter(const Write& write) {
 ValueReader::Outcome ValueReader::read_number(const Write& write) {
   const TypeModel& type = write.type();
   if (!write.node.is(NodeKind::scalar)) {
-    return mismatch(write, type.kind == Kind::boolean ? "true or false" : fmt::format("a number ({})", type.name));
+    return mismatch(write, type.kind == Kind::boolean ? "true or false"
+                                                      : fmt::format("a number ({})", type.name));
   }
   Scalar scalar = parse_scalar(write.node.text(), type.kind, type.name);
-  if (!scalar.error.empty()) return fail(write.node.where, std::move(scalar.error), std::move(scalar.help));
+  if (!scalar.error.empty())
+    return fail(write.node.where, std::move(scalar.error), std::move(scalar.help));
   Value value = blank(write);
   value.bits = scalar.bits;
   return value;
@@ -92,11 +96,13 @@ ValueReader::Outcome ValueReader::read_text(const Write& write) {
   if (write.node.is_nothing() && kind != Kind::string) return blank(write);
   if (!write.node.is(NodeKind::scalar)) {
     if (kind == Kind::string) {
-      return mismatch(write, "a string", "to mean this as text, put it in quotes; \"\" is the empty string");
+      return mismatch(write, "a string",
+                      "to mean this as text, put it in quotes; \"\" is the empty string");
     }
     return mismatch(write, kind == Kind::prefab ? "a prefab's name or null" : "a path or null");
   }
-  const std::string_view text = write.node.text().substr(write.node.text().starts_with("$$") ? 1 : 0);
+  const std::string_view text =
+      write.node.text().substr(write.node.text().starts_with("$$") ? 1 : 0);
   switch (kind) {
     case Kind::asset: return read_asset(write, text);
     case Kind::prefab: return read_prefab(write, text);
@@ -107,8 +113,9 @@ ValueReader::Outcome ValueReader::read_text(const Write& write) {
 
 ValueReader::Outcome ValueReader::read_asset(const Write& write, std::string_view text) {
   if (has_escape_result(text, write.node.quoted)) {
-    return fail(write.node.where, fmt::format("the asset path {} holds a control character", quote(text)),
-                "in double quotes a backslash starts an escape: write '/' instead, or drop the quotes");
+    return fail(
+        write.node.where, fmt::format("the asset path {} holds a control character", quote(text)),
+        "in double quotes a backslash starts an escape: write '/' instead, or drop the quotes");
   }
   if (text.find('\\') != std::string_view::npos) {
     std::string forward(text);
@@ -159,11 +166,14 @@ ValueReader::Outcome ValueReader::read_path(const Write& write, std::string_view
     }
   }
   // The shortest way there, so that all spellings of one target are equal values.
-  const auto [ours, theirs] = std::mismatch(site.path.begin(), site.path.end(), target.begin(), target.end());
+  const auto [ours, theirs] =
+      std::mismatch(site.path.begin(), site.path.end(), target.begin(), target.end());
   std::string down;
-  for (auto name = theirs; name != target.end(); ++name) down.append(down.empty() ? "" : "/").append(*name);
-  Value value = with_text(blank(write), text.ends_with(down) ? text.substr(text.size() - down.size())
-                                                             : context_.arena.keep(down));
+  for (auto name = theirs; name != target.end(); ++name)
+    down.append(down.empty() ? "" : "/").append(*name);
+  Value value =
+      with_text(blank(write), text.ends_with(down) ? text.substr(text.size() - down.size())
+                                                   : context_.arena.keep(down));
   value.up = static_cast<std::uint8_t>(site.path.end() - ours);
   value.is_path = value.is_dynamic = true;
   return value;
@@ -183,17 +193,21 @@ const EnumeratorModel* ValueReader::find_enumerator(const TypeModel& type, const
   const std::string lower = lower_case(node.text());
   std::vector<const EnumeratorModel*> alike;
   for (const EnumeratorModel& other : type.enumerators) {
-    if (other.text.size() == lower.size() && lower_case(other.text) == lower) alike.push_back(&other);
+    if (other.text.size() == lower.size() && lower_case(other.text) == lower)
+      alike.push_back(&other);
   }
   if (alike.size() == 1) return alike.front();
   if (alike.empty()) {
-    context_.unknown(name_of(node), fmt::format("{} has no {} {}", quote(type.name), noun, quote(node.text())),
+    context_.unknown(name_of(node),
+                     fmt::format("{} has no {} {}", quote(type.name), noun, quote(node.text())),
                      [&](Suggestion& suggestion) {
-                       for (const EnumeratorModel& other : type.enumerators) suggestion.offer(other.text);
+                       for (const EnumeratorModel& other : type.enumerators)
+                         suggestion.offer(other.text);
                      });
   } else {
-    fail(node.where, fmt::format("{} is ambiguous: {} has both {} and {}", quote(node.text()), quote(type.name),
-                                 quote(alike[0]->text), quote(alike[1]->text)),
+    fail(node.where,
+         fmt::format("{} is ambiguous: {} has both {} and {}", quote(node.text()), quote(type.name),
+                     quote(alike[0]->text), quote(alike[1]->text)),
          "write it in the same letter case");
   }
   return nullptr;
@@ -236,15 +250,19 @@ ValueReader::Outcome ValueReader::read_flags(const Write& write) {
     value.bits = bits.value_or(0);
     return bits ? Outcome(value) : std::nullopt;
   }
-  if (!context_.check_keys(write.node, {"remove", "append"}, "an edit of flags")) return std::nullopt;
+  if (!context_.check_keys(write.node, {"remove", "append"}, "an edit of flags"))
+    return std::nullopt;
   if (previous.form != Form::literal) {
     context_.reporter.error(write.node.where, "cannot edit flags that come from a parameter")
-        .help("an argument is only ever copied: write the whole set, or change the parameter in 'with'")
+        .help(
+            "an argument is only ever copied: write the whole set, or change the parameter in "
+            "'with'")
         .note(previous.where, "the parameter is used here");
     return std::nullopt;
   }
   const bool is_lenient = write.site.is_replay || previous.is_tainted;
-  const auto removed = read_flag_names(write.type(), write.node.find("remove"), is_lenient ? any : previous.bits);
+  const auto removed =
+      read_flag_names(write.type(), write.node.find("remove"), is_lenient ? any : previous.bits);
   const auto added = read_flag_names(write.type(), write.node.find("append"), any);
   if (!removed || !added) return std::nullopt;
   value.bits = (previous.bits & ~*removed) | *added;

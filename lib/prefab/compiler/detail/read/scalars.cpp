@@ -101,7 +101,7 @@ Scalar not_a_number(std::string_view text, std::string_view lower) {
     return {0, fmt::format("{} is not allowed: NaN is never a value", quote(text))};
   }
   return {0, fmt::format("{} is not a number", quote(text)),
-          lower.starts_with("inf")           ? "infinity is written .inf, for an f32 or an f64"
+          lower.starts_with("inf")            ? "infinity is written .inf, for an f32 or an f64"
           : lower.starts_with("\xE2\x88\x92") ? "write the minus sign as a plain '-'"
                                               : ""};
 }
@@ -112,7 +112,8 @@ Scalar to_integer(const Decimal& number, std::string_view text, Kind kind,
     return {0, fmt::format("{} is not a whole number, as {} needs", quote(text), type_name)};
   }
   const bool is_signed = prefab::detail::is_signed(kind);
-  const int width = 8 << (static_cast<int>(kind) - static_cast<int>(is_signed ? Kind::i8 : Kind::u8));
+  const int width =
+      8 << (static_cast<int>(kind) - static_cast<int>(is_signed ? Kind::i8 : Kind::u8));
   const std::uint64_t most = ~std::uint64_t{0} >> (64 - width + (is_signed ? 1 : 0));
   const std::uint64_t least = is_signed ? most + 1 : 0;
   const std::string digits =
@@ -154,7 +155,8 @@ Scalar parse_float(std::string_view text, std::string_view lower, Kind kind,
   const double most =
       is_narrow ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
   if (std::abs(value) > most) {
-    return {0, fmt::format("{} is out of range: {} holds at most {:.1e}", quote(text), type_name, most)};
+    return {0, fmt::format("{} is out of range: {} holds at most {:.1e}", quote(text), type_name,
+                           most)};
   }
   return {std::bit_cast<std::uint64_t>(is_narrow ? static_cast<float>(value) : value)};
 }

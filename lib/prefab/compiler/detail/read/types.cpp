@@ -28,21 +28,38 @@ struct BuiltIn {
 };
 
 constexpr std::array<BuiltIn, 20> built_ins{{
-    {"bool", Kind::boolean, 1, 1},       {"i8", Kind::i8, 1, 1},
-    {"i16", Kind::i16, 2, 2},            {"i32", Kind::i32, 4, 4},
-    {"i64", Kind::i64, 8, 8},            {"u8", Kind::u8, 1, 1},
-    {"u16", Kind::u16, 2, 2},            {"u32", Kind::u32, 4, 4},
-    {"u64", Kind::u64, 8, 8},            {"f32", Kind::f32, 4, 4},
-    {"f64", Kind::f64, 8, 8},            {"vec2", Kind::vec2, 8, 4, "xy"},
-    {"vec3", Kind::vec3, 12, 4, "xyz"},  {"vec4", Kind::vec4, 16, 4, "xyzw"},
-    {"quat", Kind::quat, 16, 4, "xyzw"}, {"color", Kind::color, 16, 4, "rgba"},
-    {"string", Kind::string, 8, 8},      {"asset", Kind::asset, 8, 8},
-    {"prefab", Kind::prefab, 8, 8},      {"entity", Kind::entity, 8, 4},
+    {"bool", Kind::boolean, 1, 1},
+    {"i8", Kind::i8, 1, 1},
+    {"i16", Kind::i16, 2, 2},
+    {"i32", Kind::i32, 4, 4},
+    {"i64", Kind::i64, 8, 8},
+    {"u8", Kind::u8, 1, 1},
+    {"u16", Kind::u16, 2, 2},
+    {"u32", Kind::u32, 4, 4},
+    {"u64", Kind::u64, 8, 8},
+    {"f32", Kind::f32, 4, 4},
+    {"f64", Kind::f64, 8, 8},
+    {"vec2", Kind::vec2, 8, 4, "xy"},
+    {"vec3", Kind::vec3, 12, 4, "xyz"},
+    {"vec4", Kind::vec4, 16, 4, "xyzw"},
+    {"quat", Kind::quat, 16, 4, "xyzw"},
+    {"color", Kind::color, 16, 4, "rgba"},
+    {"string", Kind::string, 8, 8},
+    {"asset", Kind::asset, 8, 8},
+    {"prefab", Kind::prefab, 8, 8},
+    {"entity", Kind::entity, 8, 4},
 }};
 
 constexpr std::array<std::pair<std::string_view, std::string_view>, 9> foreign_type_names{{
-    {"int", "i32"}, {"integer", "i32"}, {"uint", "u32"}, {"long", "i64"}, {"byte", "u8"},
-    {"float", "f32"}, {"double", "f64"}, {"boolean", "bool"}, {"str", "string"},
+    {"int", "i32"},
+    {"integer", "i32"},
+    {"uint", "u32"},
+    {"long", "i64"},
+    {"byte", "u8"},
+    {"float", "f32"},
+    {"double", "f64"},
+    {"boolean", "bool"},
+    {"str", "string"},
 }};
 
 bool is_shared(const TypeModel& type) { return type.kind == Kind::list || type.kind == Kind::map; }
@@ -103,14 +120,16 @@ FieldModel TypeReader::read_field(const Entry& entry, std::string_view what) {
   context_.check_identifier(name_of(entry.key), what);
   const bool is_long = body.is(NodeKind::map);
   const bool keys_known =
-      !is_long || context_.check_keys(
-                      body, {"type", "default", "min", "max", "capacity", "size", "doc", "was"}, what);
+      !is_long ||
+      context_.check_keys(body, {"type", "default", "min", "max", "capacity", "size", "doc", "was"},
+                          what);
   context_.describe(field, body);
   for (const Name& old : field.was) context_.check_identifier(old, what);
   const Node* type = is_long ? body.find("type") : &body;
   if (!keys_known) return field;
   if (type == nullptr) {
-    context_.reporter.error(field.where, quote(field.name) + " has no type").help("add 'type: ...'");
+    context_.reporter.error(field.where, quote(field.name) + " has no type")
+        .help("add 'type: ...'");
   } else if (!type->is(NodeKind::scalar)) {
     context_.mismatch(*type, "a type's name", "a list of T is written 'list<T>'");
   } else {
@@ -118,9 +137,10 @@ FieldModel TypeReader::read_field(const Entry& entry, std::string_view what) {
     field.type = read_expression(type->text(), type->where, counts, 0);
     if (const Node* unused = counts.size != nullptr ? counts.size : counts.capacity;
         unused != nullptr && field.type != invalid_) {
-      context_.reporter.error(unused->where, unused == counts.size
-                                                 ? "'size' is only for an array; a list has a 'capacity'"
-                                                 : "'capacity' is only for a list; an array has a 'size'");
+      context_.reporter.error(unused->where,
+                              unused == counts.size
+                                  ? "'size' is only for an array; a list has a 'capacity'"
+                                  : "'capacity' is only for a list; an array has a 'size'");
       field.type = invalid_;
     }
   }
@@ -175,16 +195,21 @@ const TypeModel* TypeReader::read_expression(std::string_view text, Location whe
   }
   if (!is_container || open == text.npos || !text.ends_with('>') || text.find(',') != text.npos) {
     context_.reporter.error(where, quote(text) + " is not a type")
-        .help("containers are list<T>, array<T> and map<T>; 'capacity' and 'size' are separate keys");
+        .help(
+            "containers are list<T>, array<T> and map<T>; 'capacity' and 'size' are separate keys");
     return invalid_;
   }
-  const Node* count = head == "map" ? nullptr
-                                    : std::exchange(head == "list" ? counts.capacity : counts.size, nullptr);
+  const Node* count = head == "map"
+                          ? nullptr
+                          : std::exchange(head == "list" ? counts.capacity : counts.size, nullptr);
   const TypeModel* item =
       read_expression(text.substr(open + 1, text.size() - open - 2), where, counts, depth + 1);
   if (item == invalid_) return invalid_;
   const Kind list = count == nullptr ? Kind::list : Kind::inline_list;
-  return container(head == "map" ? Kind::map : head == "array" ? Kind::array : list, *item, count, where);
+  return container(head == "map"     ? Kind::map
+                   : head == "array" ? Kind::array
+                                     : list,
+                   *item, count, where);
 }
 
 const TypeModel* TypeReader::container(Kind kind, const TypeModel& item, const Node* count,
@@ -197,19 +222,24 @@ const TypeModel* TypeReader::container(Kind kind, const TypeModel& item, const N
       return invalid_;
     }
     if (number.bits > max_type_size) {
-      context_.reporter.error(count->where, fmt::format("{} items are over the limit of 64 KiB for a type",
-                                                        number.bits))
+      context_.reporter
+          .error(count->where,
+                 fmt::format("{} items are over the limit of 64 KiB for a type", number.bits))
           .help("a list with no 'capacity' holds any number of items");
       return invalid_;
     }
     items = static_cast<std::uint32_t>(number.bits);
   } else if (kind == Kind::array) {
     context_.reporter.error(where, "an array needs a 'size'")
-        .help("write {type: array<T>, size: N}; for an array of arrays, put the inner one in a struct");
+        .help(
+            "write {type: array<T>, size: N}; for an array of arrays, put the inner one in a "
+            "struct");
     return invalid_;
   }
-  const std::string name = prefab::detail::container_expression(
-      kind == Kind::map ? "map" : kind == Kind::array ? "array" : "list", item.name, items);
+  const std::string name = prefab::detail::container_expression(kind == Kind::map     ? "map"
+                                                                : kind == Kind::array ? "array"
+                                                                                      : "list",
+                                                                item.name, items);
   if (const TypeModel* known = context_.project.schema.find(name)) return known;
   TypeModel& type = add_type(context_.arena.keep(name), kind);
   type.item = &item;
@@ -238,7 +268,8 @@ bool TypeReader::check_size(const TypeModel& type, Location where) {
 bool TypeReader::measure(const TypeModel& type, const FieldModel& holder) {
   if (is_inline_container(type)) {
     if (!measure(*type.item, holder)) return false;
-    type.shape = {.alignment = type.kind == Kind::array ? 1U : 4U, .varies = type.kind != Kind::array};
+    type.shape = {.alignment = type.kind == Kind::array ? 1U : 4U,
+                  .varies = type.kind != Kind::array};
     absorb(type.shape, type.item->shape);
     const std::uint64_t start = type.kind == Kind::array ? 0 : type.shape.alignment;
     type.shape.size = align_up(start + type.count * type.item->shape.size, type.shape.alignment);
@@ -252,7 +283,8 @@ bool TypeReader::measure(const TypeModel& type, const FieldModel& holder) {
       cycle += fmt::format("{}.{} -> ", step->first->name, step->second->name);
     }
     context_.reporter
-        .error(holder.where, fmt::format("{} holds itself, in a cycle: {}{}", quote(type.name), cycle, type.name))
+        .error(holder.where,
+               fmt::format("{} holds itself, in a cycle: {}{}", quote(type.name), cycle, type.name))
         .help("a type may hold itself only through a map, or a list with no 'capacity'");
     return false;
   }
@@ -261,7 +293,8 @@ bool TypeReader::measure(const TypeModel& type, const FieldModel& holder) {
     if (type.shape.depth < max_type_depth) return true;
   }
   context_.reporter.error(
-      holder.where, fmt::format("types are nested deeper than the limit of {} levels", max_type_depth));
+      holder.where,
+      fmt::format("types are nested deeper than the limit of {} levels", max_type_depth));
   return false;
 }
 
@@ -293,8 +326,9 @@ bool TypeReader::check_shared_items(const FieldModel& field) {
     if (!measure(*type->item, field)) return false;
     if (!type->item->shape.has_entity) continue;
     context_.reporter
-        .error(field.where, fmt::format("{} is shared by all instances, so it cannot hold an entity",
-                                        quote(type->name)))
+        .error(field.where,
+               fmt::format("{} is shared by all instances, so it cannot hold an entity",
+                           quote(type->name)))
         .help("give each instance its own list with a capacity: {type: list<T>, capacity: 8}");
     return false;
   }
@@ -304,8 +338,9 @@ bool TypeReader::check_shared_items(const FieldModel& field) {
 void TypeReader::check_field(FieldModel& field) {
   if (!measure(*field.type, field) || !check_shared_items(field)) field.type = invalid_;
   if (field.range && !may_hold_number(*field.type)) {
-    context_.reporter.error(field.where, fmt::format("'min' and 'max' are for numbers, and {} has none",
-                                                     quote(field.type->name)));
+    context_.reporter.error(
+        field.where,
+        fmt::format("'min' and 'max' are for numbers, and {} has none", quote(field.type->name)));
     field.range = {};
   }
 }

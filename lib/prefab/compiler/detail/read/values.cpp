@@ -75,14 +75,15 @@ ValueReader::Outcome ValueReader::read(const Write& write) {
 
 Value* ValueReader::merge(const Value& previous, const Node& node, const Site& site) {
   const Write write{previous, node, site};
-  Outcome outcome = ++depth_ > max_reading_depth ? fail(node.where, nested_too_deep()) : read(write);
+  Outcome outcome =
+      ++depth_ > max_reading_depth ? fail(node.where, nested_too_deep()) : read(write);
   --depth_;
   if (outcome && outcome->height > max_yaml_depth) outcome = fail(node.where, nested_too_deep());
   return finish(write, outcome);
 }
 
-Value* ValueReader::merge_field(const FieldModel& field, const Value& previous,
-                                      const Node& node, const Site& site) {
+Value* ValueReader::merge_field(const FieldModel& field, const Value& previous, const Node& node,
+                                const Site& site) {
   Value* value = merge(previous, node, site);
   if (field.range) check_range(*value, field);
   return value;
@@ -97,7 +98,8 @@ void ValueReader::check_range(const Value& value, const FieldModel& field) {
   if (value.form != Form::literal || value.is_tainted) return;
   if (!prefab::detail::is_number(value.type->kind)) {
     if (value.weight > context_.options.read.limits.values) return;  // Refused as a whole.
-    return for_each_part(value, [&](const Value& part, const FieldModel*) { check_range(part, field); });
+    return for_each_part(value,
+                         [&](const Value& part, const FieldModel*) { check_range(part, field); });
   }
   if (std::string violation = range_violation(value, field); !violation.empty()) {
     context_.reporter.error(value.where, std::move(violation))
@@ -141,9 +143,12 @@ const Value* ValueReader::implied(const TypeModel& type, Location where) {
 const Value* ValueReader::implied_struct(const TypeModel& type) {
   if (type.default_value != nullptr) return type.default_value;
   // Reading goes on after a cycle as if no defaults were written.
-  const bool is_cycle = std::find(defaulting_.begin(), defaulting_.end(), &type) != defaulting_.end();
+  const bool is_cycle =
+      std::find(defaulting_.begin(), defaulting_.end(), &type) != defaulting_.end();
   if (is_cycle) {
-    fail(type.where, fmt::format("a default of {0} holds a {0}, which needs that default again", quote(type.name)),
+    fail(type.where,
+         fmt::format("a default of {0} holds a {0}, which needs that default again",
+                     quote(type.name)),
          "leave a list or a map that holds its own type empty by default");
   }
   Value value;

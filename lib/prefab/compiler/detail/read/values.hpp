@@ -18,7 +18,7 @@ struct Site {
   std::span<const std::string_view> path;
   /// If it is not empty, there can be no `$name` in this, such as "a default".
   std::string_view closed;
-  bool is_shared = false;   ///< Inside a shared list or a map.
+  bool is_shared = false;  ///< Inside a shared list or a map.
   bool is_default = false;
   /// The line is being applied over what a sibling base wrote, so its targets may be gone.
   bool is_replay = false;
@@ -36,7 +36,7 @@ class ValueReader {
   Value* merge(const Value& previous, const Node& node, const Site& site);
   /// The same, checked against the field's range.
   Value* merge_field(const FieldModel& field, const Value& previous, const Node& node,
-                           const Site& site);
+                     const Site& site);
   /// The same for a component, an event or a union's case, which may be left empty.
   const Value* merge_fields(const Value& previous, const Node& node, const Site& site);
 

@@ -19,7 +19,8 @@ std::vector<Node> split_at_commas(const Node& node) {
   for (std::string_view rest = node.text();;) {
     const std::size_t comma = rest.find(',');
     const std::string_view part = trim(rest.substr(0, comma));
-    parts.push_back({part.data(), static_cast<std::uint32_t>(part.size()), node.where, NodeKind::scalar});
+    parts.push_back(
+        {part.data(), static_cast<std::uint32_t>(part.size()), node.where, NodeKind::scalar});
     if (comma == std::string_view::npos) return parts;
     rest.remove_prefix(comma + 1);
   }
@@ -39,9 +40,11 @@ ValueReader::Outcome ValueReader::read_vector(const Write& write) {
   if (node.is(NodeKind::list)) return read_lanes(write, node.items());
   if (kind == Kind::color && node.text().starts_with('#')) return read_hex_color(write);
   if (node.text().find(',') == std::string_view::npos) {
-    if (kind == Kind::color) return mismatch(write, "a color", "write \"#ff8000\", or 3 or 4 numbers");
-    return mismatch(write, fmt::format("{} numbers for a {}", write.type().fields.size(), write.type().name),
-                    "write them as a list in brackets, with commas between them");
+    if (kind == Kind::color)
+      return mismatch(write, "a color", "write \"#ff8000\", or 3 or 4 numbers");
+    return mismatch(
+        write, fmt::format("{} numbers for a {}", write.type().fields.size(), write.type().name),
+        "write them as a list in brackets, with commas between them");
   }
   Site inside_text = write.site;
   inside_text.closed = "a vector that is written as one text";
@@ -52,18 +55,20 @@ ValueReader::Outcome ValueReader::read_lanes(const Write& write, std::span<const
   const TypeModel& type = write.type();
   const bool is_color = type.kind == Kind::color;
   if (lanes.size() != type.fields.size() && !(is_color && lanes.size() == 3)) {
-    return fail(write.node.where,
-                fmt::format("a {} needs {}{} numbers, but this has {}", type.name,
-                            is_color ? "3 or " : "", type.fields.size(), lanes.size()),
-                lanes.size() > type.fields.size()
-                    ? "a comma separates the numbers: write decimals with a point"
-                    : fmt::format("to set only some, write a map such as {{{}: 1}}", type.fields[0].name));
+    return fail(
+        write.node.where,
+        fmt::format("a {} needs {}{} numbers, but this has {}", type.name, is_color ? "3 or " : "",
+                    type.fields.size(), lanes.size()),
+        lanes.size() > type.fields.size()
+            ? "a comma separates the numbers: write decimals with a point"
+            : fmt::format("to set only some, write a map such as {{{}: 1}}", type.fields[0].name));
   }
   const Node opaque{"1", 1, write.node.where, NodeKind::scalar};
   const std::span<const Value*> items = context_.arena.array<const Value*>(type.fields.size());
   Value value = blank(write);
   for (std::size_t index = 0; index < items.size(); ++index) {
-    items[index] = merge(*item_of(write.previous, index), index < lanes.size() ? lanes[index] : opaque, write.site);
+    items[index] = merge(*item_of(write.previous, index),
+                         index < lanes.size() ? lanes[index] : opaque, write.site);
     value.is_tainted |= items[index]->is_tainted;
   }
   set_items(value, items);
@@ -74,7 +79,8 @@ Value ValueReader::from_numbers(const Write& write, std::span<const double> numb
   const std::span<const Value*> items = context_.arena.array<const Value*>(numbers.size());
   for (std::size_t index = 0; index < items.size(); ++index) {
     Value lane = blank({*item_of(write.previous, index), write.node, write.site});
-    lane.bits = std::bit_cast<std::uint64_t>(static_cast<double>(static_cast<float>(numbers[index])));
+    lane.bits =
+        std::bit_cast<std::uint64_t>(static_cast<double>(static_cast<float>(numbers[index])));
     items[index] = context_.arena.make(lane);
   }
   Value value = blank(write);
@@ -112,7 +118,8 @@ ValueReader::Outcome ValueReader::read_rotation(const Write& write) {
   if (axis->is_tainted || angle->is_tainted) return std::nullopt;
 
   const std::string unit = lower_case(trim(degrees_node->text()));
-  const bool in_radians = unit.ends_with("deg") || unit.ends_with("rad");  // A unit has converted it.
+  const bool in_radians =
+      unit.ends_with("deg") || unit.ends_with("rad");  // A unit has converted it.
   const double half = real(*angle) * (in_radians ? 1 : std::numbers::pi / 180) / 2;
   const double x = real(*axis->items()[0]);
   const double y = real(*axis->items()[1]);
@@ -122,7 +129,8 @@ ValueReader::Outcome ValueReader::read_rotation(const Write& write) {
     return fail(write.node.where, "a rotation needs an axis that is not zero, and finite numbers");
   }
   const double sine = std::sin(half);
-  return from_numbers(write, std::array{x / length * sine, y / length * sine, z / length * sine, std::cos(half)});
+  return from_numbers(
+      write, std::array{x / length * sine, y / length * sine, z / length * sine, std::cos(half)});
 }
 
 }  // namespace prefab::compiler::detail

@@ -19,9 +19,11 @@ void PrefabChecker::check(const ResolvedPrefab& prefab, Edition since) {
 
 void PrefabChecker::warn_of_fixed(const ResolvedParameter& parameter) {
   context_.reporter
-      .warning(parameter.value->where,
-               fmt::format("this fixes the parameter {}: a baked default cannot name an entity, so a "
-                           "spawn can no longer set it", quote(parameter.declaration->name)))
+      .warning(
+          parameter.value->where,
+          fmt::format("this fixes the parameter {}: a baked default cannot name an entity, so a "
+                      "spawn can no longer set it",
+                      quote(parameter.declaration->name)))
       .help("to say so outright, write the path in the fields that use the parameter");
 }
 
@@ -40,7 +42,8 @@ void PrefabChecker::check_entity(const Place& place) {
       },
       since_);
   const auto events = entity.events.items();
-  for (auto event = events.rbegin(); event != events.rend() && (*event)->edition >= since_; ++event) {
+  for (auto event = events.rbegin(); event != events.rend() && (*event)->edition >= since_;
+       ++event) {
     check_value(*(*event)->value, place, nullptr);
   }
   entity.children.for_each(
@@ -77,7 +80,8 @@ void PrefabChecker::check_argument(const Bound& argument, const Ranged* ranges, 
     const std::string violation = range_violation(value, *ranges->field);
     if (violation.empty() || !is_new(value.where, {})) continue;
     context_.reporter.error(value.where, violation)
-        .note(use.where, fmt::format("in {} it gets there through this parameter", quote(prefab_->name)))
+        .note(use.where,
+              fmt::format("in {} it gets there through this parameter", quote(prefab_->name)))
         .note(ranges->field->where, "the range is set here");
   }
 }
@@ -103,9 +107,11 @@ void PrefabChecker::check_path(const Value& path, const Place& place) {
       return;
     }
     context_.unknown({name, path.where},
-                     fmt::format("this path leads to {}, but {} has no such entity", target, quote(prefab_->name)),
+                     fmt::format("this path leads to {}, but {} has no such entity", target,
+                                 quote(prefab_->name)),
                      [&](Suggestion& suggestion) {
-                       for (const ResolvedChild* other : entity->children_in_order()) suggestion.offer(other->name);
+                       for (const ResolvedChild* other : entity->children_in_order())
+                         suggestion.offer(other->name);
                      });
     return;
   }

@@ -44,27 +44,33 @@ std::string_view EntityEditor::relative_path(std::string_view path) const {
 
 void EntityEditor::report_missing_child(const Target& target, std::string_view name,
                                         const PathEdit& change) {
-  const std::string cannot =
-      fmt::format("cannot {} {}", change.body == nullptr ? "remove" : "override", quote(change.path.text));
+  const std::string cannot = fmt::format(
+      "cannot {} {}", change.body == nullptr ? "remove" : "override", quote(change.path.text));
   const auto* marker = target.entity.children.find(name);
   if (target.seen.find_child(name) != nullptr) {
-    context_.reporter.error(change.path.where, fmt::format("{}: this prefab removes {}", cannot, quote(name)))
-        .note((*marker)->entity == nullptr ? (*marker)->where : (*marker)->overrode->where, "it is removed here");
+    context_.reporter
+        .error(change.path.where, fmt::format("{}: this prefab removes {}", cannot, quote(name)))
+        .note((*marker)->entity == nullptr ? (*marker)->where : (*marker)->overrode->where,
+              "it is removed here");
     return;
   }
   if ((target.seen.unsure & unsure_children) != 0) return;
-  Problem& problem = context_.unknown(
-      {name, change.path.where}, fmt::format("{}: no child {} is inherited there", cannot, quote(name)),
-      [&](Suggestion& suggestion) {
-        for (const ResolvedChild* child : target.seen.children_in_order()) suggestion.offer(child->name);
-      });
+  Problem& problem =
+      context_.unknown({name, change.path.where},
+                       fmt::format("{}: no child {} is inherited there", cannot, quote(name)),
+                       [&](Suggestion& suggestion) {
+                         for (const ResolvedChild* child : target.seen.children_in_order())
+                           suggestion.offer(child->name);
+                       });
   note_inheritance(problem, target);
   if (marker != nullptr && (*marker)->entity == nullptr) {
-    problem.note((*marker)->where, fmt::format("{} removes it here", quote((*marker)->writer->name)));
+    problem.note((*marker)->where,
+                 fmt::format("{} removes it here", quote((*marker)->writer->name)));
   }
 }
 
-void EntityEditor::edit_descendant(const Target& target, std::string_view rest, const PathEdit& change) {
+void EntityEditor::edit_descendant(const Target& target, std::string_view rest,
+                                   const PathEdit& change) {
   const std::string_view name = take_name(rest);
   const ResolvedChild* seen = target.seen.find_child(name);
   const ResolvedChild* ours = target.entity.find_child(name);
@@ -75,13 +81,15 @@ void EntityEditor::edit_descendant(const Target& target, std::string_view rest, 
   }
   if (rest.empty() && change.body == nullptr) {
     may_break_paths_ = true;
-    return set_child(target.entity, {ours->name, nullptr, change.path.where, &writer_, ours, ours->order});
+    return set_child(target.entity,
+                     {ours->name, nullptr, change.path.where, &writer_, ours, ours->order});
   }
   ResolvedEntity entity = *ours->entity;
   const Target inner{entity, *seen->entity, target.extends, target.is_replay};
   path_.push_back(ours->name);
   if (rest.empty()) {
-    check_keys(entity, *change.body, {"with", "remove", "components", "children", "events"}, "an entry of 'override'");
+    check_keys(entity, *change.body, {"with", "remove", "components", "children", "events"},
+               "an entry of 'override'");
     edit(inner, *change.body);
     add_own(inner, *change.body);
   } else {
@@ -108,11 +116,13 @@ void EntityEditor::apply_overrides(const Target& target, const Node* overrides) 
 
 bool EntityEditor::check_child_name(const Target& target, const Name& name) {
   const std::string_view text = name.text;
-  if (text.empty() || text.starts_with('$') || text == "." || text == ".." || text.find('/') != text.npos) {
+  if (text.empty() || text.starts_with('$') || text == "." || text == ".." ||
+      text.find('/') != text.npos) {
     target.entity.unsure |= unsure_children;
     context_.reporter.error(name.where, quote(text) + " cannot be a child's name")
-        .help("a name is not empty, '.' or '..', has no '/', and does not start with '$'; "
-              "a path belongs under 'override'");
+        .help(
+            "a name is not empty, '.' or '..', has no '/', and does not start with '$'; "
+            "a path belongs under 'override'");
     return false;
   }
   const ResolvedChild* other = target.entity.find_child(text);
@@ -120,8 +130,12 @@ bool EntityEditor::check_child_name(const Target& target, const Name& name) {
   const ResolvedChild* seen = target.seen.find_child(text);
   if (!target.is_replay) {
     Problem& problem = context_.reporter.error(
-        name.where, fmt::format("the child {} is inherited, so it cannot be declared again", quote(text)));
-    note_inheritance(problem.help("to edit it, move it under 'override'; to swap it, also list it under 'remove'"), target);
+        name.where,
+        fmt::format("the child {} is inherited, so it cannot be declared again", quote(text)));
+    note_inheritance(
+        problem.help(
+            "to edit it, move it under 'override'; to swap it, also list it under 'remove'"),
+        target);
     problem.note(other->where, fmt::format("{} declares it here", quote(other->writer->name)));
   } else if (seen == nullptr || seen->writer != other->writer) {
     clash_of_bases("child", name, other->where);
@@ -138,8 +152,11 @@ void EntityEditor::declare_child(const Target& target, const Entry& entry) {
   may_break_paths_ |= inheritance.bases.size() > 1;
 
   ResolvedEntity seen = inheritance.entity();
-  check_keys(seen, body, {"extends", "with", "remove", "components", "override", "children", "events", "doc"}, "a child");
-  if (const Node* doc = body.find("doc"); doc != nullptr && !doc->has_text()) context_.mismatch(*doc, "text for 'doc'");
+  check_keys(seen, body,
+             {"extends", "with", "remove", "components", "override", "children", "events", "doc"},
+             "a child");
+  if (const Node* doc = body.find("doc"); doc != nullptr && !doc->has_text())
+    context_.mismatch(*doc, "text for 'doc'");
   ResolvedEntity entity = seen;
   entity.declaration = &body;
   if (inheritance.bases.size() == 1 && can_be_called(*inheritance.bases.front())) {

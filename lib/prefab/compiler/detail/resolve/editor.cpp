@@ -16,7 +16,8 @@ bool is_name_of(std::string_view name, const Definition& definition) {
 
 /// Whether `ours` descends from the component that a writer saw, with no removal in between.
 bool is_same_component(const ResolvedComponent* ours, const ResolvedComponent& seen) {
-  for (const Adder* mine = ours == nullptr ? nullptr : ours->adders; mine != nullptr; mine = mine->earlier) {
+  for (const Adder* mine = ours == nullptr ? nullptr : ours->adders; mine != nullptr;
+       mine = mine->earlier) {
     for (const Adder* theirs = seen.adders; theirs != nullptr; theirs = theirs->earlier) {
       if (mine->prefab == theirs->prefab) return true;
     }
@@ -29,7 +30,8 @@ bool removes_component(const Node& body, const TypeModel& type) {
   const Node* names = remove == nullptr ? nullptr : remove->find("components");
   if (names == nullptr) return false;
   const std::span<const Node> items = names->one_or_more();
-  return std::any_of(items.begin(), items.end(), [&](const Node& name) { return is_name_of(name.text(), type); });
+  return std::any_of(items.begin(), items.end(),
+                     [&](const Node& name) { return is_name_of(name.text(), type); });
 }
 
 void count_in(ResolvedEntity& entity, const Value& value) {
@@ -115,7 +117,8 @@ void EntityEditor::edit(const Target& target, const Node& body) {
       edit_descendant(target, relative_path(path.text), {path, nullptr});
     }
   }
-  const auto components = section(target, body.find("components"), "'components'", unsure_components);
+  const auto components =
+      section(target, body.find("components"), "'components'", unsure_components);
   for (const Entry& entry : components) {
     const TypeModel* type = context_.find_type(name_of(entry.key), Role::component);
     if (type == nullptr) {
@@ -134,7 +137,8 @@ void EntityEditor::add_own(const Target& target, const Node& body) {
   if (events == nullptr || events->is_nothing()) return;
   if (!events->is(NodeKind::list) && !(events->is(NodeKind::map) && events->size == 0)) {
     target.entity.unsure |= unsure_events;
-    context_.mismatch(*events, "a list for 'events'", "start each with a dash, as in '- Name: {...}'");
+    context_.mismatch(*events, "a list for 'events'",
+                      "start each with a dash, as in '- Name: {...}'");
   }
   for (const Node& item : events->items()) add_event(target, item);
 }
@@ -145,8 +149,9 @@ bool EntityEditor::repeats_name(std::span<const Entry> entries, const Entry& ent
   for (const Entry* earlier = entries.data(); earlier != &entry; ++earlier) {
     if (!is_name_of(earlier->key.text(), named)) continue;
     context_.reporter
-        .error(entry.key.where, fmt::format("duplicate key: {} and {} are the same, so it is written twice",
-                                            quote(earlier->key.text()), quote(entry.key.text())))
+        .error(entry.key.where,
+               fmt::format("duplicate key: {} and {} are the same, so it is written twice",
+                           quote(earlier->key.text()), quote(entry.key.text())))
         .note(earlier->key.where, "the first is here");
     return true;
   }
@@ -155,7 +160,8 @@ bool EntityEditor::repeats_name(std::span<const Entry> entries, const Entry& ent
 
 void EntityEditor::clash_of_bases(std::string_view what, const Name& second, Location first) {
   context_.reporter
-      .error(combined_at_, fmt::format("two bases each declare the {} {}", what, quote(second.text)))
+      .error(combined_at_,
+             fmt::format("two bases each declare the {} {}", what, quote(second.text)))
       .help("rename one, or declare it in a base that both extend")
       .note(first, "one is declared here")
       .note(second.where, fmt::format("and the other here, in {}", quote(writer_.name)));
@@ -177,28 +183,37 @@ void EntityEditor::set_arguments(const Target& target, const Node* with) {
     if (seen == nullptr) {
       if ((target.seen.unsure & unsure_parameters) != 0) continue;
       const auto offer = [&](Suggestion& suggestion) {
-        for (const auto* other : target.seen.parameters_in_order()) suggestion.offer(other->declaration->name);
+        for (const auto* other : target.seen.parameters_in_order())
+          suggestion.offer(other->declaration->name);
       };
-      note_inheritance(context_.unknown(name, fmt::format("'with' sets {}, but no such parameter is inherited",
-                                                          quote(name.text)), offer), target);
+      note_inheritance(
+          context_.unknown(
+              name,
+              fmt::format("'with' sets {}, but no such parameter is inherited", quote(name.text)),
+              offer),
+          target);
       continue;
     }
     const FieldModel& declaration = *seen->declaration;
     context_.check_renamed(name, declaration);
     const ResolvedParameter* ours = target.entity.parameters.find(declaration.name);
-    if (repeats_name(entries, entry, declaration) || ours == nullptr || ours->declaration != &declaration) continue;
+    if (repeats_name(entries, entry, declaration) || ours == nullptr ||
+        ours->declaration != &declaration)
+      continue;
     Site place = site(target);
     if (path_.empty()) place.closed = "a 'with' on a prefab's root sets defaults, so it";
     Value* value = values_.merge_field(declaration, *declaration.default_value, entry.value, place);
     value->overrode = ours->value;
     target.entity.is_dynamic = true;
-    target.entity.parameters.set(declaration.name, {&declaration, value, ours->order}, context_.arena, edition_);
+    target.entity.parameters.set(declaration.name, {&declaration, value, ours->order},
+                                 context_.arena, edition_);
   }
 }
 
 void EntityEditor::declare_parameters(const Target& target) {
   for (const FieldModel* declaration : writer_.own_parameters) {
-    const ResolvedParameter parameter{declaration, declaration->default_value, target.entity.parameter_count++};
+    const ResolvedParameter parameter{declaration, declaration->default_value,
+                                      target.entity.parameter_count++};
     declare_parameter_name(target, {declaration->name, declaration->where}, parameter);
     for (const Name& old : declaration->was) declare_parameter_name(target, old, parameter);
   }
@@ -207,17 +222,21 @@ void EntityEditor::declare_parameters(const Target& target) {
 void EntityEditor::declare_parameter_name(const Target& target, const Name& name,
                                           const ResolvedParameter& parameter) {
   const ResolvedParameter* other = target.entity.parameters.find(name.text);
-  if (other == nullptr) return target.entity.parameters.set(name.text, parameter, context_.arena, edition_);
+  if (other == nullptr)
+    return target.entity.parameters.set(name.text, parameter, context_.arena, edition_);
   const Location first = other->declaration->where;
   if (target.is_replay) {
     // If the writer's own name was taken too, that has been reported.
-    const bool was_free = own_root_->parameters.find(name.text)->declaration == parameter.declaration;
-    if (was_free && other->declaration != parameter.declaration) clash_of_bases("parameter", name, first);
+    const bool was_free =
+        own_root_->parameters.find(name.text)->declaration == parameter.declaration;
+    if (was_free && other->declaration != parameter.declaration)
+      clash_of_bases("parameter", name, first);
   } else if (target.seen.parameters.find(name.text) == nullptr) {
     context_.defined_twice(name, first, "parameter");
   } else {
     Problem& problem = context_.reporter.error(
-        name.where, fmt::format("the parameter {} is inherited, so it cannot be declared again", quote(name.text)));
+        name.where, fmt::format("the parameter {} is inherited, so it cannot be declared again",
+                                quote(name.text)));
     note_inheritance(problem.help("to give it a new default, use 'with'"), target);
     problem.note(first, "it is declared here");
   }
@@ -230,7 +249,8 @@ void EntityEditor::set_component(ResolvedEntity& entity, ResolvedComponent compo
   }
   if (component.value != nullptr) count_in(entity, *component.value);
   component.writer = &writer_;
-  entity.components.set(component.type->name, context_.arena.make(component), context_.arena, edition_);
+  entity.components.set(component.type->name, context_.arena.make(component), context_.arena,
+                        edition_);
 }
 
 void EntityEditor::remove_component(const Target& target, const Name& name) {
@@ -253,11 +273,14 @@ void EntityEditor::remove_component(const Target& target, const Name& name) {
 void EntityEditor::write_component(const Target& target, const Entry& entry, const TypeModel& type,
                                    const Node& body) {
   const ResolvedComponent* ours = target.entity.find_component(type.name);
-  const ResolvedComponent* seen = removes_component(body, type) ? nullptr : target.seen.find_component(type.name);
+  const ResolvedComponent* seen =
+      removes_component(body, type) ? nullptr : target.seen.find_component(type.name);
   if (target.is_replay && seen != nullptr && !is_same_component(ours, *seen)) return;
 
   ResolvedComponent component =
-      ours != nullptr ? *ours : ResolvedComponent{.type = &type, .value = type.default_value, .added = entry.key.where};
+      ours != nullptr
+          ? *ours
+          : ResolvedComponent{.type = &type, .value = type.default_value, .added = entry.key.where};
   // A call would hold its arguments to the ranges of fields that they may no longer end up in.
   if (component.value->is_dynamic && type.shape.has_range) target.entity.instance_of = nullptr;
   if (seen == nullptr) component.adders = context_.arena.make(Adder{&writer_, component.adders});
@@ -281,8 +304,10 @@ void EntityEditor::remove_events(const Target& target, const Name& name) {
   }
   if (kept.size() == target.entity.events.size() && !target.is_replay &&
       (target.seen.unsure & unsure_events) == 0) {
-    note_inheritance(context_.reporter.error(name.where, fmt::format("cannot remove the event {}: it is not inherited",
-                                                                     quote(type->name))), target);
+    note_inheritance(context_.reporter.error(
+                         name.where, fmt::format("cannot remove the event {}: it is not inherited",
+                                                 quote(type->name))),
+                     target);
   }
   target.entity.events = kept;
 }
@@ -294,7 +319,10 @@ void EntityEditor::add_event(const Target& target, const Node& item) {
   if (entry.key.is(NodeKind::scalar)) {
     type = context_.find_type(name_of(entry.key), Role::event);
   } else if (item.is(NodeKind::map)) {
-    context_.reporter.error(item.where, fmt::format("an item of 'events' is exactly one event, but this has {} keys", item.size))
+    context_.reporter
+        .error(item.where,
+               fmt::format("an item of 'events' is exactly one event, but this has {} keys",
+                           item.size))
         .help("start each event with its own dash, and indent its fields under its name");
   } else {
     context_.mismatch(item, "an event, as in '- Name: {...}'");
@@ -305,7 +333,8 @@ void EntityEditor::add_event(const Target& target, const Node& item) {
   }
   const Value* value = values_.merge_fields(*type->default_value, entry.value, site(target));
   count_in(target.entity, *value);
-  target.entity.events.push_back(context_.arena.make(ResolvedEvent{value, entry.key.where, {}, edition_}), context_.arena);
+  target.entity.events.push_back(
+      context_.arena.make(ResolvedEvent{value, entry.key.where, {}, edition_}), context_.arena);
   target.entity.instance_of = nullptr;
 }
 

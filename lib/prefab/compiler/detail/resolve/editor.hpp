@@ -37,7 +37,8 @@ class EntityEditor {
   Site site(const Target& target) const;
   void check_keys(ResolvedEntity& entity, const Node& body,
                   std::initializer_list<std::string_view> keys, std::string_view what);
-  std::span<const Entry> section(const Target& target, const Node* node, std::string_view key, Unsure part);
+  std::span<const Entry> section(const Target& target, const Node* node, std::string_view key,
+                                 Unsure part);
   /// The keys that come before `override`, and those that come after it.
   void edit(const Target& target, const Node& body);
   void add_own(const Target& target, const Node& body);
@@ -47,10 +48,12 @@ class EntityEditor {
 
   void set_arguments(const Target& target, const Node* with);
   void declare_parameters(const Target& target);
-  void declare_parameter_name(const Target& target, const Name& name, const ResolvedParameter& parameter);
+  void declare_parameter_name(const Target& target, const Name& name,
+                              const ResolvedParameter& parameter);
   void set_component(ResolvedEntity& entity, ResolvedComponent component);
   void remove_component(const Target& target, const Name& name);
-  void write_component(const Target& target, const Entry& entry, const TypeModel& type, const Node& body);
+  void write_component(const Target& target, const Entry& entry, const TypeModel& type,
+                       const Node& body);
   void remove_events(const Target& target, const Name& name);
   void add_event(const Target& target, const Node& item);
 

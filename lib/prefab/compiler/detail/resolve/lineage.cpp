@@ -31,7 +31,8 @@ Inheritance Lineages::inherit(const Node* extends, const ResolvedPrefab& writer)
       continue;
     }
     result.bases.push_back(base);
-    result.lineage = result.lineage == nothing_ ? own_[base->rank] : extend(result.lineage, *base, name.where);
+    result.lineage =
+        result.lineage == nothing_ ? own_[base->rank] : extend(result.lineage, *base, name.where);
   }
   return result;
 }
@@ -52,7 +53,8 @@ const Lineage* Lineages::followed_by(const Lineage& lineage, const ResolvedPrefa
   return next;
 }
 
-const Lineage* Lineages::replay(const Lineage& lineage, const ResolvedPrefab& ancestor, Location where) {
+const Lineage* Lineages::replay(const Lineage& lineage, const ResolvedPrefab& ancestor,
+                                Location where) {
   if (!exhausted_ && replayed_ > context_.options.read.limits.entities / 4) {
     exhausted_ = true;
     context_.reporter.error(where, "combining bases takes more steps than the limit allows")
@@ -63,7 +65,8 @@ const Lineage* Lineages::replay(const Lineage& lineage, const ResolvedPrefab& an
   return followed_by(lineage, ancestor, *editor.edit_root(*lineage.entity));
 }
 
-const Lineage* Lineages::extend(const Lineage* lineage, const ResolvedPrefab& base, Location where) {
+const Lineage* Lineages::extend(const Lineage* lineage, const ResolvedPrefab& base,
+                                Location where) {
   struct Step {
     const ResolvedPrefab* prefab;
     const Lineage* start;

@@ -41,7 +41,8 @@ class PrefabSorter {
       } else if (key.text() == "extends") {
         for (const Node& name : value.one_or_more()) {
           const auto base = context_.project.prefab_names.find(name.text());
-          if (base == context_.project.prefab_names.end() || !seen.insert(base->second).second) continue;
+          if (base == context_.project.prefab_names.end() || !seen.insert(base->second).second)
+            continue;
           found.push_back({base->second, name.where});
         }
       }
@@ -82,11 +83,12 @@ class PrefabSorter {
     for (const Visit& visit : shown) path.append(visit.prefab->name).append(" -> ");
     if (cycle.size() > most_shown) path += fmt::format("({} more) -> ", cycle.size() - most_shown);
     Problem& problem = context_.reporter.error(
-        edge(cycle.front()).where, fmt::format("a cycle of 'extends': {}{}", path, cycle.front().prefab->name));
+        edge(cycle.front()).where,
+        fmt::format("a cycle of 'extends': {}{}", path, cycle.front().prefab->name));
     problem.help("a prefab cannot hold itself; to spawn it later, name it in a 'prefab' field");
     for (const Visit& visit : shown.subspan(1)) {
-      problem.note(edge(visit).where,
-                   fmt::format("'{}' uses '{}' here", visit.prefab->name, edge(visit).prefab->name));
+      problem.note(edge(visit).where, fmt::format("'{}' uses '{}' here", visit.prefab->name,
+                                                  edge(visit).prefab->name));
     }
   }
 
@@ -98,6 +100,8 @@ class PrefabSorter {
 
 }  // namespace
 
-std::vector<ResolvedPrefab*> order_prefabs(Context& context) { return PrefabSorter(context).sort(); }
+std::vector<ResolvedPrefab*> order_prefabs(Context& context) {
+  return PrefabSorter(context).sort();
+}
 
 }  // namespace prefab::compiler::detail

@@ -15,20 +15,23 @@ bool is_deeper_than(const ResolvedEntity& entity, std::size_t levels) {
   bool deeper = false;
   if (entity.height <= levels) return deeper;
   entity.children.for_each([&](std::string_view, const ResolvedChild* child) {
-    deeper = deeper || (child->entity != nullptr && (levels == 0 || is_deeper_than(*child->entity, levels - 1)));
+    deeper = deeper || (child->entity != nullptr &&
+                        (levels == 0 || is_deeper_than(*child->entity, levels - 1)));
   });
   return deeper;
 }
 
 class Resolver {
  public:
-  explicit Resolver(Context& context) : context_(context), values_(context), lineages_(context, values_) {}
+  explicit Resolver(Context& context)
+      : context_(context), values_(context), lineages_(context, values_) {}
 
   void run() {
     const std::vector<ResolvedPrefab*> order = order_prefabs(context_);
     context_.project.dependency_order.assign(order.begin(), order.end());
     for (ResolvedPrefab* prefab : order) {
-      if (const Progress& progress = context_.options.read.progress) progress("resolving", prefab->rank, order.size());
+      if (const Progress& progress = context_.options.read.progress)
+        progress("resolving", prefab->rank, order.size());
       resolve(*prefab);
     }
     // The checks walk expanded prefabs, so they wait until the sizes are known to be in bounds.
@@ -59,20 +62,22 @@ class Resolver {
     const auto fits = [&](std::uint64_t count, std::uint64_t limit, std::string_view unit) {
       if (count <= limit) return true;
       context_.reporter
-          .error(prefab.where, fmt::format("{}{} expands to {} {}, over the limit of {}", quote(prefab.name),
-                                           among, count, unit, limit))
+          .error(prefab.where, fmt::format("{}{} expands to {} {}, over the limit of {}",
+                                           quote(prefab.name), among, count, unit, limit))
           .help(fmt::format("nesting multiplies; if this size is meant, raise --max-{}", unit));
       return false;
     };
     const Limits& limits = context_.options.read.limits;
     return fits(totals.entities, limits.entities, "entities") &&
-           fits(totals.values, limits.values, "values") && fits(totals.bytes, limits.bytes, "bytes");
+           fits(totals.values, limits.values, "values") &&
+           fits(totals.bytes, limits.bytes, "bytes");
   }
 
   bool check_depth(const ResolvedPrefab& prefab) {
     if (!is_deeper_than(*prefab.root, max_child_depth)) return true;
-    context_.reporter.error(prefab.where, fmt::format("the children of {} nest deeper than the limit of {} levels",
-                                                      quote(prefab.name), max_child_depth));
+    context_.reporter.error(
+        prefab.where, fmt::format("the children of {} nest deeper than the limit of {} levels",
+                                  quote(prefab.name), max_child_depth));
     return false;
   }
 

@@ -11,8 +11,8 @@ namespace prefab::compiler::detail {
 struct Entry;
 
 enum class NodeKind : std::uint8_t {
-  empty,    ///< Nothing was written, as after `key:`. Its location is the key's.
-  null,     ///< `null` or `~` without quotes. It keeps its text, since it may be a name.
+  empty,  ///< Nothing was written, as after `key:`. Its location is the key's.
+  null,   ///< `null` or `~` without quotes. It keeps its text, since it may be a name.
   scalar,
   list,
   map,      ///< Keys have text and are distinct, and `<<` is merged in. Only a root repeats keys.

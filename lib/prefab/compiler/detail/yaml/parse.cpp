@@ -41,7 +41,8 @@ SyntaxError reword(const YAML::Exception& exception) {
     return exception.msg.find(word) != std::string::npos;
   };
   if (mentions("anchor") || mentions("alias")) {
-    return {offset, "this alias or anchor is malformed, or names no anchor above it in its document",
+    return {offset,
+            "this alias or anchor is malformed, or names no anchor above it in its document",
             "'&name' sets an anchor and '*name' repeats it; put other text in quotes"};
   }
   if (mentions("tag") || mentions("TAG")) {
@@ -52,7 +53,8 @@ SyntaxError reword(const YAML::Exception& exception) {
     return {offset, "the text after '|' or '>' must start on the next line",
             "put text that starts with '|' or '>' in quotes"};
   }
-  if (mentions("tab")) return {offset, "a tab cannot be used for indentation", "indent with spaces"};
+  if (mentions("tab"))
+    return {offset, "a tab cannot be used for indentation", "indent with spaces"};
   return {offset, "this is not valid YAML",
           "check the indentation, colons and brackets here and on the line above"};
 }
@@ -149,8 +151,8 @@ class TreeBuilder final : public YAML::EventHandler {
   static bool is_merge(const Entry& entry) { return !entry.key.quoted && entry.key.text() == "<<"; }
 
   Location locate(const YAML::Mark& mark) const {
-    return {file_, static_cast<std::uint32_t>(
-                       std::min<std::size_t>(std::max(mark.pos, 0), text_.size()))};
+    return {file_,
+            static_cast<std::uint32_t>(std::min<std::size_t>(std::max(mark.pos, 0), text_.size()))};
   }
 
   Location previous_token(Location where) const {
@@ -160,7 +162,8 @@ class TreeBuilder final : public YAML::EventHandler {
 
   std::span<const Node> children() const { return std::span(pending_).subspan(open_.back().first); }
   bool at_value() const {
-    return !open_.empty() && open_.back().built.node.is(NodeKind::map) && children().size() % 2 == 1;
+    return !open_.empty() && open_.back().built.node.is(NodeKind::map) &&
+           children().size() % 2 == 1;
   }
 
   /// The parser gives a null no text, and marks a missing value at the token after it.
@@ -181,7 +184,8 @@ class TreeBuilder final : public YAML::EventHandler {
 
   /// Most scalars stand in the source as they are, and need no copy.
   std::string_view keep(const std::string& value, const Node& node) {
-    const std::size_t start = std::min<std::size_t>(node.where.offset + (node.quoted ? 1 : 0), text_.size());
+    const std::size_t start =
+        std::min<std::size_t>(node.where.offset + (node.quoted ? 1 : 0), text_.size());
     if (text_.substr(start).starts_with(value)) return text_.substr(start, value.size());
     if (node.quoted) return arena_.keep(mend_escapes(value));
     std::string text = value;
@@ -199,8 +203,9 @@ class TreeBuilder final : public YAML::EventHandler {
 
   bool check_key(const Node& key) {
     if (!key.has_text() && !key.is(NodeKind::invalid)) {
-      reporter_.error(key.where, key.is(NodeKind::empty) ? "a key is missing before the colon"
-                                                         : "a key must be text, not a list or a map");
+      reporter_.error(key.where, key.is(NodeKind::empty)
+                                     ? "a key is missing before the colon"
+                                     : "a key must be text, not a list or a map");
     }
     return key.has_text();
   }
@@ -228,7 +233,9 @@ class TreeBuilder final : public YAML::EventHandler {
         if (entries_[other].key.text() == key) first = entries_[other].key.where;
       }
       if (first) {
-        reporter_.error(entry.key.where, fmt::format("duplicate key {}: it is written twice", quote(key)))
+        reporter_
+            .error(entry.key.where,
+                   fmt::format("duplicate key {}: it is written twice", quote(key)))
             .help("merge the two entries into one, or rename one")
             .note(first, "the first is here");
       }
@@ -261,7 +268,8 @@ class TreeBuilder final : public YAML::EventHandler {
 
   void open(NodeKind kind, const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor) {
     const Location where = locate(mark);
-    open_.push_back({{{.where = where, .kind = kind}}, pending_.size(), anchor, !check_tag(tag, where)});
+    open_.push_back(
+        {{{.where = where, .kind = kind}}, pending_.size(), anchor, !check_tag(tag, where)});
     check_depth(open_.size(), where);
   }
 

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <prefab/compiler/compiler.hpp>
+#include <prefab/review/detail/bundle_file.hpp>
+#include <prefab/review/detail/value_text.hpp>
+
+namespace prefab::review::detail {
+
+struct WrittenArgument {
+  std::string name;
+  std::string yaml;
+};
+
+struct DumpOptions {
+  std::vector<std::string> prefabs;  ///< With none, all of them.
+  /// Each goes to those prefabs that have such a parameter, and at least one must.
+  std::vector<WrittenArgument> arguments;
+  Notation notation = Notation::yaml;  ///< YAML gives a tree for a person to read.
+};
+
+/// Spawns each prefab into a world of its own, and writes what that world and its event queue then
+/// hold. After a mistake in the options it writes nothing.
+compiler::Report dump(const BundleFile& file, const DumpOptions& options, const Sink& sink);
+
+}  // namespace prefab::review::detail

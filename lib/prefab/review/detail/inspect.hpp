@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include <prefab/review/detail/bundle_file.hpp>
+
+namespace prefab::review::detail {
+
+/// Describes a bundle for a person: its version, sizes, types and assets, and the commands of the
+/// named prefabs, or with none of all.
+Result<> inspect(const BundleFile& file, std::span<const std::string> prefabs, const Sink& sink);
+
+}  // namespace prefab::review::detail

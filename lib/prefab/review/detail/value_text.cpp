@@ -1,0 +1,121 @@
+#include <prefab/review/detail/value_text.hpp>
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <utility>
+
+#include <prefab/compiler/detail/text.hpp>
+#include <prefab/schema/detail/layout.hpp>
+
+namespace prefab::review::detail {
+namespace {
+
+using compiler::detail::json_string;
+using prefab::detail::load;
+
+/// `name` is an identifier.
+std::string name_text(std::string_view name, Notation notation) {
+  return notation == Notation::json ? json_string(name) : std::string(name);
+}
+
+template <class Float>
+std::string float_text(Float number, Notation notation) {
+  if (std::isnan(number)) return name_text("nan", notation);
+  if (std::isinf(number)) {
+    return name_text(
+        fmt::format("{}{}inf", number < 0 ? "-" : "", notation == Notation::json ? "" : "."),
+        notation);
+  }
+  // Many readers take "-0" for the integer, and lose the sign.
+  return number == 0 && std::signbit(number) ? "-0.0" : compiler::detail::shortest(number);
+}
+
+std::string integer_text(const Number& number, Notation notation) {
+  constexpr std::int64_t exact = std::int64_t{1} << 53U;
+  const std::string digits = prefab::detail::number_to_string(number);
+  return number > exact || number < -exact ? name_text(digits, notation) : digits;
+}
+
+std::string enumerators_text(const Type& type, std::uint64_t stored, Notation notation) {
+  std::string names;
+  for (const Enumerator& one : type.enumerators) {
+    if (type.kind == Kind::enumeration ? one.value != stored : (one.value & stored) == 0) continue;
+    names += (names.empty() ? "" : ", ") + name_text(one.name, notation);
+  }
+  return type.kind == Kind::flags ? "[" + names + "]" : names;
+}
+
+std::string text_or_null(std::string_view text) {
+  return text.empty() ? "null" : json_string(text);
+}
+
+std::string scalar_text(const Type& type, const std::byte* value, const ValueWriter& writer) {
+  switch (type.kind) {
+    case Kind::boolean: return *value == std::byte{0} ? "false" : "true";
+    case Kind::f32: return float_text(load<float>(value), writer.notation);
+    case Kind::f64: return float_text(load<double>(value), writer.notation);
+    case Kind::string: return json_string(load<Text>(value).view());
+    case Kind::asset: return text_or_null(load<Asset>(value).view());
+    case Kind::prefab: return text_or_null(load<PrefabRef>(value).name());
+    case Kind::entity:
+      return load<Entity>(value) ? json_string(writer.path_of(load<Entity>(value))) : "null";
+    case Kind::enumeration:
+    case Kind::flags:
+      return enumerators_text(type, prefab::detail::read_integer(type, value), writer.notation);
+    default: return integer_text(prefab::detail::read_number(type, value), writer.notation);
+  }
+}
+
+void write_fields(const Type& type, const std::byte* value, const ValueWriter& writer,
+                  std::string& out) {
+  const bool is_named = type.kind == Kind::structure;
+  out += is_named ? '{' : '[';
+  for (const Field& field : type.fields) {
+    if (&field != &type.fields.front()) out += ", ";
+    if (is_named) out += name_text(field.name, writer.notation) + ": ";
+    writer.write(*field.type, value + field.offset, out);
+  }
+  out += is_named ? '}' : ']';
+}
+
+void write_case(const Type& type, const std::byte* value, const ValueWriter& writer,
+                std::string& out) {
+  const Field* active = prefab::detail::active_case(type, value);
+  if (active == nullptr) {
+    out += "null";
+    return;
+  }
+  out += "{" + name_text(active->name, writer.notation) + ": ";
+  if (active->type != nullptr) writer.write(*active->type, value + active->offset, out);
+  out += active->type == nullptr ? "{}}" : "}";
+}
+
+void write_items(const Type& type, const std::byte* value, const ValueWriter& writer,
+                 std::string& out) {
+  const bool is_map = type.kind == Kind::map;
+  const prefab::detail::Items items = prefab::detail::items_of(type, value);
+  out += is_map ? '{' : '[';
+  for (std::size_t index = 0; index < items.count; ++index) {
+    if (index != 0) out += ", ";
+    if (is_map) out += json_string(load<Text>(items[index]).view()) + ": ";
+    writer.write(*type.item, items[index] + (is_map ? prefab::detail::map_value_offset : 0), out);
+  }
+  out += is_map ? '}' : ']';
+}
+
+}  // namespace
+
+void ValueWriter::write(const Type& type, const std::byte* value, std::string& out) const {
+  if (type.kind == Kind::structure || prefab::detail::is_vector(type.kind)) {
+    write_fields(type, value, *this, out);
+  } else if (type.kind == Kind::variant) {
+    write_case(type, value, *this, out);
+  } else if (type.kind >= Kind::array && type.kind <= Kind::map) {
+    write_items(type, value, *this, out);
+  } else {
+    out += scalar_text(type, value, *this);
+  }
+}
+
+}  // namespace prefab::review::detail

@@ -1,0 +1,13 @@
+file(GLOB sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*.cpp")
+add_executable(prefabc ${sources})
+add_executable(prefab::prefabc ALIAS prefabc)
+prefab_own_target(prefabc)
+set_target_properties(prefabc PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+target_compile_definitions(prefabc PRIVATE PREFAB_VERSION="${PROJECT_VERSION}")
+target_link_libraries(prefabc PRIVATE prefab::compiler fmt::fmt CLI11::CLI11)
+
+# CLI11 takes long to compile and runs once, so its one file stands apart and is not optimized.
+set_source_files_properties(command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(NOT MSVC)
+  set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()

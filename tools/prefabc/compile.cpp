@@ -1,0 +1,52 @@
+#include <fmt/core.h>
+
+#include <prefab/compiler/detail/text.hpp>
+
+#include "project_options.hpp"
+
+namespace prefabc {
+namespace {
+
+class Compile final : public Subcommand {
+ public:
+  Usage usage() override {
+    Usage usage{
+        "compile",
+        "Bake schemas and prefabs into one bundle",
+        {"prefabc compile -o game.pfb",
+         "prefabc compile schemas levels/docks.yaml -o docks.pfb --level 19 --asset-root assets"}};
+    output_.add_to(usage, "The bundle to write");
+    usage.options.push_back(
+        {"--level", Count{&level_, 0, 22}, "N", "zstd's level (default: 3); 0 does not compress"});
+    usage.options.push_back(
+        {"--no-flatten", &keep_calls_, "", "Store each nested prefab once, and call it"});
+    project_.add_asset_root_to(usage);
+    project_.add_to(usage);
+    return usage;
+  }
+
+  Exit run(Console& console) override {
+    using prefab::compiler::detail::counted;
+    const prefab::compiler::Compilation result = prefab::compiler::compile(
+        project_.input(),
+        {project_.read_options(console), {static_cast<int>(level_), !keep_calls_}});
+    if (const Exit status = console.report(result); status != Exit::success) return status;
+    console.summarize(fmt::format("Compiled {} ({}) into {} ({})",
+                                  counted(result.prefab_count, "prefab"),
+                                  counted(result.entity_count, "entity", "entities"), output_.path,
+                                  counted(result.bundle.size(), "byte")));
+    return output_.write(result.bundle, result, console);
+  }
+
+ private:
+  ProjectOptions project_;
+  OutputOptions output_;
+  std::uint64_t level_ = static_cast<std::uint64_t>(prefab::BakeOptions{}.level);
+  bool keep_calls_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> make_compile() { return std::make_unique<Compile>(); }
+
+}  // namespace prefabc

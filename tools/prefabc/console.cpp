@@ -1,0 +1,101 @@
+#include "console.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+
+#include <prefab/compiler/detail/text.hpp>
+#include <prefab/core/detail/platform.hpp>
+
+namespace prefabc {
+namespace {
+
+using prefab::compiler::Diagnostic;
+using prefab::compiler::DiagnosticFormat;
+using prefab::compiler::Status;
+
+constexpr std::string_view erase_line = "\r\x1b[K";
+
+bool color_is_wanted() {
+  const char* no_color = std::getenv("NO_COLOR");
+  return no_color == nullptr || *no_color == '\0';
+}
+
+bool write_all(std::string_view text, std::FILE* stream) {
+  return text.empty() || (std::fwrite(text.data(), 1, text.size(), stream) == text.size() &&
+                          std::fflush(stream) == 0);
+}
+
+}  // namespace
+
+Console::Console() : on_terminal_(prefab::detail::is_terminal(stderr)) {}
+
+void Console::print(std::string_view text) {
+  if (write_all(text, stdout)) return;
+  throw prefab::Exception({prefab::ErrorCode::io, "cannot write to standard output: " +
+                                                      std::generic_category().message(errno)});
+}
+
+bool Console::prints_color() { return prefab::detail::is_terminal(stdout) && color_is_wanted(); }
+
+Exit Console::report(const prefab::compiler::Report& report) {
+  diagnostics_.insert(diagnostics_.end(), report.diagnostics.begin(), report.diagnostics.end());
+  if (report.status == Status::unreadable) return Exit::trouble;
+  return report ? Exit::success : Exit::bad_input;
+}
+
+Exit Console::fail(const prefab::Error& error) {
+  diagnostics_.push_back({.message = error.message});
+  return error.code == prefab::ErrorCode::io ? Exit::trouble : Exit::bad_input;
+}
+
+Exit Console::misuse(std::string message, std::string help) {
+  diagnostics_.push_back({.message = std::move(message), .help = std::move(help)});
+  return Exit::trouble;
+}
+
+prefab::compiler::Progress Console::progress() {
+  if (!is_interactive()) return {};
+  return [this](std::string_view stage, std::size_t done, std::size_t total) {
+    const Clock::time_point now = Clock::now();
+    if (now - progress_shown_ < std::chrono::milliseconds(progress_shown_ == start_ ? 500 : 100))
+      return;
+    progress_shown_ = now;
+    write_all(fmt::format("{}{} {}/{}", erase_line, stage, done, total), stderr);
+  };
+}
+
+std::string Console::last_line() const {
+  using prefab::compiler::detail::counted;
+  const auto errors = static_cast<std::size_t>(std::count_if(
+      diagnostics_.begin(), diagnostics_.end(),
+      [](const Diagnostic& one) { return one.severity == prefab::compiler::Severity::error; }));
+  const std::size_t warnings = diagnostics_.size() - errors;
+  const std::string and_warnings = warnings == 0 ? "" : ", " + counted(warnings, "warning");
+  if (errors != 0 && (diagnostics_.size() > 1 || diagnostics_.front().span.line != 0)) {
+    return fmt::format("Failed: {}{}\n", counted(errors, "error"), and_warnings);
+  }
+  if (errors != 0 || summary_.empty()) return {};
+  return fmt::format("{} in {:.2f} s{}\n", prefab::compiler::detail::printable(summary_),
+                     std::chrono::duration<double>(Clock::now() - start_).count(), and_warnings);
+}
+
+void Console::flush() {
+  const DiagnosticFormat style = format == "json"     ? DiagnosticFormat::json
+                                 : format == "github" ? DiagnosticFormat::github
+                                 : on_terminal_ && color_is_wanted()
+                                     ? DiagnosticFormat::colored_text
+                                     : DiagnosticFormat::text;
+  if (progress_shown_ != start_) write_all(erase_line, stderr);
+  write_all(prefab::compiler::format_diagnostics(diagnostics_, style), stderr);
+  if (is_interactive()) write_all(last_line(), stderr);
+  diagnostics_.clear();
+  summary_.clear();
+  progress_shown_ = start_ = Clock::now();
+}
+
+}  // namespace prefabc

@@ -1,0 +1,50 @@
+#include <prefab/compiler/detail/text.hpp>
+#include <prefab/core/detail/files.hpp>
+#include <prefab/review/detail/dump.hpp>
+
+#include "project_options.hpp"
+
+namespace prefabc {
+namespace {
+
+class Dump final : public Subcommand {
+ public:
+  Usage usage() override {
+    Usage usage{"dump",
+                "Spawn a bundle's prefabs, and print what the world then holds",
+                {"prefabc dump game.pfb Turret",
+                 "prefabc dump game.pfb Turret --set damage=7 --set 'at=[1, 2, 0]' --json"}};
+    usage.options.push_back({"--json", &json_, "", "Print JSON instead of a tree"});
+    usage.options.push_back({"--set", &settings_, "NAME=VALUE", "Pass a parameter; VALUE is YAML"});
+    bundle_.add_to(usage);
+    return usage;
+  }
+
+  Exit run(Console& console) override {
+    namespace review = prefab::review::detail;
+    review::DumpOptions options{
+        bundle_.prefabs, {}, json_ ? review::Notation::json : review::Notation::yaml};
+    for (const std::string& setting : settings_) {
+      const std::size_t equals = setting.find('=');
+      if (equals == std::string::npos) {
+        return console.misuse("--set takes NAME=VALUE, not " +
+                              prefab::compiler::detail::quote(setting));
+      }
+      options.arguments.push_back({setting.substr(0, equals), setting.substr(equals + 1)});
+    }
+    const auto file =
+        review::BundleFile::open(prefab::detail::from_utf8(bundle_.path), bundle_.load_options());
+    return console.report(review::dump(file.value(), options, Console::print));
+  }
+
+ private:
+  BundleOptions bundle_;
+  std::vector<std::string> settings_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> make_dump() { return std::make_unique<Dump>(); }
+
+}  // namespace prefabc

@@ -1,0 +1,46 @@
+#include <prefab/compiler/detail/emit/cpp_names.hpp>
+#include <prefab/compiler/detail/text.hpp>
+
+#include "project_options.hpp"
+
+namespace prefabc {
+namespace {
+
+class Generate final : public Subcommand {
+ public:
+  Usage usage() override {
+    Usage usage{"generate",
+                "Write the C++ header for the schemas",
+                {"prefabc generate schemas -o game_components.hpp",
+                 "prefabc generate -o components.hpp --namespace studio::game"}};
+    output_.add_to(usage, "The header to write");
+    usage.options.push_back(
+        {"--namespace", &namespace_, "NAME", "The types' namespace (default: game)"});
+    project_.add_to(usage);
+    return usage;
+  }
+
+  Exit run(Console& console) override {
+    if (!prefab::compiler::detail::is_namespace_name(namespace_)) {
+      return console.misuse(
+          prefab::compiler::detail::quote(namespace_) + " cannot be the types' namespace",
+          "use C++ identifiers, as in 'game' or 'studio::game'");
+    }
+    const prefab::compiler::GeneratedHeader result = prefab::compiler::generate_header(
+        project_.input(), {project_.read_options(console), namespace_});
+    if (const Exit status = console.report(result); status != Exit::success) return status;
+    console.summarize("Generated " + output_.path);
+    return output_.write(std::as_bytes(std::span(result.text)), result, console, true);
+  }
+
+ private:
+  ProjectOptions project_;
+  OutputOptions output_;
+  std::string namespace_ = prefab::compiler::GenerateOptions{}.cpp_namespace;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> make_generate() { return std::make_unique<Generate>(); }
+
+}  // namespace prefabc

@@ -1,0 +1,35 @@
+#include <prefab/core/detail/files.hpp>
+#include <prefab/review/detail/inspect.hpp>
+
+#include "project_options.hpp"
+
+namespace prefabc {
+namespace {
+
+class Inspect final : public Subcommand {
+ public:
+  Usage usage() override {
+    Usage usage{"inspect",
+                "Show a bundle's version, sizes, types, assets and commands",
+                {"prefabc inspect game.pfb", "prefabc inspect game.pfb Turret Ship"}};
+    bundle_.add_to(usage);
+    return usage;
+  }
+
+  Exit run(Console& /*console*/) override {
+    namespace review = prefab::review::detail;
+    const auto file =
+        review::BundleFile::open(prefab::detail::from_utf8(bundle_.path), bundle_.load_options());
+    review::inspect(file.value(), bundle_.prefabs, Console::print).value();
+    return Exit::success;
+  }
+
+ private:
+  BundleOptions bundle_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> make_inspect() { return std::make_unique<Inspect>(); }
+
+}  // namespace prefabc

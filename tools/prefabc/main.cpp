@@ -1,0 +1,44 @@
+#include <csignal>
+#include <exception>
+#include <new>
+
+#include "command_line.hpp"
+
+namespace prefabc {
+namespace {
+
+Exit run_subcommand(std::vector<std::string> arguments, Console& console) {
+  std::vector<std::unique_ptr<Subcommand>> subcommands;
+  std::vector<Usage> usages;
+  for (const auto make : {make_compile, make_check, make_generate, make_dump, make_inspect}) {
+    usages.push_back(subcommands.emplace_back(make())->usage());
+  }
+  const auto chosen = parse_command_line(std::move(arguments), usages, console);
+  const auto* index = std::get_if<std::size_t>(&chosen);
+  return index == nullptr ? std::get<Exit>(chosen) : subcommands[*index]->run(console);
+}
+
+Exit run_guarded(int count, char** arguments, Console& console) {
+  try {
+    return run_subcommand({arguments + 1, arguments + count}, console);
+  } catch (const prefab::Exception& exception) {
+    return console.fail(exception.error());
+  } catch (const std::bad_alloc&) {
+    return console.fail(prefab::detail::out_of_memory());
+  } catch (const std::exception& exception) {
+    return console.fail({prefab::ErrorCode::io, exception.what()});
+  }
+}
+
+}  // namespace
+}  // namespace prefabc
+
+int main(int count, char** arguments) {
+#ifdef SIGXFSZ
+  std::signal(SIGXFSZ, SIG_IGN);  // A quota is then an error like a full disk, and is cleaned up.
+#endif
+  prefabc::Console console;
+  const prefabc::Exit status = prefabc::run_guarded(count, arguments, console);
+  console.flush();
+  return static_cast<int>(status);
+}

@@ -146,11 +146,12 @@ Scalar parse_float(std::string_view text, std::string_view lower, Kind kind,
     return {std::bit_cast<std::uint64_t>(lower.front() == '-' ? -infinity : infinity)};
   }
   const bool degrees = take_suffix(lower, "deg");
-  if (!degrees) take_suffix(lower, "rad");
+  const bool is_angle = degrees || take_suffix(lower, "rad");
   const std::optional<Decimal> number = take_apart(lower);
   if (!number) return not_a_number(text, lower);
   const bool is_narrow = kind == Kind::f32;
-  double value = is_narrow && !degrees ? nearest<float>(*number) : nearest<double>(*number);
+  // Angles, in either unit, are worked out as doubles.
+  double value = is_narrow && !is_angle ? nearest<float>(*number) : nearest<double>(*number);
   if (degrees) value *= std::numbers::pi / 180;
   const double most =
       is_narrow ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();

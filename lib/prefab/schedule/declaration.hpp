@@ -1,0 +1,59 @@
+// What a system touches and when it runs, as `Schedule::declaration` gives it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <prefab/core/detail/type_key.hpp>
+
+namespace prefab {
+
+/// Every system of the input phase ends before any of the update phase starts.
+enum class Phase : std::uint8_t { input, update };
+
+struct SystemOptions {
+  Phase phase = Phase::update;
+  /// Names of other systems, which may be added later.
+  std::vector<std::string> before;
+  std::vector<std::string> after;
+};
+
+enum class Resource : std::uint8_t {
+  entity,
+  component,         ///< Of the entity that the system is called for.
+  joined_component,  ///< Of any entity, through a `Join`.
+  singleton,
+  delta_time,
+  input,
+  hierarchy,
+  event,
+  recorder,
+};
+
+/// `with` and `without` only ask whether a component is there, so they conflict with nothing.
+enum class Use : std::uint8_t { read, write, with, without };
+
+struct Access {
+  Resource resource = Resource::entity;
+  Use use = Use::read;
+  /// A component's name in the schema, or else the C++ type's. Empty where there is no type.
+  std::string_view type;
+  /// Equal for two accesses to one type.
+  detail::TypeKey key = 0;
+  bool is_optional = false;
+};
+
+struct Declaration : SystemOptions {
+  std::string name;
+  /// In the order of the system's parameters.
+  std::vector<Access> accesses;
+  /// It is called for each matching entity, and not once a frame.
+  bool is_per_entity = false;
+  /// The rows in each chunk of a split system; 0 for any other.
+  std::size_t chunk_rows = 0;
+};
+
+}  // namespace prefab

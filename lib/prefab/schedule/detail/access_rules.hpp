@@ -1,0 +1,46 @@
+// What a list of accesses may not do. These run at compile time on C++ types, and again once the
+// schema has said which of those stand for the same component.
+#pragma once
+
+#include <span>
+
+#include <prefab/schedule/declaration.hpp>
+
+namespace prefab::detail {
+
+constexpr bool touches_values(const Access& access) {
+  return access.use == Use::read || access.use == Use::write;
+}
+
+constexpr bool names_component_twice(std::span<const Access> accesses) {
+  for (const Access& one : accesses) {
+    for (const Access& other : accesses) {
+      if (&one != &other && one.resource == Resource::component &&
+          other.resource == Resource::component && one.key == other.key) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+constexpr bool writes(std::span<const Access> accesses, Resource resource) {
+  for (const Access& access : accesses) {
+    if (access.resource == resource && access.use == Use::write) return true;
+  }
+  return false;
+}
+
+constexpr bool joins_on_what_it_writes(std::span<const Access> accesses) {
+  for (const Access& joined : accesses) {
+    if (joined.resource != Resource::joined_component || !touches_values(joined)) continue;
+    for (const Access& own : accesses) {
+      const bool is_component =
+          own.resource == Resource::component || own.resource == Resource::joined_component;
+      if (is_component && own.use == Use::write && own.key == joined.key) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace prefab::detail

@@ -1,0 +1,110 @@
+// Systems, and the frame that runs them:
+//
+//   void move(Transform& transform, const Velocity& velocity, prefab::DeltaTime time);
+//
+//   prefab::Schedule schedule{world};
+//   schedule.add("steer", Steer{.turn_rate = 2}).add_split("move", move, 1024, {.after =
+//   {"steer"}}); while (playing) schedule.run(1.0F / 60).value();
+//
+// parameters.hpp lists what a system can take. A frame gives the same world, entity handles
+// included, on any number of threads.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <prefab/schedule/declaration.hpp>
+#include <prefab/schedule/detail/system.hpp>
+#include <prefab/schedule/job_system.hpp>
+#include <prefab/schedule/parameters.hpp>
+
+namespace prefab {
+
+struct ScheduleOptions {
+  /// How many threads run systems, counting the one that calls `run`; 0 is one for each core. With
+  /// 1, every system runs on the calling thread.
+  std::size_t threads = 0;
+  /// The game's own threads, in place of those. It must outlive the schedule.
+  JobSystem* jobs = nullptr;
+};
+
+struct FrameFailure {
+  /// Empty for a failure among the frame's events.
+  std::string system;
+  Error error;
+};
+
+/// Its lists are in the order of `Schedule::order`.
+struct FrameReport {
+  std::vector<FrameFailure> failures;
+  /// Systems that did not run, because they wait for one that failed.
+  std::vector<std::string> skipped_systems;
+  /// As in `ReplayReport`, over all the systems' recorders.
+  std::size_t skipped_commands = 0;
+  std::size_t cycles = 0;
+};
+
+/// One thread at a time may use a schedule, and no system may. Its world must outlive it.
+class Schedule {
+ public:
+  explicit Schedule(World& world, const ScheduleOptions& options = {});
+  Schedule(const Schedule&) = delete;
+  Schedule& operator=(const Schedule&) = delete;
+  ~Schedule();
+
+  /// Takes a function, a lambda or an object, which returns `void` or `Result<>`. Pass `std::ref`
+  /// to keep an object yourself. The first mistake, such as a name that is taken or a type that is
+  /// no component, is kept, and `build` reports it.
+  template <class System>
+  Schedule& add(std::string_view name, System system, const SystemOptions& options = {}) {
+    return add(name, detail::recipe_of<System, false>(), &system, nullptr, options);
+  }
+
+  /// The same for a system whose entities are cut into chunks of `rows`, which run in parallel. It
+  /// must be const-callable, write no singleton or input, and join on nothing that it writes.
+  template <class System>
+  Schedule& add_split(std::string_view name, System system, std::size_t rows,
+                      const SystemOptions& options = {}) {
+    return add(name, detail::recipe_of<System, true>(), &system, &rows, options);
+  }
+
+  /// Works out which system waits for which, and fails on a cycle or an unknown name. The members
+  /// that need this call it; it does nothing until another system is added.
+  Result<> build();
+
+  /// Queues an item for the `Input<Item>` parameters of the next systems to run.
+  template <class Item>
+  void push_input(const Item& item) {
+    input(detail::type_key<Item>).push(item);
+  }
+
+  /// One frame: runs the systems, replays what they recorded, and runs the events.
+  ///
+  /// A system fails by throwing or by returning an error. What it recorded and raised is then
+  /// dropped, and all that wait for it are skipped; the rest of the frame goes on. The result names
+  /// the first failure, and `report` has them all.
+  Result<> run(float delta_seconds);
+  /// Of the last frame.
+  const FrameReport& report() const;
+
+  /// The systems' names, in the order in which their commands and events are merged.
+  Result<std::vector<std::string>> order();
+  Result<Declaration> declaration(std::string_view system) const;
+  /// The graph for `dot`. Each edge is labelled with its reason.
+  Result<std::string> to_graphviz();
+
+ private:
+  struct State;
+
+  Schedule& add(std::string_view name, const detail::SystemRecipe& recipe, void* callable,
+                const std::size_t* rows, const SystemOptions& options);
+  detail::InputQueue& input(detail::TypeKey key);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace prefab

@@ -20,3 +20,6 @@ function(prefab_test folder)
 endfunction()
 
 prefab_test(bundle prefab::core)
+prefab_test(world prefab::runtime rapidcheck)
+prefab_test(memory prefab::runtime)
+prefab_test(core prefab::core)

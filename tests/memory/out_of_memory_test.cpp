@@ -1,0 +1,103 @@
+#include <array>
+#include <optional>
+
+#include <memory/allocator.hpp>
+#include <prefab/bundle/bake.hpp>
+#include <world/world_fixture.hpp>
+
+namespace arena {
+namespace {
+
+/// All that a test needs, made afresh for each point of failure.
+struct Scene : WorldFixture {
+  void TestBody() override {}
+
+  std::size_t queued() { return dispatcher_of(world.events()).this_frame.byte_size(); }
+  /// Counted three ways, which agree in a valid world.
+  std::array<std::size_t, 3> census() {
+    std::size_t in_trees = 0;
+    world.query<>().each([&](Entity entity) { in_trees += children_of(entity).size() + (world.parent(entity) ? 0 : 1); });
+    return {world.size(), world.query<>().count(), in_trees};
+  }
+};
+
+/// Calls `attempt(allowed)` with more and more allocations allowed, until memory does not run out.
+void at_each_point_of_failure(const std::function<bool(std::size_t)>& attempt) {
+  std::size_t allowed = 0;
+  while (attempt(allowed)) ++allowed;
+  EXPECT_GT(allowed, 5);
+}
+
+TEST(OutOfMemory, ASpawnChangesNothing) {
+  at_each_point_of_failure([](std::size_t allowed) {
+    Scene scene;
+    scene.world.events().subscribe<prefab::Added<Target>>([](const prefab::Added<Target>&) {});
+    const Entity base = scene.world.create(Target{}, Stunned{});
+    const std::size_t queued = scene.queued();
+    std::vector<Entity> roots(40);
+    prefab::Result<> spawned;
+    const bool ran_out = memory::run_out_after(allowed, [&] {
+      spawned = scene.world.spawn_many(scene.ship, roots, {scene.health(3)}, base);
+    });
+    EXPECT_EQ(!spawned, ran_out);
+    if (ran_out) {
+      EXPECT_EQ(spawned.error().code, ErrorCode::out_of_memory);
+      EXPECT_THAT(scene.census(), testing::Each(1));
+      EXPECT_EQ(scene.world.query<Stunned>().count(), 1);
+      EXPECT_EQ(scene.queued(), queued);
+    }
+    EXPECT_TRUE(scene.is_whole_ship(scene.world.spawn(scene.ship).value()));
+    return ran_out;
+  });
+}
+
+TEST(OutOfMemory, AnyOtherReplayLeavesAValidWorld) {
+  at_each_point_of_failure([](std::size_t allowed) {
+    Scene scene;
+    scene.world.events().subscribe<prefab::Destroyed>([](const prefab::Destroyed&) {});
+    const Entity old = scene.world.create(Health{});
+    const Entity last = scene.commands.reserve();
+    scene.commands.on(old).add(Stunned{}).add(Position{}).set_parent(last);
+    scene.commands.call(scene.ship, {.parent = old});
+    scene.commands.on(scene.commands.call(scene.ship.buffer()->flatten().value())[0]).destroy();
+    scene.commands.on(last).add(Target{last});
+    std::optional<prefab::Result<prefab::ReplayReport>> report;
+    const bool ran_out = memory::run_out_after(allowed, [&] { report = scene.world.apply(scene.commands); });
+    EXPECT_EQ(!*report, ran_out);
+    EXPECT_THAT(scene.census(), testing::Each(scene.world.size()));
+    EXPECT_EQ(scene.world.get<Health>(old).current, 100);
+    EXPECT_TRUE(scene.is_whole_ship(scene.world.replay(scene.ship.buffer().value()).value().root));
+    return ran_out;
+  });
+}
+
+void expect_loads_are_all_or_nothing(const prefab::BakeOptions& options) {
+  const Scene baker;
+  const prefab::Buffer buffer = baker.ship.buffer().value();
+  const std::vector<std::byte> bytes =
+      prefab::bake(std::vector<prefab::NamedBuffer>{{"Boat", buffer}, {"Ship", buffer}}, options).value();
+  at_each_point_of_failure([&](std::size_t allowed) {
+    Scene scene;
+    const prefab::Buffer before = scene.ship.buffer().value();
+    std::optional<prefab::Result<prefab::Bundle>> loaded;
+    const bool ran_out = memory::run_out_after(allowed, [&] { loaded = scene.library.load(bytes, {.replaces = scene.bundle}); });
+    EXPECT_EQ(!*loaded, ran_out);
+    EXPECT_EQ(scene.library.prefabs().size(), ran_out ? 1 : 2);
+    EXPECT_EQ(scene.ship.buffer()->begin() == before.begin(), ran_out);
+    if (ran_out) {
+      EXPECT_EQ(loaded->error().code, ErrorCode::out_of_memory);
+      EXPECT_TRUE(scene.library.load(bytes, {.replaces = scene.bundle}));
+    }
+    EXPECT_TRUE(scene.is_whole_ship(scene.world.spawn(scene.ship).value()));
+    return ran_out;
+  });
+}
+
+TEST(OutOfMemory, AFlatLoadLeavesTheLibraryAsItWas) { expect_loads_are_all_or_nothing({}); }
+
+TEST(OutOfMemory, AnUnflattenedLoadLeavesTheLibraryAsItWas) {
+  expect_loads_are_all_or_nothing({.level = 0, .flatten = false});
+}
+
+}  // namespace
+}  // namespace arena

@@ -1,0 +1,43 @@
+#include <array>
+
+#include <memory/allocator.hpp>
+#include <world/world_fixture.hpp>
+
+namespace arena {
+namespace {
+
+using WarmWorld = WorldFixture;
+
+/// The allocations of `work` once it has run a few times.
+std::size_t warm_allocations(const std::function<void()>& work) {
+  EXPECT_GT(memory::count_allocations(work), 0);
+  for (int round = 0; round < 3; ++round) work();
+  return memory::count_allocations(work);
+}
+
+TEST_F(WarmWorld, SpawningAllocatesNothing) {
+  world.events().subscribe<Alert>([](const Alert&) {});
+  const auto spawn_and_destroy = [&] {
+    std::array<Entity, 100> roots;
+    const Entity base = world.spawn(ship).value();
+    world.spawn(ship, {.parent = base, .args = {health(3)}}).value();
+    world.spawn_many(ship, roots, {health(4)}, base).value();
+    world.run_events().value();
+    world.destroy(base);
+  };
+  EXPECT_EQ(warm_allocations(spawn_and_destroy), 0);
+}
+
+TEST_F(WarmWorld, RecordingAndApplyingAllocateNothing) {
+  const auto record_and_apply = [&] {
+    const Entity base = commands.reserve();
+    commands.on(base).add(Health{}).add(Target{base}).set(&Health::max, 3);
+    commands.call(ship, {.parent = base, .args = {health(3)}});
+    world.destroy(world.apply(commands).value().root);
+    world.run_events().value();
+  };
+  EXPECT_EQ(warm_allocations(record_and_apply), 0);
+}
+
+}  // namespace
+}  // namespace arena

@@ -3,24 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <new>
 
 #include <prefab/bundle/library.hpp>
 #include <prefab/command/recorder.hpp>
+#include <prefab/core/detail/catching_bad_alloc.hpp>
 #include <prefab/schema/detail/text.hpp>
 #include <prefab/world/detail/player.hpp>
 
 namespace prefab {
 namespace {
 
-template <class Work>
-auto catching_bad_alloc(const Work& work) -> decltype(work()) {
-  try {
-    return work();
-  } catch (const std::bad_alloc&) {
-    return detail::out_of_memory();
-  }
-}
+using detail::catching_bad_alloc;
 
 template <class Source>
 Result<Entity> spawn_one(detail::Player& player, const Source& source, const SpawnOptions& options) {

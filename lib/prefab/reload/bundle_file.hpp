@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+
+#include <prefab/bundle/library.hpp>
+#include <prefab/core/detail/file_watch.hpp>
+
+namespace prefab {
+
+/// A bundle that follows its file. One thread may use it at a time, which need not be a world's.
+/// The library must outlive it and stay where it is. Dropping it unloads nothing.
+class BundleFile {
+ public:
+  /// Loads the file, as `Library::load` does. The limits in `options` hold for every later load.
+  static Result<BundleFile> open(Library& library, const std::filesystem::path& path,
+                                 const LoadOptions& options = {});
+
+  /// If the file's bytes have changed, loads it in place of the earlier version and returns true.
+  /// A file that is missing, damaged or stale gives an error once, and the earlier version stays.
+  /// It is cheap enough to call in every frame.
+  Result<bool> poll();
+
+  /// The version that is loaded now.
+  const Bundle& bundle() const { return options_.replaces; }
+
+ private:
+  BundleFile(Library& library, const std::filesystem::path& path, LoadOptions options);
+  Result<> load();
+
+  Library* library_;
+  detail::FileWatch watch_;
+  LoadOptions options_;
+};
+
+}  // namespace prefab

@@ -1,0 +1,215 @@
+#include <prefab/reload/tracker.hpp>
+
+#include <algorithm>
+#include <map>
+
+#include <prefab/core/detail/catching_bad_alloc.hpp>
+#include <prefab/reload/detail/patch.hpp>
+#include <prefab/schema/detail/prefab_slot.hpp>
+#include <prefab/schema/detail/text.hpp>
+#include <prefab/world/world.hpp>
+
+namespace prefab {
+namespace detail {
+
+/// The newest version of a prefab that a tracker has seen.
+struct NewestVersion {
+  Prefab prefab;
+  std::uint64_t number = 0;
+  Result<std::shared_ptr<const Version>> version;
+  bool has_stale_instances = false;
+};
+
+struct TrackerState {
+  static constexpr std::size_t first_sweep = 64;
+
+  World& world;
+  std::map<Entity, Instance> instances;           ///< By root.
+  std::map<std::uint32_t, NewestVersion> newest;  ///< By the id of the prefab's slot.
+  std::size_t next_sweep = first_sweep;
+};
+
+namespace {
+
+Result<std::shared_ptr<const Version>> read_version(Prefab prefab) {
+  const Result<Buffer> buffer = prefab.buffer();
+  if (!buffer) return buffer.error();
+  const Result<Buffer> flat = buffer->flatten();
+  if (!flat) return about_prefab(prefab.name(), flat.error());
+  return std::make_shared<const Version>(*flat);
+}
+
+/// The number is read first: if another thread loads in between, the next call looks again.
+void refresh(NewestVersion& newest) {
+  const std::uint64_t number = slot_of(newest.prefab)->version.load(std::memory_order_acquire);
+  if (number == newest.number) return;
+  newest.version = read_version(newest.prefab);
+  newest.number = number;
+  newest.has_stale_instances = true;
+}
+
+Result<std::shared_ptr<const Version>> version_to_spawn(TrackerState& state, Prefab prefab) {
+  if (!prefab) return prefab.buffer().error();
+  const PrefabSlot& slot = *slot_of(prefab);
+  auto found = state.newest.find(slot.id);
+  if (found == state.newest.end() || found->second.prefab != prefab) {
+    if (state.world.registry().prefab(prefab.name()) != prefab) {
+      return Error{ErrorCode::invalid_argument,
+                   "the prefab " + quote(prefab.name()) + " is of another library"};
+    }
+    const std::uint64_t number = slot.version.load(std::memory_order_acquire);
+    found =
+        state.newest.emplace(slot.id, NewestVersion{prefab, number, read_version(prefab)}).first;
+  }
+  refresh(found->second);
+  return found->second.version;
+}
+
+void drop_dead_instances(TrackerState& state) {
+  std::erase_if(state.instances, [&](const auto& entry) {
+    const std::vector<Entity>& entities = entry.second.entities;
+    return std::none_of(entities.begin(), entities.end(),
+                        [&](Entity entity) { return state.world.is_alive(entity); });
+  });
+  state.next_sweep = std::max(TrackerState::first_sweep, 2 * state.instances.size());
+}
+
+/// Each argument has one value.
+Result<Entity> spawn_tracked(TrackerState& state, Prefab prefab,
+                             const std::shared_ptr<const Version>& version,
+                             const SpawnOptions& options) {
+  if (state.instances.size() >= state.next_sweep) drop_dead_instances(state);
+  // All memory is taken before the spawn, so that no instance can go untracked.
+  std::map<Entity, Instance> staged;
+  Instance& instance =
+      staged[{}] = {.prefab = prefab, .version = version, .parent = options.parent};
+  instance.entities.resize(version->buffer().entity_count());
+  for (const Argument& argument : options.args) {
+    const std::size_t size = argument.count() == 1 ? argument.parameter().type->size : 0;
+    instance.arguments.push_back(
+        {argument.parameter(), {argument.values(), argument.values() + size}});
+  }
+
+  const std::span<Entity> entities =
+      options.entities.empty() ? instance.entities : options.entities;
+  Result<Entity> root =
+      state.world.spawn(version->buffer(), {options.parent, options.args, entities});
+  if (!root) return about_prefab(prefab.name(), root.error());
+  if (!options.entities.empty())
+    std::copy_n(entities.begin(), instance.entities.size(), instance.entities.begin());
+  auto node = staged.extract(staged.begin());
+  node.key() = instance.root = *root;
+  if (*root) state.instances.insert(std::move(node));
+  return root;
+}
+
+Arguments arguments_of_instance(const Arguments& all, std::size_t instance) {
+  Arguments own;
+  for (const Argument& argument : all) {
+    const std::size_t offset =
+        argument.is_shared() ? 0 : instance * argument.parameter().type->size;
+    own.push_back(Argument::one(argument.parameter(), argument.values() + offset));
+  }
+  return own;
+}
+
+Result<> update_instances(TrackerState& state, const ReloadOptions& options, ReloadReport& report) {
+  // Holding the old version keeps its address from being used again.
+  std::map<std::shared_ptr<const Version>, Matching> matchings;
+  for (auto& [root, instance] : state.instances) {
+    const NewestVersion& newest = state.newest.at(slot_of(instance.prefab)->id);
+    if (!newest.has_stale_instances) continue;
+    if (!newest.version) {
+      report.left_alone.push_back(
+          {LeftAlone::Reason::prefab_unloaded, instance.prefab, root, "/", {}});
+      continue;
+    }
+    const std::shared_ptr<const Version>& target = *newest.version;
+    if (instance.version == target) continue;
+    Result<std::vector<BoundArgument>> arguments = bind_kept_arguments(instance, *target);
+    if (!arguments) {
+      report.left_alone.push_back({LeftAlone::Reason::argument_refused, instance.prefab, root, "/",
+                                   arguments.error().message});
+      continue;
+    }
+    const Matching& matching =
+        matchings.try_emplace(instance.version, *instance.version, *target).first->second;
+    Result<> applied =
+        Patch(state.world, instance, target, std::move(*arguments), matching, options, report)
+            .apply();
+    if (!applied) return applied;
+  }
+  return {};
+}
+
+}  // namespace
+}  // namespace detail
+
+Tracker::Tracker(World& world) : state_(new detail::TrackerState{world}) {}
+Tracker::Tracker(Tracker&&) noexcept = default;
+Tracker& Tracker::operator=(Tracker&&) noexcept = default;
+Tracker::~Tracker() = default;
+
+Result<Entity> Tracker::spawn(Prefab prefab, const SpawnOptions& options) {
+  return detail::catching_bad_alloc([&]() -> Result<Entity> {
+    const auto version = detail::version_to_spawn(*state_, prefab);
+    if (!version) return version.error();
+    return detail::spawn_tracked(*state_, prefab, *version, options);
+  });
+}
+
+Result<> Tracker::spawn_many(Prefab prefab, std::span<Entity> roots, const Arguments& args,
+                             Entity parent) {
+  return detail::catching_bad_alloc([&]() -> Result<> {
+    const auto version = detail::version_to_spawn(*state_, prefab);
+    if (!version) return version.error();
+    std::vector<detail::BoundArgument> bound;
+    if (const Result<> fit =
+            bind_arguments(data_of((*version)->buffer()), args, roots.size(), bound);
+        !fit) {
+      return detail::about_prefab(prefab.name(), fit.error());
+    }
+    for (std::size_t index = 0; index < roots.size(); ++index) {
+      const Result<Entity> root = detail::spawn_tracked(
+          *state_, prefab, *version, {parent, detail::arguments_of_instance(args, index), {}});
+      if (!root) return root.error();
+      roots[index] = *root;
+    }
+    return {};
+  });
+}
+
+Result<ReloadReport> Tracker::update(const ReloadOptions& options) {
+  return detail::catching_bad_alloc([&]() -> Result<ReloadReport> {
+    ReloadReport report;
+    bool is_behind = false;
+    for (auto& [id, newest] : state_->newest) {
+      detail::refresh(newest);
+      is_behind = is_behind || newest.has_stale_instances;
+    }
+    if (!is_behind) return report;
+    detail::drop_dead_instances(*state_);
+    if (const Result<> updated = detail::update_instances(*state_, options, report); !updated)
+      return updated.error();
+    for (auto& [id, newest] : state_->newest) newest.has_stale_instances = false;
+    return report;
+  });
+}
+
+Result<Entity> Tracker::find(Entity root, std::string_view path) const {
+  const auto found = state_->instances.find(root);
+  if (found == state_->instances.end()) {
+    return Error{ErrorCode::not_found, "the entity " + detail::entity_to_string(root) +
+                                           " is not the root of a tracked instance"};
+  }
+  const detail::Instance& instance = found->second;
+  const Result<std::uint32_t> number = instance.version->buffer().find(path);
+  if (!number) return detail::about_prefab(instance.prefab.name(), number.error());
+  return instance.entities[*number];
+}
+
+bool Tracker::forget(Entity root) { return state_->instances.erase(root) != 0; }
+
+std::size_t Tracker::size() const { return state_->instances.size(); }
+
+}  // namespace prefab

@@ -19,6 +19,10 @@ function(prefab_own_target target)
       -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
       -Wno-missing-field-initializers $<$<BOOL:${PREFAB_WERROR}>:-Werror>)
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # When it optimizes, g++ 12 sees overlapping copies in `"text" + std::string`.
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Wno-restrict>)
+  endif()
 endfunction()
 
 # Makes prefab::<name> from the sources of the modules named after it. With CMAKE_UNITY_BUILD each

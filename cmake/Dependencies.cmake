@@ -1,25 +1,24 @@
-# Finds the dependencies, and gives one name to those whose targets differ between packagings.
+# Finds the dependencies. Where an enclosing project has a target for one already, that is used.
 
-find_package(Threads REQUIRED)
-find_package(fmt REQUIRED)
-find_package(cereal REQUIRED)
-
-find_package(zstd REQUIRED)
-foreach(candidate zstd::libzstd zstd::libzstd_shared zstd::libzstd_static)
-  if(TARGET ${candidate})
-    set(PREFAB_ZSTD ${candidate})
-    break()
+macro(prefab_find package target)
+  if(NOT TARGET ${target})
+    find_package(${package} REQUIRED)
   endif()
-endforeach()
+endmacro()
+
+prefab_find(Threads Threads::Threads)
+prefab_find(fmt fmt::fmt)
+prefab_find(cereal cereal::cereal)
+prefab_find(zstd zstd::libzstd)
 
 # xxHash is compiled into the one file that uses it, so only its header is needed.
 find_path(PREFAB_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-find_package(yaml-cpp REQUIRED)
-if(TARGET yaml-cpp::yaml-cpp)
-  set(PREFAB_YAML yaml-cpp::yaml-cpp)
-else()
-  set(PREFAB_YAML yaml-cpp)
+if(PREFAB_BUILD_COMPILER)
+  prefab_find(yaml-cpp yaml-cpp)
+  prefab_find(nlohmann_json nlohmann_json::nlohmann_json)
+  prefab_find(CLI11 CLI11::CLI11)
 endif()
-find_package(nlohmann_json REQUIRED)
-find_package(CLI11 REQUIRED)
+
+include("${CMAKE_CURRENT_LIST_DIR}/DependencyNames.cmake")
+set(PREFAB_YAML prefab::yaml)

@@ -1,0 +1,140 @@
+# prefab_bake(<target> SCHEMAS <path>... [PREFABS <path>...] [options])
+#
+# Generates a game's header and bakes its bundle before <target> is built. See docs/cmake.md.
+
+include_guard(GLOBAL)
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.22)
+
+set(PREFAB_HOST_PREFABC "" CACHE FILEPATH "A prefabc that runs on this machine, for cross builds")
+
+function(_prefab_choose_prefabc result)
+  if(PREFAB_HOST_PREFABC)
+    if(NOT EXISTS "${PREFAB_HOST_PREFABC}")
+      message(FATAL_ERROR "PREFAB_HOST_PREFABC names '${PREFAB_HOST_PREFABC}', which is not there")
+    endif()
+    set(${result} "${PREFAB_HOST_PREFABC}" PARENT_SCOPE)
+  elseif(TARGET prefab::prefabc AND (NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR))
+    set(${result} prefab::prefabc PARENT_SCOPE)
+  else()
+    message(FATAL_ERROR "prefab_bake needs a prefabc that runs on this machine: "
+      "set PREFAB_HOST_PREFABC to its path")
+  endif()
+endfunction()
+
+# Makes the paths in the list <variable> absolute.
+function(_prefab_resolve_inputs variable)
+  set(resolved "")
+  foreach(path IN LISTS ${variable})
+    get_filename_component(path "${path}" ABSOLUTE)
+    if(NOT EXISTS "${path}")
+      message(FATAL_ERROR "prefab_bake: there is no file or folder '${path}'")
+    endif()
+    list(APPEND resolved "${path}")
+  endforeach()
+  set(${variable} "${resolved}" PARENT_SCOPE)
+endfunction()
+
+# Sets <result> to the sources under the paths that follow, and to <listing>: a file that changes
+# when one of them is added or removed.
+function(_prefab_list_sources result listing)
+  set(sources "")
+  foreach(path IN LISTS ARGN)
+    set(found "${path}")
+    if(IS_DIRECTORY "${path}")
+      string(REGEX REPLACE "[][*?]" "[\\0]" folder "${path}")
+      file(GLOB_RECURSE found FOLLOW_SYMLINKS CONFIGURE_DEPENDS
+        "${folder}/*.[yY][aA][mM][lL]" "${folder}/*.[yY][mM][lL]")
+    endif()
+    list(APPEND sources ${found})
+  endforeach()
+  file(CONFIGURE OUTPUT "${listing}" CONTENT "@sources@\n" @ONLY)
+  set(${result} ${sources} "${listing}" PARENT_SCOPE)
+endfunction()
+
+# Adds the rule that runs `prefabc <subcommand>`, and sets <result> to the file to depend on.
+function(_prefab_add_rule result subcommand output state inputs options)
+  _prefab_choose_prefabc(prefabc)
+  get_filename_component(folder "${output}" DIRECTORY)
+  get_filename_component(name "${output}" NAME)
+  set(command COMMENT "prefabc ${subcommand}: ${name}" VERBATIM
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
+    COMMAND "${prefabc}" ${subcommand} ${inputs} -o "${output}" ${options})
+  if(CMAKE_GENERATOR MATCHES "Ninja")
+    # The depfile names the folders too, so a new file is seen without running CMake again.
+    add_custom_command(OUTPUT "${output}" ${command} --depfile "${state}.d"
+      DEPENDS "${prefabc}" DEPFILE "${state}.d")
+    set(${result} "${output}" PARENT_SCOPE)
+    return()
+  endif()
+
+  # The other generators never forget a file that a depfile has once named.
+  _prefab_list_sources(sources "${state}.sources" ${inputs})
+  if(subcommand STREQUAL "generate")
+    # A header that comes out the same keeps its time, so it cannot show that the rule has run.
+    add_custom_command(OUTPUT "${state}.stamp" BYPRODUCTS "${output}" ${command}
+      COMMAND "${CMAKE_COMMAND}" -E touch "${state}.stamp" DEPENDS "${prefabc}" ${sources})
+    set(${result} "${state}.stamp" PARENT_SCOPE)
+  else()
+    add_custom_command(OUTPUT "${output}" ${command} DEPENDS "${prefabc}" ${sources})
+    set(${result} "${output}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+function(prefab_bake target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_HEADER" "HEADER;NAMESPACE;BUNDLE;BUNDLE_MACRO"
+    "SCHEMAS;PREFABS;OPTIONS")
+  if(NOT TARGET ${target})
+    message(FATAL_ERROR "prefab_bake: '${target}' is not a target")
+  elseif(DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "prefab_bake: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+  elseif(DEFINED arg_KEYWORDS_MISSING_VALUES)
+    message(FATAL_ERROR "prefab_bake: no value follows ${arg_KEYWORDS_MISSING_VALUES}")
+  elseif(NOT DEFINED arg_SCHEMAS)
+    message(FATAL_ERROR "prefab_bake: SCHEMAS is required")
+  elseif(NOT DEFINED arg_PREFABS AND (arg_NO_HEADER OR arg_BUNDLE OR arg_BUNDLE_MACRO))
+    message(FATAL_ERROR "prefab_bake: a bundle needs PREFABS")
+  endif()
+  _prefab_resolve_inputs(arg_SCHEMAS)
+  _prefab_resolve_inputs(arg_PREFABS)
+  foreach(default HEADER=game_components.hpp NAMESPACE=game BUNDLE=${target}.pfb)
+    string(REGEX MATCH "^([A-Z]+)=(.*)$" default "${default}")
+    if(NOT DEFINED arg_${CMAKE_MATCH_1})
+      set(arg_${CMAKE_MATCH_1} "${CMAKE_MATCH_2}")
+    endif()
+  endforeach()
+
+  get_target_property(kind ${target} TYPE)
+  set(scope PUBLIC)
+  if(kind STREQUAL "INTERFACE_LIBRARY")
+    set(scope INTERFACE)
+  endif()
+  get_filename_component(bundle "${arg_BUNDLE}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
+  # A target may bake several bundles, and each call needs a name of its own.
+  set(step ${target}_bake)
+  while(TARGET ${step})
+    string(APPEND step _more)
+  endwhile()
+  set(state "${CMAKE_CURRENT_BINARY_DIR}/${step}.prefab")
+  file(MAKE_DIRECTORY "${state}")
+
+  set(header_rule "")
+  set(bundle_rule "")
+  if(NOT arg_NO_HEADER)
+    _prefab_add_rule(header_rule generate "${state}/include/${arg_HEADER}" "${state}/header"
+      "${arg_SCHEMAS}" "--namespace;${arg_NAMESPACE}")
+    target_include_directories(${target} ${scope} "$<BUILD_INTERFACE:${state}/include>")
+  endif()
+  if(arg_PREFABS)
+    _prefab_add_rule(bundle_rule compile "${bundle}" "${state}/bundle"
+      "${arg_SCHEMAS};${arg_PREFABS}" "${arg_OPTIONS}")
+  endif()
+  if(arg_BUNDLE_MACRO)
+    target_compile_definitions(${target} ${scope}
+      "$<BUILD_INTERFACE:${arg_BUNDLE_MACRO}=\"${bundle}\">")
+  endif()
+  add_custom_target(${step} DEPENDS ${header_rule} ${bundle_rule})
+  add_dependencies(${target} ${step})
+endfunction()
+
+cmake_policy(POP)

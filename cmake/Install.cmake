@@ -1,0 +1,48 @@
+# The install rules, the CMake package and the archive. No absolute path is written into any.
+
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/prefab")
+set(sample_folder "${CMAKE_INSTALL_DATADIR}/prefab/sample")
+
+get_property(libraries GLOBAL PROPERTY PREFAB_LIBRARIES)
+list(REMOVE_ITEM libraries prefab_compiler)
+install(TARGETS ${libraries} EXPORT prefab-targets
+  INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(EXPORT prefab-targets NAMESPACE prefab:: DESTINATION "${package_folder}")
+if(PREFAB_BUILD_COMPILER)
+  install(TARGETS prefabc EXPORT prefab-targets)
+  install(TARGETS prefab_compiler EXPORT prefab-compiler-targets)
+  install(EXPORT prefab-compiler-targets NAMESPACE prefab:: DESTINATION "${package_folder}")
+endif()
+
+install(DIRECTORY lib/prefab DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}"
+  FILES_MATCHING PATTERN "*.hpp")
+install(DIRECTORY schemas prefabs DESTINATION "${sample_folder}")
+install(DIRECTORY examples/minimal DESTINATION "${CMAKE_INSTALL_DATADIR}/prefab/examples"
+  FILES_MATCHING PATTERN "*.cpp" PATTERN CMakeLists.txt PATTERN build EXCLUDE)
+install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(FILES README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}" OPTIONAL)
+
+file(RELATIVE_PATH sample_from_package
+  "${CMAKE_INSTALL_FULL_LIBDIR}/cmake/prefab" "${CMAKE_INSTALL_FULL_DATADIR}/prefab/sample")
+configure_file(cmake/prefab-config.cmake.in package/prefab-config.cmake @ONLY)
+write_basic_package_version_file("${PROJECT_BINARY_DIR}/package/prefab-config-version.cmake"
+  COMPATIBILITY SameMinorVersion)
+install(FILES
+  "${PROJECT_BINARY_DIR}/package/prefab-config.cmake"
+  "${PROJECT_BINARY_DIR}/package/prefab-config-version.cmake"
+  cmake/Bake.cmake cmake/DependencyNames.cmake
+  DESTINATION "${package_folder}")
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  if(WIN32)
+    set(CPACK_GENERATOR ZIP)
+  endif()
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_SOURCE_IGNORE_FILES "/\\.git/" "^${PROJECT_SOURCE_DIR}/build/")
+  set(CPACK_VERBATIM_VARIABLES ON)
+  include(CPack)
+endif()

@@ -16,6 +16,17 @@ TEST_F(Entities, NullAndRelativeHandlesAreNeverAlive) {
   EXPECT_EQ(world.try_get<Health>({}), nullptr);
 }
 
+TEST_F(Entities, APlainFunctionThatSubscribesIsGivenTheWorldAndTheSource) {
+  struct Vanish {};
+  const prefab::Subscription subscription = world.subscribe(
+      +[](prefab::World& its_world, const Vanish&, Entity source) { its_world.destroy(source); });
+  const Entity ghost = world.create();
+  world.events().raise(Vanish{}, ghost);
+  world.run_events().value();
+  EXPECT_FALSE(world.is_alive(ghost));
+  EXPECT_TRUE(world.events().unsubscribe(subscription));
+}
+
 TEST_F(Entities, AFreedSlotIsUsedFirstUnderANewGeneration) {
   const Entity first = world.create(Health{});
   EXPECT_TRUE(world.destroy(first));

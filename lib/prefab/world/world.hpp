@@ -180,6 +180,13 @@ class World {
   }
 
   Events& events() { return events_; }
+  /// As `Events::subscribe`, for a plain function, which is given this world and the event's source.
+  template <class Event>
+  Subscription subscribe(void (*subscriber)(World&, const Event&, Entity source)) {
+    return events_.subscribe<Event>([this, subscriber](const Event& event, Delivery& delivery) {
+      subscriber(*this, event, delivery.source);
+    });
+  }
   /// Runs this frame's events, and all that they raise, and so ends the frame. Fails if a cascade
   /// passes its limit. If a subscriber throws, the later events wait for the next call.
   Result<> run_events();

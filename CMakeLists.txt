@@ -16,6 +16,8 @@ else()
 endif()
 option(PREFAB_BUILD_COMPILER "Build prefab::compiler and prefabc" ${needs_compiler})
 set(prefab_SAMPLE_DIR "${PROJECT_SOURCE_DIR}" CACHE INTERNAL "The sample's schemas/ and prefabs/")
+set(prefab_PLAY2D_SCHEMA "${PROJECT_SOURCE_DIR}/lib/prefab/play2d/play2d.yaml"
+  CACHE INTERNAL "The schema file of prefab::play2d")
 
 include(cmake/Targets.cmake)
 include(cmake/Dependencies.cmake)

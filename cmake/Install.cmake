@@ -18,7 +18,7 @@ if(PREFAB_BUILD_COMPILER)
 endif()
 
 install(DIRECTORY lib/prefab DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}"
-  FILES_MATCHING PATTERN "*.hpp")
+  FILES_MATCHING PATTERN "*.hpp" PATTERN "*.yaml")
 install(DIRECTORY schemas prefabs DESTINATION "${sample_folder}")
 install(DIRECTORY examples/minimal DESTINATION "${CMAKE_INSTALL_DATADIR}/prefab/examples"
   FILES_MATCHING PATTERN "*.cpp" PATTERN CMakeLists.txt PATTERN build EXCLUDE)
@@ -27,6 +27,8 @@ install(FILES README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}" OPTIONAL)
 
 file(RELATIVE_PATH sample_from_package
   "${CMAKE_INSTALL_FULL_LIBDIR}/cmake/prefab" "${CMAKE_INSTALL_FULL_DATADIR}/prefab/sample")
+file(RELATIVE_PATH headers_from_package
+  "${CMAKE_INSTALL_FULL_LIBDIR}/cmake/prefab" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 configure_file(cmake/prefab-config.cmake.in package/prefab-config.cmake @ONLY)
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/package/prefab-config-version.cmake"
   COMPATIBILITY SameMinorVersion)

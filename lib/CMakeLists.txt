@@ -7,6 +7,9 @@ target_link_libraries(prefab_core
 prefab_library(runtime event world schedule manager reload)
 target_link_libraries(prefab_runtime PUBLIC prefab::core PRIVATE fmt::fmt)
 
+prefab_library(play2d play2d)
+target_link_libraries(prefab_play2d PUBLIC prefab::runtime)
+
 if(PREFAB_BUILD_COMPILER)
   prefab_library(compiler compiler review)
   target_link_libraries(prefab_compiler

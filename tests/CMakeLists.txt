@@ -24,3 +24,7 @@ prefab_test(world prefab::runtime rapidcheck)
 prefab_test(memory prefab::runtime)
 prefab_test(core prefab::core)
 prefab_test(reload prefab::runtime)
+
+prefab_test(play2d prefab::play2d)
+prefab_bake(play2d_test HEADER play2d_types.hpp BUNDLE_MACRO PLAY2D_BUNDLE
+  SCHEMAS "${prefab_PLAY2D_SCHEMA}" play2d/layers.yaml PREFABS play2d/prefabs.yaml)

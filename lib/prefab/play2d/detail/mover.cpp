@@ -1,0 +1,125 @@
+#include <prefab/play2d/detail/mover.hpp>
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include <prefab/play2d/detail/place.hpp>
+
+namespace prefab::play2d::detail {
+namespace {
+
+/// Ends a Move that is caught between solids with no room to go.
+constexpr int max_hits = 16;
+
+/// What is left of a motion after it meets a solid.
+Vector deflect(Vector motion, Vector normal, Response response) {
+  if (response == Response::stop) return {};
+  const double inwards = std::min(dot(motion, normal), 0.0);
+  return motion - normal * (response == Response::bounce ? 2 * inwards : inwards);
+}
+
+}  // namespace
+
+Mover::Mover(World& world, const Options& options)
+    : world_(world),
+      options_(options),
+      positions_(world.lookup<Position>()),
+      velocities_(world.lookup<Velocity>()),
+      places_(std::as_const(world).lookup<Position>()),
+      colliders_(std::as_const(world).lookup<Collider>()),
+      broad_phase_(world, options.on_error) {}
+
+bool Mover::accepts(const Move& move, Entity entity) const {
+  if (entity && !world_.is_alive(entity)) return false;
+  const auto refuse = [&](const std::string& why) {
+    options_.on_error({ErrorCode::invalid_argument, "a Move was dropped: " + why});
+    return false;
+  };
+  if (!entity) return refuse("it has no source to move");
+  if (positions_.try_get(entity) == nullptr) return refuse(name_of(entity) + " has no Position");
+  const Collider* collider = colliders_.try_get(entity);
+  const Body body =
+      body_of(collider != nullptr ? collider->shape : Shape{}, place_of(world_, places_, entity));
+  if (!is_finite(body.centre + body.reach() + widen(move.by))) {
+    return refuse("the way, the position or the collider of " + name_of(entity) + " is not finite");
+  }
+  return true;
+}
+
+void Mover::apply(Move& move, Entity entity) {
+  broad_phase_.begin_move(entity);
+  Position& position = positions_.get(entity);
+  const Collider* collider = colliders_.try_get(entity);
+  travel(entity, collider != nullptr ? *collider : Collider{}, position, widen(move.by));
+  move.to = position.at;
+}
+
+void Mover::travel(Entity entity, const Collider& collider, Position& position, Vector way) {
+  const Vector origin = place_of(world_, places_, world_.parent(entity));
+  Vector last_normal;
+  zones_.clear();
+  for (int hits = 0; hits < max_hits; ++hits) {
+    const Vector start = widen(position.at);
+    Sweep sweep{entity, body_of(collider.shape, origin + start), way, collider.hits.bits};
+    const std::span<const Obstacle> obstacles = broad_phase_.obstacles_of(sweep);
+    const std::optional<Block> block = first_block(sweep, obstacles);
+    position.at = narrow(start + way * (block ? block->contact.time : 1));
+    sweep.way = widen(position.at) - start;
+    raise_triggers(sweep, obstacles);
+    if (!block) return;
+
+    const Vector normal = block->contact.normal;
+    world_.events().raise(Hit{block->entity, narrow(origin + widen(position.at)), narrow(normal)},
+                          entity);
+    // Sliding along this solid would lead back into the last one: the two form a corner.
+    const bool is_wedged =
+        collider.response == Response::slide &&
+        dot(deflect(way, normal, Response::slide), std::exchange(last_normal, normal)) < 0;
+    const Response response = is_wedged ? Response::stop : collider.response;
+    if (Velocity* velocity = velocities_.try_get(entity)) {
+      velocity->per_second = narrow(deflect(widen(velocity->per_second), normal, response));
+    }
+    way = deflect(way * (1 - block->contact.time), normal, response);
+    if (way == Vector{}) return;
+  }
+}
+
+bool Mover::is_solid(const Obstacle& obstacle) const {
+  return (obstacle.layers & ~options_.triggers.bits) != 0;
+}
+
+// Ties go by entity, so that the order within the grid never shows.
+std::optional<Mover::Block> Mover::first_block(const Sweep& sweep,
+                                               std::span<const Obstacle> obstacles) const {
+  std::optional<Block> first;
+  for (const Obstacle& obstacle : obstacles) {
+    if (!is_solid(obstacle)) continue;
+    const std::optional<Contact> contact = find_contact(sweep.body, sweep.way, obstacle.body);
+    if (contact && (!first || std::tie(contact->depth_time, obstacle.entity) <
+                                  std::tie(first->contact.depth_time, first->entity))) {
+      first = Block{obstacle.entity, *contact};
+    }
+  }
+  return first;
+}
+
+void Mover::raise_triggers(const Sweep& sweep, std::span<const Obstacle> obstacles) {
+  const auto known = static_cast<std::ptrdiff_t>(zones_.size());
+  for (const Obstacle& obstacle : obstacles) {
+    const auto is_this = [&](const Zone& zone) { return zone.entity == obstacle.entity; };
+    if (is_solid(obstacle) || std::any_of(zones_.begin(), zones_.begin() + known, is_this))
+      continue;
+    if (const std::optional<Overlap> overlap = find_overlap(sweep.body, sweep.way, obstacle.body)) {
+      zones_.push_back({obstacle.entity, *overlap});
+    }
+  }
+  std::sort(zones_.begin() + known, zones_.end(), [](const Zone& left, const Zone& right) {
+    return std::tie(left.overlap.time, left.entity) < std::tie(right.overlap.time, right.entity);
+  });
+  for (auto zone = zones_.begin() + known; zone != zones_.end(); ++zone) {
+    world_.events().raise(Trigger{zone->entity, zone->overlap.entered}, sweep.mover);
+  }
+}
+
+}  // namespace prefab::play2d::detail

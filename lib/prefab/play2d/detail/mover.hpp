@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <prefab/play2d/detail/broad_phase.hpp>
+#include <prefab/play2d/play2d.hpp>
+
+namespace prefab::play2d::detail {
+
+/// The precondition and the change of `Move`, for one world.
+class Mover {
+ public:
+  Mover(World& world, const Options& options);
+
+  bool accepts(const Move& move, Entity entity) const;
+  void apply(Move& move, Entity entity);
+  void refresh(Entity entity) { broad_phase_.refresh(entity); }
+
+ private:
+  struct Block {
+    Entity entity;
+    Contact contact;
+  };
+  struct Zone {
+    Entity entity;
+    Overlap overlap;
+  };
+
+  void travel(Entity entity, const Collider& collider, Position& position, Vector way);
+  bool is_solid(const Obstacle& obstacle) const;
+  std::optional<Block> first_block(const Sweep& sweep, std::span<const Obstacle> obstacles) const;
+  void raise_triggers(const Sweep& sweep, std::span<const Obstacle> obstacles);
+
+  World& world_;
+  Options options_;
+  Lookup<Position> positions_;
+  Lookup<Velocity> velocities_;
+  Lookup<const Position> places_;
+  Lookup<const Collider> colliders_;
+  BroadPhase broad_phase_;
+  std::vector<Zone> zones_;  ///< Those that this Move has met so far.
+};
+
+}  // namespace prefab::play2d::detail

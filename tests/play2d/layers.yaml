@@ -1,0 +1,4 @@
+flags:
+  Layer: [wall, actor, zone]
+enums:
+  DrawLayer: [ground, actors, hud]

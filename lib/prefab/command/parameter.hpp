@@ -36,12 +36,7 @@ class Argument {
 
   /// One value of the parameter's type, for every instance.
   static Argument one(ParameterId parameter, const std::byte* value) {
-    Argument argument(parameter, value, shared);
-    if (parameter.type->size <= copied_size) {
-      detail::copy_bytes(argument.copy_.data(), value, parameter.type->size);
-      argument.values_ = nullptr;
-    }
-    return argument;
+    return sized(parameter, value, parameter.type->size);
   }
   /// One value for each of the `count` instances of a `spawn_many`.
   static Argument each(ParameterId parameter, const std::byte* values, std::size_t count) {
@@ -55,11 +50,18 @@ class Argument {
   const std::byte* values() const { return values_ == nullptr ? copy_.data() : values_; }
 
  private:
-  friend class Arguments;
+  template <class T>
+  friend struct Parameter;
   static constexpr std::size_t shared = ~std::size_t{0};
 
   Argument(ParameterId parameter, const std::byte* values, std::size_t count)
       : parameter_(parameter), values_(values), count_(count) {}
+
+  static Argument sized(ParameterId parameter, const std::byte* value, std::size_t size) {
+    Argument argument(parameter, size <= copied_size ? nullptr : value, shared);
+    if (size <= copied_size) std::memcpy(argument.copy_.data(), value, size);
+    return argument;
+  }
 
   ParameterId parameter_;
   const std::byte* values_;
@@ -113,7 +115,7 @@ struct Forward {
 template <class T>
 struct Parameter : ParameterId {
   Argument operator()(const T& value) const {
-    return Argument::one(*this, detail::bytes_of(value));
+    return Argument::sized(*this, detail::bytes_of(value), sizeof(T));
   }
   /// A large value is borrowed, so it cannot be a temporary.
   Argument operator()(const T&&) const

@@ -1,0 +1,95 @@
+"""Runs prefab_bench and prints how many times as fast as EnTT each workload is."""
+
+import argparse
+import json
+import statistics
+import subprocess
+import sys
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+
+# The ratio that each workload must reach; None where it is only reported.
+TARGETS: dict[str, float | None] = {
+    "spawn_one": 2.5, "spawn_churned": 2, "spawn_many": 4, "spawn_bullets": 9, "load_level": 3,
+    "destroy": 4, "record_create": 0.7, "record_toggle": 0.45, "iterate": 1, "get": 0.6,
+    "events": 0.8, "spawn_with_arguments": None, "spawn_cold": None, "load_level_zstd": None,
+    "entt_adapter": 0.8,
+}
+
+
+@dataclass
+class Row:
+    name: str
+    prefab_ns: float
+    entt_ns: float
+
+    @property
+    def ratio(self) -> float:
+        return self.entt_ns / self.prefab_ns
+
+    @property
+    def is_short(self) -> bool:
+        return self.ratio < (TARGETS[self.name] or 0)
+
+
+def measure(program: Path, name: str, repetitions: int) -> Row:
+    """The medians of interleaved repetitions of both sides."""
+    output = subprocess.run(
+        [program, f"--benchmark_filter=^{name}/", f"--benchmark_repetitions={repetitions}",
+         "--benchmark_min_time=0.05", "--benchmark_enable_random_interleaving=true",
+         "--benchmark_time_unit=ns", "--benchmark_format=json"],
+        check=True, stdout=subprocess.PIPE).stdout
+    times: dict[str, list[float]] = {"prefab": [], "entt": []}
+    for run in json.loads(output)["benchmarks"]:
+        if run.get("error_occurred"):
+            sys.exit(f"{run['name']}: {run['error_message']}")
+        if run["run_type"] == "iteration":
+            times[run["name"].split("/")[1]].append(run["real_time"])
+    return Row(name, statistics.median(times["prefab"]), statistics.median(times["entt"]))
+
+
+def chart(rows: list[Row]) -> str:
+    """A bar for each workload, with a line at EnTT's own speed."""
+    left, width, step = 170, 460, 26
+    scale = width / max(1.0, *(row.ratio for row in rows))
+    height = step * len(rows) + 44
+    parts = [f'<svg xmlns="http://www.w3.org/2000/svg" width="{left + width + 60}" '
+             f'height="{height}" font-family="sans-serif" font-size="13">',
+             '<rect width="100%" height="100%" fill="white"/>']
+    for index, row in enumerate(rows):
+        top, length = 32 + index * step, row.ratio * scale
+        colour = "#2a7ab0" if row.ratio >= 1 else "#c9822b"
+        label_at = left + max(length, scale) + 6
+        parts += [f'<text x="{left - 8}" y="{top + 14}" text-anchor="end">{escape(row.name)}</text>',
+                  f'<rect x="{left}" y="{top}" width="{length:.1f}" height="19" fill="{colour}"/>',
+                  f'<text x="{label_at:.1f}" y="{top + 14}">{row.ratio:.2f}×</text>']
+    entt = f"{left + scale:.1f}"
+    parts += [f'<line x1="{entt}" x2="{entt}" y1="24" y2="{height - 10}" stroke="#333"/>',
+              f'<text x="{entt}" y="17">EnTT = 1; longer is faster</text>', "</svg>\n"]
+    return "\n".join(parts)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", type=Path, help="the path of prefab_bench")
+    parser.add_argument("names", nargs="*", help="workloads; with none, all of them")
+    parser.add_argument("--repetitions", type=int, default=9)
+    parser.add_argument("--chart", type=Path, help="write an SVG chart here")
+    options = parser.parse_intermixed_args()
+    if unknown := [name for name in options.names if name not in TARGETS]:
+        parser.error(f"no workload {', '.join(unknown)}; there are {', '.join(TARGETS)}")
+
+    print(f"{'workload':22}{'prefab ms':>10}{'EnTT ms':>10}{'ratio':>8}{'target':>8}")
+    rows = []
+    for name in options.names or TARGETS:
+        rows.append(row := measure(options.program, name, options.repetitions))
+        print(f"{name:22}{row.prefab_ns / 1e6:10.3f}{row.entt_ns / 1e6:10.3f}{row.ratio:8.2f}"
+              f"{TARGETS[name] or '':>8}{'  short' if row.is_short else ''}", flush=True)
+    if options.chart:
+        options.chart.write_text(chart(rows), "utf-8")
+    return 1 if any(row.is_short for row in rows) else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

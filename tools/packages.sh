@@ -1,0 +1,34 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian packages that the project needs, and how to get them. For tools/dev and .ci/run.
+
+build_packages=(g++ cmake ninja-build ccache libcereal-dev libcli11-dev libfmt-dev libxxhash-dev
+  libyaml-cpp-dev libzstd-dev nlohmann-json3-dev)
+test_packages=(git libglm-dev libgmock-dev libgtest-dev librapidcheck-dev libsdl2-dev python3
+  python3-jsonschema python3-yaml)
+bench_packages=(libbenchmark-dev python3)
+lint_packages=(clang-format-19 clang-tidy-19 flake8 mypy shellcheck)
+
+need_packages() {
+  if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian, so nothing is installed for you. You need the like of: $*"
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  [[ ${#missing[@]} -gt 0 ]] || return 0
+
+  echo "Installing missing packages: ${missing[*]}"
+  if [[ $(id -u) -ne 0 ]]; then
+    if ! command -v sudo >/dev/null; then
+      echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update --quiet=2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install --quiet=2 --yes --no-install-recommends "${missing[@]}" >/dev/null
+}

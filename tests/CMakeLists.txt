@@ -28,3 +28,21 @@ prefab_test(reload prefab::runtime)
 prefab_test(play2d prefab::play2d)
 prefab_bake(play2d_test HEADER play2d_types.hpp BUNDLE_MACRO PLAY2D_BUNDLE
   SCHEMAS "${prefab_PLAY2D_SCHEMA}" play2d/layers.yaml PREFABS play2d/prefabs.yaml)
+
+
+prefab_test(conformance prefab::compiler nlohmann_json::nlohmann_json)
+prefab_test(review prefab::compiler nlohmann_json::nlohmann_json)
+prefab_test(compiler prefab::compiler nlohmann_json::nlohmann_json rapidcheck)
+set(awkward_header "${CMAKE_CURRENT_BINARY_DIR}/generated/awkward.hpp")
+file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/generated")
+add_custom_command(OUTPUT "${awkward_header}"
+  COMMAND prefabc generate "${CMAKE_CURRENT_SOURCE_DIR}/compiler/awkward.yaml"
+          -o "${awkward_header}" --namespace awkward::types
+  DEPENDS prefabc compiler/awkward.yaml VERBATIM)
+target_sources(compiler_test PRIVATE "${awkward_header}" fuzz/yaml_fuzzer.cpp)
+target_include_directories(compiler_test PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
+if(UNIX)
+  prefab_test(prefabc prefab::core nlohmann_json::nlohmann_json)
+  target_compile_definitions(prefabc_test PRIVATE PREFABC_PATH="$<TARGET_FILE:prefabc>")
+  add_dependencies(prefabc_test prefabc)
+endif()

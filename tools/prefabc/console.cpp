@@ -65,7 +65,9 @@ prefab::compiler::Progress Console::progress() {
     if (now - progress_shown_ < std::chrono::milliseconds(progress_shown_ == start_ ? 500 : 100))
       return;
     progress_shown_ = now;
-    write_all(fmt::format("{}{} {}/{}", erase_line, stage, done, total), stderr);
+    write_all(
+        fmt::format("{}{} {}%", erase_line, stage, done * 100 / std::max<std::size_t>(total, 1)),
+        stderr);
   };
 }
 

@@ -39,8 +39,8 @@ struct Limits {
   std::uint64_t bytes = std::uint64_t{1} << 30U;
 };
 
-/// Told how far a stage ("reading", "resolving", "baking") has come. It may be called from any
-/// thread, but from one at a time.
+/// Told how far a stage ("reading", "resolving", "baking") has come, in units of its own. It may be
+/// called from any thread, but from one at a time.
 using Progress = std::function<void(std::string_view stage, std::size_t done, std::size_t total)>;
 
 struct ReadOptions {

@@ -157,7 +157,8 @@ bool fetch_text(ParseJob& job) {
   return false;
 }
 
-void run_job(ParseJob& job, const ProjectOptions& options, Arena& arena) {
+void run_job(ParseJob& job, const ProjectOptions& options,
+             const std::function<void(std::size_t)>& advance, Arena& arena) {
   if (!fetch_text(job)) return;
   std::string& text = job.source->text;
   const std::optional<SyntaxError> error = clean_text(text);
@@ -167,7 +168,8 @@ void run_job(ParseJob& job, const ProjectOptions& options, Arena& arena) {
     job.reporter.error({job.file, static_cast<std::uint32_t>(error->offset)}, error->message)
         .help(error->help);
   } else {
-    job.roots = parse_yaml(text, job.file, options.read.limits.values / 1000, arena, job.reporter);
+    job.roots = parse_yaml(text, {job.file, options.read.limits.values / 1000, advance}, arena,
+                           job.reporter);
   }
 }
 
@@ -180,11 +182,17 @@ void run_jobs(std::vector<ParseJob>& jobs, const ProjectOptions& options, Projec
   std::atomic<std::size_t> next = 0;
   std::mutex progress_mutex;
   std::size_t done = 0;
+  std::size_t total = 0;
+  for (const ParseJob& job : jobs) total += job.size;
+  const std::function<void(std::size_t)> advance = [&](std::size_t bytes) {
+    if (!options.read.progress) return;
+    const std::lock_guard lock(progress_mutex);
+    done = std::min(done + bytes, total);
+    options.read.progress("reading", done, total);
+  };
   const auto work = [&](Arena* arena) {
     for (std::size_t index = next++; index < order.size(); index = next++) {
-      run_job(jobs[order[index]], options, *arena);
-      const std::lock_guard lock(progress_mutex);
-      if (options.read.progress) options.read.progress("reading", ++done, jobs.size());
+      run_job(jobs[order[index]], options, advance, *arena);
     }
   };
   const unsigned wanted =

@@ -118,7 +118,7 @@ SourceSpan SourceText::span_of(std::uint32_t offset) const {
   span.column = static_cast<std::uint32_t>(count_characters(before) + 1);
   if (span.column > reach + 1) {
     span.excerpt_column = static_cast<std::uint32_t>(span.column - reach);
-    before.remove_prefix(first_characters(before, span.excerpt_column - 1).size());
+    before = last_characters(before, reach);
   }
   span.length = std::max(static_cast<std::uint32_t>(count_characters(first_token(after))), 1U);
   span.excerpt.append(before).append(after);

@@ -41,6 +41,12 @@ Suggestion::Suggestion(std::string_view typed)
 
 Suggestion& Suggestion::offer(std::string_view name) {
   if (choices_.size() <= most_listed) choices_.push_back(name);
+  const std::size_t stem = std::max<std::size_t>(typed_.size() * 3 / 4, 3);
+  if (typed_.size() >= stem && lower_case(name.substr(0, stem)) == typed_.substr(0, stem) &&
+      (same_stem_.empty() ||
+       std::pair(name.size(), name) < std::pair(same_stem_.size(), same_stem_))) {
+    same_stem_ = name;
+  }
   const auto [shorter, longer] = std::minmax({name.size(), typed_.size()});
   if (longer > longest_compared || longer - shorter > distance_) return *this;
   const std::size_t distance = edit_distance(typed_, lower_case(name));
@@ -52,7 +58,7 @@ Suggestion& Suggestion::offer(std::string_view name) {
 }
 
 std::string Suggestion::help() const {
-  if (!closest_.empty()) return "did you mean " + quote(closest_) + "?";
+  if (!closest().empty()) return "did you mean " + quote(closest()) + "?";
   if (choices_.empty() || choices_.size() > most_listed) return {};
   if (choices_.size() == 1) return "the only choice is " + quote(choices_.front());
   std::vector<std::string_view> sorted = choices_;

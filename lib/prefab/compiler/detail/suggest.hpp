@@ -21,7 +21,7 @@ class Suggestion {
   }
 
   /// Empty if no name is close.
-  std::string_view closest() const { return closest_; }
+  std::string_view closest() const { return closest_.empty() ? same_stem_ : closest_; }
   /// "did you mean ...?", or else the choices if they are few, or else nothing.
   std::string help() const;
 
@@ -29,6 +29,7 @@ class Suggestion {
   std::string typed_;
   std::string_view closest_;
   std::size_t distance_;
+  std::string_view same_stem_;  // The second best: it starts as most of the typed name does.
   std::vector<std::string_view> choices_;
 };
 

@@ -68,15 +68,19 @@ void append_character(std::string& text, char32_t code) {
 }
 
 std::size_t count_characters(std::string_view text) {
-  std::size_t count = 0;
-  for (; !text.empty(); ++count) text.remove_prefix(first_character(text).size);
-  return count;
+  return text.size() - std::count_if(text.begin(), text.end(), is_continuation);
 }
 
 std::string_view first_characters(std::string_view text, std::size_t count) {
   std::size_t size = 0;
   for (; count > 0 && size < text.size(); --count) size += first_character(text.substr(size)).size;
   return text.substr(0, size);
+}
+
+std::string_view last_characters(std::string_view text, std::size_t count) {
+  std::size_t start = text.size();
+  while (count > 0 && start > 0) count -= is_continuation(text[--start]) ? 0 : 1;
+  return text.substr(start);
 }
 
 bool is_control(char32_t code) {

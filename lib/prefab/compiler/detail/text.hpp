@@ -21,6 +21,7 @@ Character first_character(std::string_view text);
 void append_character(std::string& text, char32_t code);
 std::size_t count_characters(std::string_view text);
 std::string_view first_characters(std::string_view text, std::size_t count);
+std::string_view last_characters(std::string_view text, std::size_t count);
 
 /// Control characters and line separators.
 bool is_control(char32_t code);

@@ -58,7 +58,7 @@ class ArgumentReader {
       reporter_.error(start, error->message);
       return std::nullopt;
     }
-    const auto roots = parse_yaml(text, start.file, 0, context_.arena, reporter_);
+    const auto roots = parse_yaml(text, {start.file}, context_.arena, reporter_);
     if (!roots) return std::nullopt;
     if (roots->size() > 1) reporter_.error(roots->back().where, "an argument is one YAML document");
     return roots->empty() ? Node{.where = start} : roots->front();

@@ -54,12 +54,13 @@ void PrefabChecker::check_entity(const Place& place) {
 }
 
 void PrefabChecker::check_value(const Value& value, const Place& place, const Ranged* ranges) {
-  if (!value.is_dynamic || value.is_tainted) return;
+  if (!value.is_dynamic) return;
   if (value.form != Form::literal) {
     // An abstract prefab's arguments are not final.
-    if (!prefab_->is_abstract) check_argument(follow(value, place), ranges, value);
+    if (!prefab_->is_abstract && !value.is_tainted)
+      check_argument(follow(value, place), ranges, value);
   } else if (value.is_path) {
-    check_path(value, place);
+    if (!value.is_tainted) check_path(value, place);
   } else {
     for_each_part(value, [&](const Value& part, const FieldModel* field) {
       const Ranged inner{field, ranges};
@@ -86,6 +87,14 @@ void PrefabChecker::check_argument(const Bound& argument, const Ranged* ranges, 
   }
 }
 
+bool PrefabChecker::is_own(Location where) {
+  if (starts_.empty()) {
+    for (const ResolvedPrefab* prefab : context_.project.prefabs) starts_.insert(prefab->where);
+  }
+  const auto next = starts_.upper_bound(where);
+  return next != starts_.begin() && *std::prev(next) == prefab_->where;
+}
+
 void PrefabChecker::check_path(const Value& path, const Place& place) {
   const ResolvedEntity* entity = place.above(path.up).entity;
   for (std::string_view rest = path.text(); !rest.empty();) {
@@ -96,9 +105,10 @@ void PrefabChecker::check_path(const Value& path, const Place& place) {
     }
     if ((entity->unsure & unsure_children) != 0 || reported_.contains({path.where, {}})) return;
     const auto* marker = entity->children.find(name);
-    if (!is_new(path.where, marker == nullptr ? Location{} : (*marker)->where)) return;
+    const bool was_broken_later = marker != nullptr && !is_own(path.where);
+    if (!is_new(path.where, was_broken_later ? (*marker)->where : Location{})) return;
     const std::string target = quote(*Bound{&path, &place}.target());
-    if (marker != nullptr) {
+    if (was_broken_later) {
       context_.reporter
           .error((*marker)->where, fmt::format("in {}, {} is removed, but {} is still referred to",
                                                quote(prefab_->name), quote(name), target))
@@ -106,13 +116,15 @@ void PrefabChecker::check_path(const Value& path, const Place& place) {
           .note(path.where, "the reference is written here");
       return;
     }
-    context_.unknown({name, path.where},
-                     fmt::format("this path leads to {}, but {} has no such entity", target,
-                                 quote(prefab_->name)),
-                     [&](Suggestion& suggestion) {
-                       for (const ResolvedChild* other : entity->children_in_order())
-                         suggestion.offer(other->name);
-                     });
+    Problem& problem =
+        context_.unknown({name, path.where},
+                         fmt::format("this path leads to {}, but {} has no such entity", target,
+                                     quote(prefab_->name)),
+                         [&](Suggestion& suggestion) {
+                           for (const ResolvedChild* other : entity->children_in_order())
+                             suggestion.offer(other->name);
+                         });
+    if (marker != nullptr) problem.note((*marker)->where, quote(name) + " is removed here");
     return;
   }
 }

@@ -12,17 +12,11 @@
 
 #include <prefab/compiler/detail/limits.hpp>
 #include <prefab/compiler/detail/text.hpp>
+#include <prefab/compiler/detail/yaml/feed.hpp>
 #include <prefab/compiler/detail/yaml/screen.hpp>
 
 namespace prefab::compiler::detail {
 namespace {
-
-class TextBuffer : public std::streambuf {
- public:
-  explicit TextBuffer(std::string& text) {
-    setg(text.data(), text.data(), text.data() + text.size());
-  }
-};
 
 /// yaml-cpp decodes the escapes \_ and \N to single Latin-1 bytes.
 std::string mend_escapes(std::string_view text) {
@@ -35,10 +29,9 @@ std::string mend_escapes(std::string_view text) {
   return mended;
 }
 
-SyntaxError reword(const YAML::Exception& exception) {
-  const auto offset = static_cast<std::size_t>(std::max(exception.mark.pos, 0));
+SyntaxError reword(std::string_view message, std::size_t offset) {
   const auto mentions = [&](std::string_view word) {
-    return exception.msg.find(word) != std::string::npos;
+    return message.find(word) != std::string_view::npos;
   };
   if (mentions("anchor") || mentions("alias")) {
     return {offset,
@@ -62,15 +55,20 @@ SyntaxError reword(const YAML::Exception& exception) {
 /// Builds the tree from the parser's events.
 class TreeBuilder final : public YAML::EventHandler {
  public:
-  TreeBuilder(std::string_view text, std::uint32_t file, std::uint64_t alias_allowance,
-              Arena& arena, Reporter& reporter)
-      : text_(text), file_(file), allowance_(alias_allowance), arena_(arena), reporter_(reporter) {}
+  TreeBuilder(std::string_view text, const Feed& feed, const ParseSettings& settings, Arena& arena,
+              Reporter& reporter)
+      : text_(text),
+        feed_(feed),
+        file_(settings.file),
+        allowance_(settings.alias_allowance),
+        arena_(arena),
+        reporter_(reporter) {}
 
   std::vector<Node> take_documents() { return std::move(pending_); }
 
   void OnDocumentStart(const YAML::Mark& mark) override {
     // After text that belongs to no node, the parser starts one empty document after another.
-    if (mark.pos == document_start_) throw reword(YAML::Exception(mark, ""));
+    if (mark.pos == document_start_) throw reword("", locate(mark).offset);
     document_start_ = mark.pos;
     anchors_.clear();
   }
@@ -151,8 +149,7 @@ class TreeBuilder final : public YAML::EventHandler {
   static bool is_merge(const Entry& entry) { return !entry.key.quoted && entry.key.text() == "<<"; }
 
   Location locate(const YAML::Mark& mark) const {
-    return {file_,
-            static_cast<std::uint32_t>(std::min<std::size_t>(std::max(mark.pos, 0), text_.size()))};
+    return {file_, static_cast<std::uint32_t>(feed_.offset_of(mark.pos))};
   }
 
   Location previous_token(Location where) const {
@@ -296,6 +293,7 @@ class TreeBuilder final : public YAML::EventHandler {
   }
 
   std::string_view text_;
+  const Feed& feed_;
   std::uint32_t file_;
   std::uint64_t allowance_;
   Arena& arena_;
@@ -307,15 +305,14 @@ class TreeBuilder final : public YAML::EventHandler {
   std::unordered_map<YAML::anchor_t, Built> anchors_;
 };
 
-std::optional<SyntaxError> run_parser(std::string& text, TreeBuilder& builder) {
-  TextBuffer buffer(text);
-  std::istream stream(&buffer);
+std::optional<SyntaxError> run_parser(Feed& feed, TreeBuilder& builder) {
+  std::istream stream(&feed);
   try {
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& exception) {
-    return reword(exception);
+    return reword(exception.msg, feed.offset_of(exception.mark.pos));
   } catch (const SyntaxError& error) {
     return error;
   }
@@ -324,18 +321,19 @@ std::optional<SyntaxError> run_parser(std::string& text, TreeBuilder& builder) {
 
 }  // namespace
 
-std::optional<std::vector<Node>> parse_yaml(std::string& text, std::uint32_t file,
-                                            std::uint64_t alias_allowance, Arena& arena,
-                                            Reporter& reporter) {
+std::optional<std::vector<Node>> parse_yaml(std::string& text, const ParseSettings& settings,
+                                            Arena& arena, Reporter& reporter) {
   // A block scalar on the last line must read the same with and without a final newline.
   if (!text.ends_with('\n')) text += '\n';
-  TreeBuilder builder(text, file, alias_allowance, arena, reporter);
   std::optional<SyntaxError> error = screen_yaml(text);
-  if (!error) error = run_parser(text, builder);
+  Feed feed(text, settings.advance);
+  TreeBuilder builder(text, feed, settings, arena, reporter);
+  if (!error) error = run_parser(feed, builder);
   std::replace(text.begin(), text.end(), masked_question_mark, '?');
   if (!error) return builder.take_documents();
   const std::size_t offset = std::min(error->offset, text.size() - 1);
-  reporter.error({file, static_cast<std::uint32_t>(offset)}, error->message).help(error->help);
+  reporter.error({settings.file, static_cast<std::uint32_t>(offset)}, error->message)
+      .help(error->help);
   return std::nullopt;
 }
 

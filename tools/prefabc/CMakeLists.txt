@@ -6,8 +6,6 @@ set_target_properties(prefabc PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(prefabc PRIVATE PREFAB_VERSION="${PROJECT_VERSION}")
 target_link_libraries(prefabc PRIVATE prefab::compiler fmt::fmt CLI11::CLI11)
 
-# CLI11 takes long to compile and runs once, so its one file stands apart and is not optimized.
+# CLI11 takes long to compile, so its one file stands apart. It is optimized like the rest: the
+# linker may pick its copies of std::string's members for the whole program.
 set_source_files_properties(command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-if(NOT MSVC)
-  set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
-endif()

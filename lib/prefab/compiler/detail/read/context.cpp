@@ -12,7 +12,9 @@ namespace {
 
 /// Between brackets, a slip of punctuation turns into a key that has no value.
 std::string punctuation_help(std::string_view key, std::string_view before) {
-  if (key.find(':') != std::string_view::npos) return "put a space after the colon";
+  const std::size_t colon = key.find(':');
+  if (colon != key.npos && is_identifier(key.substr(0, colon)))
+    return "put a space after the colon";
   if (!key.empty() && is_digit(key.front()) && before.ends_with(',')) {
     return "a comma ends a value here: write decimals with a point, and a vector as [1, 2]";
   }
@@ -115,7 +117,7 @@ Problem& Context::unknown(const Name& name, std::string message,
   if (reporter.wants_suggestions()) {
     Suggestion suggestion(name.text);
     offer(suggestion);
-    if (help.empty()) help = suggestion.help();
+    if (help.empty() || !suggestion.closest().empty()) help = suggestion.help();
   }
   return reporter.error(name.where, std::move(message)).help(std::move(help));
 }

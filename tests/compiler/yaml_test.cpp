@@ -23,6 +23,7 @@ TEST(Yaml, EveryStyleOfScalarKeepsItsText) {
   EXPECT_EQ(state_of("'it''s\n          # on'"), "it's # on");
   EXPECT_EQ(state_of("\"a\\\n          b\\\"\\_\\N\\u00e9\""), "ab\"\u00a0\u0085é");
   EXPECT_EQ(state_of("|\n          \"[a: b\n          \t%c"), "\"[a: b\n\t%c\n");
+  EXPECT_EQ(state_of("'a\n\n\n          '"), "a\n\n");
   EXPECT_EQ(state_of(">-\n          a\n          b\n"), "a b");
   EXPECT_EQ(state_of("\tspaced\t# tab"), "spaced");
   EXPECT_EQ(state_of("\n          -below"), "-below");

@@ -117,7 +117,8 @@ Problem& Context::unknown(const Name& name, std::string message,
   if (reporter.wants_suggestions()) {
     Suggestion suggestion(name.text);
     offer(suggestion);
-    if (help.empty() || !suggestion.closest().empty()) help = suggestion.help();
+    const bool has_colon_too = suggestion.closest().find(':') != std::string_view::npos;
+    if (help.empty() || has_colon_too) help = suggestion.help();
   }
   return reporter.error(name.where, std::move(message)).help(std::move(help));
 }

@@ -13,6 +13,7 @@
 #include <prefab/compiler/detail/limits.hpp>
 #include <prefab/compiler/detail/text.hpp>
 #include <prefab/compiler/detail/yaml/feed.hpp>
+#include <prefab/compiler/detail/yaml/quoted.hpp>
 #include <prefab/compiler/detail/yaml/screen.hpp>
 
 namespace prefab::compiler::detail {
@@ -181,6 +182,12 @@ class TreeBuilder final : public YAML::EventHandler {
 
   /// Most scalars stand in the source as they are, and need no copy.
   std::string_view keep(const std::string& value, const Node& node) {
+    const bool in_single_quotes = node.quoted && text_.substr(node.where.offset).starts_with('\'');
+    if (const std::size_t breaks =
+            in_single_quotes ? final_line_breaks(text_, node.where.offset) : 0) {
+      // yaml-cpp keeps at most one of them.
+      return arena_.keep(value.substr(0, value.find_last_not_of('\n') + 1).append(breaks, '\n'));
+    }
     const std::size_t start =
         std::min<std::size_t>(node.where.offset + (node.quoted ? 1 : 0), text_.size());
     if (text_.substr(start).starts_with(value)) return text_.substr(start, value.size());

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 #include <optional>
 
@@ -93,6 +94,16 @@ std::size_t skip_quoted(std::string& text, std::size_t start, std::ptrdiff_t par
     std::copy(respelled.begin(), respelled.end(), text.data() + start + 1);
   }
   return close + 1;
+}
+
+std::size_t final_line_breaks(std::string_view text, std::size_t start) {
+  std::size_t close = text.find('\'', start + 1);
+  while (close != text.npos && text.substr(close).starts_with("''"))
+    close = text.find('\'', close + 2);
+  std::string_view inside = text.substr(start, close - start);
+  inside.remove_prefix(inside.find_last_not_of(" \t\n"));
+  // The first one is folded into a space, or into nothing if more follow.
+  return std::max<std::size_t>(std::count(inside.begin(), inside.end(), '\n'), 1) - 1;
 }
 
 }  // namespace prefab::compiler::detail

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 
 namespace prefab::compiler::detail {
 
@@ -9,5 +10,8 @@ namespace prefab::compiler::detail {
 /// beyond the column `parent`, which is how a forgotten quote is told from one that a later line
 /// happens to close. Throws `SyntaxError`.
 std::size_t skip_quoted(std::string& text, std::size_t start, std::ptrdiff_t parent);
+
+/// How many line breaks end the text in single quotes that opens at `start`, and is closed.
+std::size_t final_line_breaks(std::string_view text, std::size_t start);
 
 }  // namespace prefab::compiler::detail

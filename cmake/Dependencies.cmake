@@ -11,7 +11,7 @@ prefab_find(fmt fmt::fmt)
 prefab_find(cereal cereal::cereal)
 prefab_find(zstd zstd::libzstd)
 
-# xxHash is compiled into the one file that uses it, so only its header is needed.
+# xxHash is compiled into the files that use it, so only its header is needed.
 find_path(PREFAB_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 if(PREFAB_BUILD_COMPILER)

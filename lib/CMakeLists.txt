@@ -5,6 +5,7 @@ target_link_libraries(prefab_core
   PRIVATE fmt::fmt prefab::zstd $<BUILD_INTERFACE:cereal::cereal>)
 
 prefab_library(runtime event world schedule manager reload)
+target_include_directories(prefab_runtime SYSTEM PRIVATE "${PREFAB_XXHASH_INCLUDE_DIR}")
 target_link_libraries(prefab_runtime PUBLIC prefab::core PRIVATE fmt::fmt)
 
 prefab_library(play2d play2d)

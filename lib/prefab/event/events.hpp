@@ -56,12 +56,11 @@ class Events {
   }
   template <class Event, class Subscriber>
   Subscription subscribe(const Filter<Event>& filter, Subscriber subscriber) {
-    return add_subscriber<Event>(
-        filter.has_source_ ? std::optional(filter.source_) : std::nullopt,
-        [matches = filter.matches_, call = std::move(subscriber)](const Event& event,
-                                                                 Delivery& delivery) mutable {
-          if (!matches || matches(event)) deliver(call, event, delivery);
-        });
+    return add_subscriber<Event>(filter.has_source_ ? std::optional(filter.source_) : std::nullopt,
+                                 [matches = filter.matches_, call = std::move(subscriber)](
+                                     const Event& event, Delivery& delivery) mutable {
+                                   if (!matches || matches(event)) deliver(call, event, delivery);
+                                 });
   }
 
   /// It hears nothing more, not even the event that is being published. Returns false if it had
@@ -81,7 +80,8 @@ class Events {
     channel.precondition = nullptr;
     channel.change = nullptr;
     if (rules.precondition) {
-      channel.precondition = [holds = std::move(rules.precondition)](const std::byte* payload, Entity source) {
+      channel.precondition = [holds = std::move(rules.precondition)](const std::byte* payload,
+                                                                     Entity source) {
         return holds(detail::payload_as<Event>(payload), source);
       };
     }

@@ -32,7 +32,8 @@ class Filter {
   /// Only events that equal `example` in each of these fields.
   template <class... Members>
   Filter& like(const Event& example, Members Event::*... fields) {
-    static_assert(sizeof...(fields) != 0, "name the fields to compare: like(example, &Event::kind)");
+    static_assert(sizeof...(fields) != 0,
+                  "name the fields to compare: like(example, &Event::kind)");
     matches_ = [example, fields..., earlier = std::move(matches_)](const Event& event) {
       return ((event.*fields == example.*fields) && ...) && (!earlier || earlier(event));
     };

@@ -48,7 +48,7 @@ enum class SendStatus : std::uint8_t {
 };
 
 /// Names a listener, for `Manager::stop_listening`. Dropping it ends nothing.
-enum class Listening : std::uint32_t {};
+enum class Listening : std::uint64_t {};
 
 struct ManagerReport {
   std::uint64_t frames = 0;
@@ -159,6 +159,8 @@ class Manager {
             LoadOptions options = {});
 
  private:
+  /// Its node, once the calling thread is found to be the right one.
+  detail::Node& own() const;
   const Registry& registry() const;
   detail::Node& peer(const Manager& other) const;
   MirrorRule mirror(const Manager& from, const Type& component, std::string_view prefab);

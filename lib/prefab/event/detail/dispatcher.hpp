@@ -23,6 +23,14 @@ class Dispatcher {
 
   bool is_running() const { return running_; }
 
+  /// Whether anything is queued beyond what the last frame left for this one.
+  bool has_fresh_events() const { return this_frame.byte_size() != carried_; }
+  /// Drops what the last frame left for this one.
+  void drop_carried() { this_frame.drop_before(std::exchange(carried_, 0)); }
+
+  /// Makes an event's change and publishes it at once, with no check. This is how mail arrives.
+  void deliver(TypeKey key, std::byte* payload, Entity source);
+
   /// If a subscriber throws, the events after its own stay queued, and the frame is not over.
   template <class IsAlive>
   Result<> run(const IsAlive& is_alive) {
@@ -62,14 +70,20 @@ class Dispatcher {
       if (channel == nullptr) continue;
       if (allowance-- == 0) return channel;
       std::byte* payload = bytes + sizeof(QueuedEvent);
-      if (event.is_checked() && !(channel->precondition ? channel->precondition(payload, event.source)
-                                                        : is_alive(event.source) || !event.source)) {
+      if (event.is_checked() &&
+          !(channel->precondition ? channel->precondition(payload, event.source)
+                                  : is_alive(event.source) || !event.source)) {
         continue;
       }
-      if (channel->change) channel->change(payload, event.source);
-      Channels::publish(*channel, payload, event.source);
+      change_and_publish(*channel, payload, event.source);
     }
     return nullptr;
+  }
+
+  PREFAB_INLINE static void change_and_publish(Channel& channel, std::byte* payload,
+                                               Entity source) {
+    if (channel.change) channel.change(payload, source);
+    Channels::publish(channel, payload, source);
   }
 
   bool start_wave();
@@ -78,6 +92,7 @@ class Dispatcher {
 
   EventQueue wave_;
   std::size_t position_ = 0;
+  std::size_t carried_ = 0;  ///< The bytes at the front of `this_frame` that the last frame queued.
   bool running_ = false;
 };
 

@@ -9,7 +9,9 @@ namespace prefab::detail {
 
 // These go by the schema's type, so that any C++ type that is bound to it hears of it.
 inline TypeKey added_key(const Type& component) { return make_key("added", component.detail.key); }
-inline TypeKey removed_key(const Type& component) { return make_key("removed", component.detail.key); }
+inline TypeKey removed_key(const Type& component) {
+  return make_key("removed", component.detail.key);
+}
 
 /// Throws `Exception` unless the C++ type with this key is one of the schema's components.
 const Type& component_type(const Registry& registry, TypeKey key, std::string_view cpp_name);

@@ -4,11 +4,15 @@
 
 namespace prefab::detail {
 
-void EventQueue::append(const EventQueue& other, std::size_t first) {
-  const std::size_t size = other.byte_size() - first;
+void EventQueue::append(const EventQueue& other, std::size_t first, std::size_t last) {
+  const std::size_t size = last - first;
   reserve_more(size);
   copy_bytes(next_, other.at(first), size);
   next_ += size;
+}
+
+void EventQueue::drop_before(std::size_t first) {
+  if (first != 0) next_ = std::copy(at(first), next_, at(0));
 }
 
 void EventQueue::swap(EventQueue& other) noexcept {

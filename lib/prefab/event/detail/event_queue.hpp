@@ -21,7 +21,7 @@ struct QueuedEvent {
     return sizeof(QueuedEvent) + align_up(payload_size, 8);
   }
   TypeKey key() const { return tag & ~TypeKey{0xFFFF}; }
-  /// Lifecycle events and mail are about what has happened already, and have no precondition.
+  /// Lifecycle events are about what has happened already, and have no precondition.
   bool is_checked() const { return (tag & 1U) != 0; }
   std::size_t footprint() const { return sizeof(QueuedEvent) + (tag & 0xFFFEU) * 4; }
   const std::byte* payload() const { return bytes_of(*this) + sizeof(QueuedEvent); }
@@ -39,11 +39,11 @@ class EventQueue {
   }
 
   template <class T>
-  void push(const T& event, Entity source, bool checked = true) {
+  void push(const T& event, Entity source) {
     static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= max_type_size,
                   "an event is copied as bytes: it must be trivially copyable, and at most 64 KiB");
     static_assert(!EventKey<T>::is_lifecycle, "only a world raises lifecycle events");
-    std::byte* payload = push_uninitialized(type_key<T>, source, data_size<T>, checked);
+    std::byte* payload = push_uninitialized(type_key<T>, source, data_size<T>, true);
     if constexpr (data_size<T> != 0) store(payload, event);
   }
 
@@ -56,8 +56,11 @@ class EventQueue {
     return event + sizeof(QueuedEvent);
   }
 
-  /// Copies the events of `other` from the byte `first` on.
-  void append(const EventQueue& other, std::size_t first = 0);
+  void append(const EventQueue& other) { append(other, 0, other.byte_size()); }
+  /// Copies the events that lie between two bytes of `other`.
+  void append(const EventQueue& other, std::size_t first, std::size_t last);
+  /// Drops the events that lie before the byte `first`.
+  void drop_before(std::size_t first);
 
   void reserve_more(std::size_t bytes) {
     if (bytes > static_cast<std::size_t>(end_ - next_)) [[unlikely]] {

@@ -1,0 +1,191 @@
+#include <prefab/manager/detail/node.hpp>
+
+#include <algorithm>
+#include <utility>
+
+#include <prefab/manager/detail/crew.hpp>
+#include <prefab/schedule/detail/guarded.hpp>
+
+namespace prefab::detail {
+
+Node::Node(Crew& its_crew, ManagerId its_id, std::string_view its_name,
+           const ManagerOptions& its_options)
+    : crew(its_crew),
+      id(its_id),
+      name(its_name),
+      options(its_options),
+      doorbell(crew.doorbell_for(options)),
+      mailbox(options.mailbox_capacity, doorbell),
+      world(crew.library),
+      schedule(world, {options.threads, options.jobs}),
+      pacer_(options) {}
+
+template <class Work>
+void Node::attempt(const Work& work) {
+  if (failure) return;
+  const Result<> done = guarded([&]() -> Result<> {
+    work();
+    return {};
+  });
+  if (done) return;
+  failure = done.error();
+  sender_ = {};
+  mailbox.close();
+  mailbox.take_all(inbox_);
+  report_.undelivered += inbox_.size();
+  inbox_.clear();
+  crew.request_stop();
+}
+
+Result<> Node::prepare() {
+  return guarded([&]() -> Result<> {
+    for (const std::string& prefab : start_prefabs)
+      world.spawn(crew.library.find(prefab).value()).value();
+    return schedule.build();
+  });
+}
+
+void Node::begin() {
+  attempt([&] {
+    for (const std::function<void()>& call : start_calls) call();
+  });
+}
+
+Clock::time_point Node::poll() {
+  if (is_halted_) return never;
+  Clock::time_point next = at_once;
+  attempt([&] {
+    for (auto& [to, outbox] : outboxes_) outbox.flush();
+    if (options.frames != report_.frames && next_frame() <= Clock::now()) run_frame();
+    next = next_frame();
+  });
+  if (options.frames == report_.frames) {
+    halt();
+    crew.note_frame_limit();
+  }
+  return next;
+}
+
+Clock::time_point Node::next_frame() {
+  if (!pacer_.is_blocking()) return pacer_.due();
+  const bool has_work = !mailbox.empty() || dispatcher_of(world.events()).has_fresh_events() ||
+                        std::any_of(outboxes_.begin(), outboxes_.end(),
+                                    [](const auto& each) { return each.second.invites_retry(); });
+  return has_work ? at_once : pacer_.due();
+}
+
+void Node::run_frame() {
+  const float seconds = pacer_.start_frame(Clock::now());
+  for (auto& [to, outbox] : outboxes_) outbox.note_frame();
+  deliver_mail();
+  const Result<> ran = schedule.run(seconds);
+  ++report_.frames;
+  report_.skipped_commands += schedule.report().skipped_commands;
+  report_.cycles += schedule.report().cycles;
+  ran.value();
+  for (Originals& watched : originals) watched.send_changes();
+  for (auto& [to, outbox] : outboxes_) outbox.flush();
+}
+
+void Node::deliver_mail() {
+  mailbox.take_all(inbox_);
+  while (!inbox_.empty()) {
+    const Message message = inbox_.pop();
+    sender_ = message.source;
+    switch (message.addressee) {
+      case Addressee::world: publish(message.key, message.payload, {}); break;
+      case Addressee::parcel: message.parcel(*this); break;
+      default: listeners.call(message);
+    }
+  }
+  sender_ = {};
+}
+
+// The next frame will never come, so what was queued for it is dropped. The world thus stays as its
+// last frame left it, unless mail changes it.
+void Node::settle() {
+  dispatcher_of(world.events()).drop_carried();
+  world.run_events().value();
+  for (Originals& watched : originals) watched.send_changes();
+}
+
+void Node::halt() {
+  if (is_halted_) return;
+  attempt([&] { settle(); });
+  for (auto& [to, outbox] : outboxes_) outbox.flush_all();
+  is_halted_ = true;
+}
+
+void Node::finish() {
+  attempt([&] {
+    if (pacer_.is_blocking() && options.frames != report_.frames && !mailbox.empty()) {
+      dispatcher_of(world.events()).drop_carried();
+      run_frame();
+    } else {
+      deliver_mail();
+      settle();
+    }
+    sender_ = {crew.controller().id};
+    publish(Shutdown{}, {});
+    sender_ = {};
+    settle();
+  });
+  for (auto& [to, outbox] : outboxes_) outbox.flush_all();
+}
+
+void Node::expect_set_up() const {
+  expect(crew.is_setting_up(), "managers are set up before their controller starts");
+}
+
+ManagerReport Node::report() const {
+  ManagerReport report = report_;
+  report.undelivered += mailbox.undelivered();
+  for (const auto& [to, outbox] : outboxes_) report.waiting += outbox.waiting.size();
+  return report;
+}
+
+Entity Node::mirror_of(RemoteEntity original) const {
+  for (const Mirror& mirror : mirrors) {
+    if (const Entity found = mirror.find(original)) return found;
+  }
+  return {};
+}
+
+Outbox& Node::outbox(Node& to) {
+  return outboxes_.try_emplace(to.id, to.mailbox, doorbell).first->second;
+}
+
+void Node::ask(Node& to, Parcel parcel) {
+  if (crew.is_setting_up()) {
+    crew.at_start([&to, work = std::move(parcel)] { work(to); });
+  } else {
+    outbox(to).waiting.push(id, std::move(parcel));
+  }
+}
+
+void Node::forward(Node& to, Addressee listener, Entity source, const std::byte* payload,
+                   std::size_t size) {
+  outbox(to).waiting.push(listener, {id, source}, 0, payload, size);
+}
+
+Subscription Node::watch(const EventInfo& event, std::optional<Entity> source,
+                         std::function<void(const std::byte*, Entity)> call) {
+  Channels& channels = dispatcher_of(world.events()).channels;
+  return channels.subscribe(
+      channels.open(event.key, event.name, event.is_lifecycle), source,
+      [this, tell = std::move(call)](const std::byte* payload, Delivery& delivery) {
+        if (sender_.manager == ManagerId::none) tell(payload, delivery.source);
+      });
+}
+
+void Node::publish(TypeKey key, std::byte* payload, Entity source) {
+  dispatcher_of(world.events()).deliver(key, payload, source);
+}
+
+void Node::replay(const Buffer& buffer) {
+  const ReplayReport replayed = world.replay(buffer).value();
+  report_.skipped_commands += replayed.skipped;
+  report_.cycles += replayed.cycles;
+}
+
+}  // namespace prefab::detail

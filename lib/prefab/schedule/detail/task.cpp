@@ -1,0 +1,56 @@
+#include <prefab/schedule/detail/task.hpp>
+
+#include <algorithm>
+
+#include <prefab/schedule/detail/guarded.hpp>
+
+namespace prefab::detail {
+
+void Task::prepare(Frame& frame) {
+  for (ChunkOutput& output : std::span(outputs_).first(chunk_count_)) {
+    if (!output.recorder.empty()) output.recorder.clear();
+    output.this_frame.clear();
+    output.next_frame.clear();
+    output.error.reset();
+  }
+  chunk_count_ = 0;
+  is_skipped_ = false;
+  unprepared_.reset();
+  const Result<> prepared = guarded([&]() -> Result<> {
+    rows_ = system_->prepare(frame);
+    if (rows_ == 0) return {};
+    const std::size_t count = chunk_rows_ == 0 ? 1 : (rows_ - 1) / chunk_rows_ + 1;
+    while (outputs_.size() < count) outputs_.emplace_back(frame.world.registry());
+    chunk_count_ = count;
+    return {};
+  });
+  if (!prepared) unprepared_ = prepared.error();
+}
+
+void Task::run(Frame& frame, std::size_t chunk) {
+  const std::size_t first = chunk * chunk_rows_;
+  const std::size_t last = chunk + 1 == chunk_count_ ? rows_ : first + chunk_rows_;
+  ChunkOutput& output = outputs_[chunk];
+  const Result<> ran = guarded([&] { return system_->run(frame, first, last, output); });
+  if (!ran) output.error = ran.error();
+}
+
+void Task::skip() {
+  is_skipped_ = true;
+  chunk_count_ = 0;
+  unprepared_.reset();
+}
+
+const Error* Task::error() const {
+  if (unprepared_) return &*unprepared_;
+  for (const ChunkOutput& output : std::span(outputs_).first(chunk_count_)) {
+    if (output.error) return &*output.error;
+  }
+  return nullptr;
+}
+
+std::span<ChunkOutput> Task::outputs() {
+  return std::span(outputs_).first(error() == nullptr ? chunk_count_ : 0);
+}
+
+}  // namespace prefab::detail

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <prefab/schedule/detail/system.hpp>
+
+namespace prefab::detail {
+
+/// One system's part in a frame: its chunks, and what they produce. Where the chunks begin depends
+/// on the world alone, which is why the number of threads changes nothing.
+class Task {
+ public:
+  /// With `chunk_rows` 0 all rows are one chunk.
+  Task(std::unique_ptr<System> system, std::size_t chunk_rows)
+      : system_(std::move(system)), chunk_rows_(chunk_rows) {}
+
+  /// Drops what the last frame left over, and counts this one's chunks.
+  void prepare(Frame& frame);
+  std::size_t chunk_count() const { return chunk_count_; }
+  /// Threads may run different chunks at once.
+  void run(Frame& frame, std::size_t chunk);
+  /// It is not to run in this frame.
+  void skip();
+
+  bool is_skipped() const { return is_skipped_; }
+  /// Why it could not be prepared, or else the error of its first chunk that failed.
+  const Error* error() const;
+  /// Empty if it failed.
+  std::span<ChunkOutput> outputs();
+
+ private:
+  std::unique_ptr<System> system_;
+  std::size_t chunk_rows_;
+  std::size_t rows_ = 0;
+  std::size_t chunk_count_ = 0;
+  bool is_skipped_ = false;
+  std::optional<Error> unprepared_;
+  /// Never shrinks, so that each chunk keeps its memory.
+  std::vector<ChunkOutput> outputs_;
+};
+
+}  // namespace prefab::detail

@@ -4,6 +4,15 @@ target_link_libraries(prefab_core
   PUBLIC Threads::Threads
   PRIVATE fmt::fmt prefab::zstd $<BUILD_INTERFACE:cereal::cereal>)
 
+# The checksum is a third of the time that a large level takes to load, and AVX2 halves it.
+include(CheckCXXSourceCompiles)
+check_cxx_source_compiles("int main() { return __builtin_cpu_supports(\"avx2\"); }" PREFAB_CAN_DETECT_AVX2)
+if(PREFAB_CAN_DETECT_AVX2)
+  target_compile_definitions(prefab_core PRIVATE PREFAB_AVX2_CHECKSUM)
+  set_source_files_properties(prefab/bundle/detail/checksum_avx2.cpp PROPERTIES
+    COMPILE_OPTIONS -mavx2 SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
+
 prefab_library(runtime event world schedule manager reload)
 target_include_directories(prefab_runtime SYSTEM PRIVATE "${PREFAB_XXHASH_INCLUDE_DIR}")
 target_link_libraries(prefab_runtime PUBLIC prefab::core PRIVATE fmt::fmt)

@@ -1,8 +1,6 @@
 #include <prefab/bundle/detail/envelope.hpp>
 
 #include <fmt/core.h>
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
@@ -11,14 +9,15 @@
 
 #include <prefab/bundle/bake.hpp>
 #include <prefab/bundle/detail/budget.hpp>
+#include <prefab/bundle/detail/checksum.hpp>
 #include <prefab/core/detail/bytes.hpp>
 
 namespace prefab::detail {
 namespace {
 
 std::uint64_t checksum_of(std::span<const std::byte> file) {
-  const std::uint64_t seed = XXH3_64bits(file.data(), offsetof(Header, checksum));
-  return XXH3_64bits_withSeed(file.data() + sizeof(Header), file.size() - sizeof(Header), seed);
+  const std::uint64_t seed = hash_bytes(file.first(offsetof(Header, checksum)), 0);
+  return hash_bytes(file.subspan(sizeof(Header)), seed);
 }
 
 std::shared_ptr<std::byte[]> allocate_body(std::size_t size) {

@@ -23,6 +23,11 @@ std::size_t count_slashes(std::string_view text) {
   return total + std::count(text.begin(), text.end(), '/');
 }
 
+[[noreturn]] void refuse_entity(const Type& type, Entity entity) {
+  damaged(type.name + " refers to " + entity_to_string(entity) +
+          ", which is not one of its entities");
+}
+
 class FlatReader {
  public:
   FlatReader(ValueReader& values, BufferData& data)
@@ -37,16 +42,16 @@ class FlatReader {
     marks_.resize(head.entities, Mark::unplaced);
     std::uint64_t rows = 0;
     for (std::uint32_t block = 0; block < head.blocks; ++block) rows += read_block();
-    require_sound(rows == head.entities &&
-                      std::find(marks_.begin(), marks_.end(), Mark::unplaced) == marks_.end(),
-                  "an entity is in no block, or in two");
+    require_sound(
+        rows == head.entities && (rows == 0 || std::memchr(marks_.data(), 0, rows) == nullptr),
+        "an entity is in no block, or in two");
     read_links(head.links);
     for (std::uint32_t event = 0; event < head.events; ++event) read_event();
     read_names(head.names_size);
   }
 
  private:
-  enum class Mark : std::uint8_t { unplaced, placed, child };
+  enum class Mark : std::uint8_t { unplaced = 0, placed, root, child };
 
   std::uint32_t read_block() {
     const auto head = stream_.take<BlockHead>();
@@ -105,8 +110,7 @@ class FlatReader {
                     if (is_relative(entity) && entity.index < entity_count) {
                       *next++ = static_cast<std::uint32_t>(offset);
                     } else if (entity) {
-                      damaged(type.name + " refers to " + entity_to_string(entity) +
-                              ", which is not one of its entities");
+                      refuse_entity(type, entity);
                     }
                   });
     return {first, next};
@@ -135,35 +139,23 @@ class FlatReader {
 
   void read_links(std::uint32_t count) {
     flat_.links = stream_.take_all<FlatLink>(count);
-    check_pre_order();
-    flat_.roots.reserve(flat_.entity_count - count);
-    for (auto root = marks_.begin();
-         (root = std::find(root, marks_.end(), Mark::placed)) != marks_.end(); ++root) {
-      flat_.roots.push_back(static_cast<std::uint32_t>(root - marks_.begin()));
-    }
-  }
-
-  // Each link hangs a new entity from the path between the current root and the last child, or else
-  // starts the tree of a later root.
-  void check_pre_order() {
     const std::uint32_t entity_count = flat_.entity_count;
     Mark* const marks = marks_.data();
-    const std::unique_ptr<std::uint32_t[]> path(new std::uint32_t[flat_.links.size() + 1]);
-    std::size_t depth = 0;
-    std::vector<std::uint32_t> tops;
+    // A child must be new to the links: that rules out both a second parent and a cycle.
     for (const auto [child, parent] : flat_.links) {
-      while (depth != 0 && path[depth - 1] != parent) --depth;
-      if (depth == 0) [[unlikely]] {
-        require_sound(parent < entity_count && (tops.empty() || tops.back() < parent),
-                      not_a_forest);
-        tops.push_back(parent);
-        path[depth++] = parent;
+      require_sound(child < entity_count && parent < entity_count,
+                    "a link names an entity that is not there");
+      if (marks[parent] == Mark::placed) [[unlikely]] {
+        marks[parent] = Mark::root;
       }
-      require_sound(child < entity_count && marks[child] != Mark::child, not_a_forest);
+      require_sound(marks[child] == Mark::placed,
+                    "its links are not trees, listed from the top down");
       marks[child] = Mark::child;
-      path[depth++] = child;
     }
-    for (const std::uint32_t top : tops) require_sound(marks[top] != Mark::child, not_a_forest);
+    flat_.roots.reserve(entity_count - count);
+    for (std::uint32_t entity = 0; flat_.roots.size() < entity_count - count; ++entity) {
+      if (marks[entity] != Mark::child) flat_.roots.push_back(entity);
+    }
   }
 
   void read_event() {
@@ -181,9 +173,6 @@ class FlatReader {
                   "it does not have one name for each entity");
     require_sound(is_utf8(flat_.names), "an entity's name is not UTF-8");
   }
-
-  static constexpr const char* not_a_forest =
-      "its links are not trees of its entities in pre-order";
 
   ValueReader& values_;
   StreamReader& stream_;

@@ -54,7 +54,8 @@ struct FlatEvent {
 struct Flat {
   std::uint32_t entity_count = 0;
   std::vector<FlatBlock> blocks;  ///< Each entity is in exactly one.
-  /// In pre-order: an entity is a child before it is a parent, and siblings are in their order.
+  /// An entity is a child, at most once, before it is a parent; siblings are in their order.
+  /// Flattening gives pre-order, but a file is held to no more than this.
   std::span<const FlatLink> links;
   std::vector<std::uint32_t> roots;  ///< The entities that are nobody's child, ascending.
   std::vector<FlatEvent> events;

@@ -124,7 +124,13 @@ void for_each_leaf(const Type& type, const Items& values, Trait trait, Visit&& v
     if (is_leaf(part)) leaves.emplace_back(&part, offset);
   });
   const std::size_t stride = values.stride;
-  for (std::size_t start = 0, end = values.count * stride; start != end; start += stride) {
+  const std::size_t end = values.count * stride;
+  if (leaves.size() == 1) {
+    const auto [part, offset] = leaves.front();
+    for (std::size_t start = 0; start != end; start += stride) visit(*part, start + offset);
+    return;
+  }
+  for (std::size_t start = 0; start != end; start += stride) {
     for (const auto& [part, offset] : leaves) visit(*part, start + offset);
   }
 }

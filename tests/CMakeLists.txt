@@ -19,6 +19,8 @@ function(prefab_test folder)
   gtest_discover_tests(${folder}_test DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${folder})
 endfunction()
 
+prefab_test(schema prefab::core)
+prefab_test(command prefab::core)
 prefab_test(bundle prefab::core)
 prefab_test(world prefab::runtime rapidcheck)
 prefab_test(memory prefab::runtime)

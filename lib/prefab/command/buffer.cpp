@@ -46,6 +46,7 @@ Result<std::uint32_t> Buffer::find(std::string_view path) const {
 Result<std::vector<std::string>> Buffer::paths() const {
   const Result<Buffer> flat = flatten();
   if (!flat) return flat.error();
+  if (const Result<> fit = check_paths_fit(*flat->data_->flat); !fit) return fit.error();
   return entity_paths(*flat->data_->flat);
 }
 

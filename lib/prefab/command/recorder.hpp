@@ -96,7 +96,7 @@ class EntityRecorder {
     return *this;
   }
   EntityRecorder& remove(const Type& type) {
-    recording_->remove(entity_, &type);
+    recording_->remove(entity_, type);
     return *this;
   }
 
@@ -136,6 +136,7 @@ class EntityRecorder {
   /// Fills a field of the value just recorded from an argument of each replay.
   template <class T, class Member>
   EntityRecorder& patch(Member T::* member, const Parameter<Member>& parameter) {
+    recording_->bind(entity_);
     recording_->patch_member(recording_->type_of<T>(), detail::offset_of(member), parameter);
     return *this;
   }
@@ -143,12 +144,14 @@ class EntityRecorder {
   /// of it. Both ends must be whole fields of one type, in active union cases.
   EntityRecorder& patch(std::uint32_t offset, ParameterId parameter, const Type* part = nullptr,
                         std::uint32_t from = 0) {
+    recording_->bind(entity_);
     recording_->patch_parameter(offset, parameter, part, from);
     return *this;
   }
 
   /// Marks a relative handle in the value just recorded. Only a type with no schema needs this.
   EntityRecorder& patch_entity(std::uint32_t offset) {
+    recording_->bind(entity_);
     recording_->patch_entity(offset);
     return *this;
   }

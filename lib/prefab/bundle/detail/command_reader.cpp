@@ -86,6 +86,7 @@ class CommandReader {
     const ParameterId& parameter = parameters[record.number];
     const Type* part = &values_.type(record.type);
     if (arguments_.empty()) {
+      recording_.bind(entity_);
       recording_.patch_parameter(record.offset, parameter, part, record.extra);
     } else {
       arguments_.back().forwards.push_back({{}, parameter, part, record.offset, record.extra});

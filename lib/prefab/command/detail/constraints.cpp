@@ -30,6 +30,9 @@ Problem add_parameter(BufferData& data, std::string_view name, const Type& type,
   if (type.kind == Kind::opaque || type.size == 0 || has(type, has_tag | has_shared_items)) {
     return about("is " + type.name + ", but must have a schema and hold no list, map or union");
   }
+  if (const Result<const Type*> own = data.registry->find(type.name); !own || *own != &type) {
+    return about("has a type of another registry");
+  }
   const Text text = data.registry->text(name);
   for (const ParameterInfo& earlier : data.parameters) {
     if (earlier.name.begin() == text.begin()) return about("is declared twice");

@@ -35,6 +35,21 @@ std::vector<std::string> entity_paths(const Flat& flat) {
   return paths;
 }
 
+Result<> check_paths_fit(const Flat& flat) {
+  const std::vector<std::string_view> names = split_names(flat);
+  std::vector<std::uint64_t> lengths(flat.entity_count);
+  std::uint64_t total = 0;
+  for (const auto [child, parent] : flat.links) {
+    const std::size_t own = names[child].empty() ? fmt::formatted_size("@{}", child) : names[child].size();
+    lengths[child] = lengths[parent] + 1 + own;
+    total += lengths[child];
+    if (total > std::uint64_t{1} << 30U) {
+      return Error{ErrorCode::limit, "its entities' paths would pass the limit of 1 GiB"};
+    }
+  }
+  return {};
+}
+
 NameIndex::NameIndex(const Flat& flat) : has_entities_(flat.entity_count != 0) {
   const std::vector<std::string_view> names = split_names(flat);
   children_.reserve(flat.links.size());

@@ -16,6 +16,9 @@ std::vector<std::string_view> split_names(const Flat& flat);
 /// By entity. One with no name goes by its number, as `@3`.
 std::vector<std::string> entity_paths(const Flat& flat);
 
+/// Paths grow with the square of a hierarchy's depth. This fails if they would pass 1 GiB.
+Result<> check_paths_fit(const Flat& flat);
+
 /// Finds a flat buffer's entities by path.
 class NameIndex {
  public:

@@ -22,6 +22,7 @@ void Recording::clear() {
   data_.first_real = data_.first_borrowed = data_.first_effect = std::nullopt;
   bound_ = {};
   error_.reset();
+  patched_ = {};
   calls_into_earlier_entities_ = false;
 }
 
@@ -207,8 +208,13 @@ void Recording::extension(Entity entity, std::string_view name, const Type* type
 }
 
 std::optional<Command> Recording::patched_command() {
-  const auto found = std::find_if_not(data_.commands.rbegin(), data_.commands.rend(), is_patch);
-  if (found != data_.commands.rend() && has_value(*found)) return *found;
+  const std::vector<Command>& commands = data_.commands;
+  if (!commands.empty()) {
+    std::size_t index = commands.size() - 1;
+    while (index > patched_.second && is_patch(commands[index])) --index;
+    patched_ = {index == patched_.second ? patched_.first : index, commands.size() - 1};
+    if (has_value(commands[patched_.first])) return commands[patched_.first];
+  }
   fail("a patch must follow an add, a set, a raise or an extension");
   return std::nullopt;
 }

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include <prefab/command/detail/arguments.hpp>
 #include <prefab/command/detail/buffer_data.hpp>
@@ -48,6 +49,15 @@ class Recording {
     return first;
   }
 
+  void bind(Entity entity) {
+    if (entity == bound_) return;
+    if (is_relative(entity) ? entity.index >= data_.entity_count : !data_.first_real) [[unlikely]] {
+      note_entity(entity, data_.commands.size());
+    }
+    push(Operation::bind).entity = entity;
+    bound_ = entity;
+  }
+
   template <class T>
   void add(Entity entity, const T& value) {
     const Type* type = type_of<T>();
@@ -71,6 +81,10 @@ class Recording {
     }
     bind(entity);
     push(Operation::remove).type = type;
+  }
+  /// For a type that may be another registry's.
+  void remove(Entity entity, const Type& type) {
+    if (accepts(&type, Role::component)) remove(entity, &type);
   }
 
   void set(Entity entity, const Type& type, std::uint32_t offset, const Type* part,
@@ -106,15 +120,6 @@ class Recording {
 
   Command& push(Operation operation) { return data_.commands.emplace_back(operation); }
 
-  void bind(Entity entity) {
-    if (entity == bound_) return;
-    if (is_relative(entity) ? entity.index >= data_.entity_count : !data_.first_real) [[unlikely]] {
-      note_entity(entity, data_.commands.size());
-    }
-    push(Operation::bind).entity = entity;
-    bound_ = entity;
-  }
-
   /// Records a command with a copy of `value`, before which `prefix` is kept.
   Command& push_value(Operation operation, const Type& type, const std::byte* value,
                       std::uint32_t size, const std::byte* prefix = nullptr);
@@ -136,6 +141,8 @@ class Recording {
   BufferData data_;
   Entity bound_;
   std::optional<Error> error_;
+  /// From a patched value to the last of its patches that `patched_command` has stepped over.
+  std::pair<std::size_t, std::size_t> patched_;
   bool calls_into_earlier_entities_ = false;
   // Scratch space, kept so that a recorder which is used again allocates nothing.
   std::vector<bool> touched_;

@@ -5,3 +5,19 @@ if(PREFAB_BUILD_TESTS)
   set_tests_properties(Minimal.SpawnsAndHandlesAnEvent PROPERTIES LABELS examples
     PASS_REGULAR_EXPRESSION "Playing sfx/launch.ogg.*Raider takes 25 damage.*Raider, health 70/120")
 endif()
+
+# Builds <folder>/main.cpp as <folder>_example, and tests that what it prints matches a pattern.
+function(prefab_small_example folder test pattern)
+  add_executable(${folder}_example ${folder}/main.cpp)
+  prefab_own_target(${folder}_example)
+  target_link_libraries(${folder}_example PRIVATE prefab::runtime)
+  if(PREFAB_BUILD_TESTS)
+    add_test(NAME ${test} COMMAND ${folder}_example)
+    set_tests_properties(${test} PROPERTIES LABELS examples PASS_REGULAR_EXPRESSION "${pattern}")
+  endif()
+endfunction()
+
+prefab_small_example(events EventsExample.PoisonRunsOnceAFrameUntilItsVictimFalls
+  "^frame 1: clang.5. cough\nframe 2: cough\nframe 3: cough falls.-2.\nframe 4:\n$")
+prefab_small_example(systems SystemsExample.GivesOneWorldOnOneThreadAndOnFour
+  "\"rise\" -> \"burn out\".*threads 4: 400 burned out, 600 left\nthe same world")

@@ -48,3 +48,14 @@ if(UNIX)
   target_compile_definitions(prefabc_test PRIVATE PREFABC_PATH="$<TARGET_FILE:prefabc>")
   add_dependencies(prefabc_test prefabc)
 endif()
+
+prefab_test(event prefab::runtime)
+prefab_test(schedule prefab::runtime)
+prefab_test(manager prefab::runtime)
+if(NOT MSVC)
+  add_test(NAME SystemMisuse.FailsToCompileWithAReadableMessage
+    COMMAND "${CMAKE_COMMAND}" "-DCOMPILER=${CMAKE_CXX_COMPILER}"
+      "-DCOMPILER_ID=${CMAKE_CXX_COMPILER_ID}" "-DINCLUDE=${PROJECT_SOURCE_DIR}/lib"
+      "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/schedule/misuse/systems.cpp"
+      -P "${CMAKE_CURRENT_SOURCE_DIR}/schedule/misuse/check.cmake")
+endif()

@@ -96,9 +96,9 @@ class Manager {
                   prefab);
   }
 
-  // Listening. An event is forwarded once the sender's own subscribers have left it unhandled. One
-  // who starts to listen while the controller runs hears from the sender's next frame on. An
-  // `Entity` inside an event is still the sender's: see `mirror_of`.
+  // Listening. An event is forwarded once the sender's own subscribers have left it unhandled.
+  // While the controller runs, a request to listen travels as mail, and misses the events before
+  // it. An `Entity` inside an event is still the sender's: see `mirror_of`.
 
   /// Publishes the events of this type that `from` publishes, with no source.
   template <class Event>

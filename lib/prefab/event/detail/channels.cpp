@@ -4,6 +4,11 @@
 
 namespace prefab::detail {
 
+Channels::~Channels() {
+  // What a subscriber captured may unsubscribe as it ends, and must then find a sound, empty map.
+  std::unordered_map<Subscription, Subscriber>().swap(subscribers_);
+}
+
 Channel& Channels::open(TypeKey key, std::string_view name, bool is_lifecycle) {
   const Type* type = find_by_key(*registry_, key);
   if (type != nullptr) key = type->detail.key;

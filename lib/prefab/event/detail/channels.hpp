@@ -38,6 +38,9 @@ struct Channel {
 class Channels {
  public:
   explicit Channels(const Registry& registry) : registry_(&registry) {}
+  Channels(const Channels&) = delete;
+  Channels& operator=(const Channels&) = delete;
+  ~Channels();
 
   const Registry& registry() const { return *registry_; }
 

@@ -1,0 +1,131 @@
+#include "manager/fixture.hpp"
+
+namespace prefab::toy {
+namespace {
+
+struct Mirroring : ManagerTest {
+  Entity mirror_of(Entity original) { return screen.mirror_of({model.id(), original}); }
+
+  Manager& model = controller.add_manager("model", stepped);
+  Manager& screen = controller.add_manager("screen", stepped);
+  MirrorRule rule = screen.mirror<Speed>(model, "Sprite");
+};
+
+TEST_F(Mirroring, AMirrorLivesAsLongAsItsOriginalHasTheComponent) {
+  const Entity early = model.world().create(Speed{});
+  const Entity late = model.world().create(Position{});
+  controller.start().value();
+  step();
+  EXPECT_TRUE(screen.world().has<Frozen>(mirror_of(early)));
+  EXPECT_FALSE(mirror_of(late));
+  EXPECT_FALSE(screen.mirror_of({controller.id(), early}));
+  model.world().add(late, Speed{});
+  model.world().destroy(early);
+  step();
+  EXPECT_TRUE(mirror_of(late));
+  EXPECT_EQ(screen.world().size(), 1U);
+  model.world().remove<Speed>(late);
+  step();
+  EXPECT_EQ(screen.world().size(), 0U);
+}
+
+TEST_F(Mirroring, AnOriginalThatIsBothThereAndAnnouncedAtTheStartGetsOneMirror) {
+  model.events().subscribe<Added<Speed>>([](const Added<Speed>&) {});
+  model.world().create(Speed{});
+  controller.start().value();
+  step();
+  EXPECT_EQ(screen.world().size(), 1U);
+}
+
+TEST_F(Mirroring, AMirrorGoesEvenIfTheRemovalWasHandled) {
+  model.events().subscribe<Removed<Speed>>(
+      [](const Removed<Speed>&, Delivery& delivery) { delivery.handled = true; });
+  const Entity ball = model.world().create(Speed{});
+  controller.start().value();
+  model.world().destroy(ball);
+  step();
+  EXPECT_EQ(screen.world().size(), 0U);
+}
+
+TEST_F(Mirroring, CopiesFollowTheOriginalAndAreSentOnlyWhenTheyChange) {
+  rule.copy<Position, Burning>();
+  screen.events().subscribe<Mirrored>([&](const Mirrored& mirrored, Delivery& delivery) {
+    EXPECT_EQ(screen.mirror_of(mirrored.original), delivery.source);
+    notes.push_back(screen.world().get<Position>(delivery.source).x);
+  });
+  controller.start().value();
+  const Entity ball = model.world().create(Speed{}, Position{3});
+  step();
+  EXPECT_THAT(notes, ElementsAre(3));
+  const Entity sprite = mirror_of(ball);
+  screen.world().get<Position>(sprite).x = -1;
+  model.world().add(ball, Burning{2});
+  step();
+  EXPECT_EQ(screen.world().get<Position>(sprite).x, -1);
+  EXPECT_EQ(screen.world().get<Burning>(sprite).turns, 2);
+  model.world().get<Position>(ball).x = 4;
+  model.world().remove<Burning>(ball);
+  step();
+  EXPECT_EQ(screen.world().get<Position>(sprite).x, 4);
+  EXPECT_FALSE(screen.world().has<Burning>(sprite));
+}
+
+TEST_F(Mirroring, AnEntityInACopyBecomesItsMirrorOrNull) {
+  rule.copy<Follow>();
+  const Entity unseen = model.world().create();
+  controller.start().value();
+  const Entity follower = model.world().create(Speed{});
+  const Entity leader = model.world().create(Speed{}, Follow{unseen});
+  model.world().add(follower, Follow{leader});
+  step();
+  EXPECT_EQ(screen.world().get<Follow>(mirror_of(follower)).leader, mirror_of(leader));
+  EXPECT_FALSE(screen.world().get<Follow>(mirror_of(leader)).leader);
+}
+
+TEST_F(Mirroring, ARoutedEventFindsTheMirrorAsTheOriginalWasEvenIfThatDiesInTheSameFrame) {
+  rule.copy<Position>().route<Note>();
+  screen.events().subscribe<Note>([&](const Note&, Delivery& delivery) {
+    notes.push_back(screen.world().get<Position>(delivery.source).x);
+  });
+  model.events().define<Note>({.change = [&](Note& note, Entity source) {
+    model.world().add(source, Position{note.number});
+  }});
+  model.events().subscribe<Ping>(
+      [&](const Ping&, Delivery& delivery) { model.world().destroy(delivery.source); });
+  const Entity ball = model.world().create(Speed{});
+  controller.start().value();
+  model.events().raise(Note{1}, ball);
+  model.events().raise(Note{9}, model.world().create());
+  model.events().raise(Note{2}, ball);
+  model.events().raise(Ping{}, ball);
+  step();
+  EXPECT_THAT(notes, ElementsAre(1, 2));
+  EXPECT_EQ(screen.world().size(), 0U);
+}
+
+TEST_F(Mirroring, AMirrorThatItsOwnManagerDestroyedGetsNothingMore) {
+  rule.copy<Position>().route<Note>();
+  collect_notes(screen);
+  const Entity ball = model.world().create(Speed{});
+  controller.start().value();
+  step();
+  screen.world().destroy(mirror_of(ball));
+  const Entity heir = screen.world().create();
+  model.world().add(ball, Position{});
+  model.events().raise(Note{1}, ball);
+  step();
+  model.world().destroy(ball);
+  step();
+  EXPECT_THAT(notes, IsEmpty());
+  EXPECT_TRUE(screen.world().is_alive(heir));
+  EXPECT_THAT(screen.world().components(heir), IsEmpty());
+}
+
+TEST_F(Mirroring, AnUnknownPrefabFailsTheStart) {
+  screen.mirror<Position>(model, "Spirit");
+  EXPECT_TRUE(
+      fails_with(controller.start(), ErrorCode::not_found, "the manager 'screen' cannot start"));
+}
+
+}  // namespace
+}  // namespace prefab::toy

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace prefab::detail {
@@ -63,6 +64,17 @@ class Forest {
     if (links_[node].first_child != 0) return links_[node].first_child;
     for (; node != top; node = links_[node].parent) {
       if (links_[node].next != 0) return links_[node].next;
+    }
+    return 0;
+  }
+
+  /// One step of a pre-order walk over a whole tree, which clears the links that it is done with.
+  static std::uint32_t dismantle(Links* links, std::uint32_t node) {
+    if (links[node].first_child != 0) return links[node].first_child;
+    while (node != 0) {
+      const Links own = std::exchange(links[node], {});
+      if (own.next != 0) return own.next;
+      node = own.parent;
     }
     return 0;
   }

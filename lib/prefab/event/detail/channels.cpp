@@ -77,7 +77,7 @@ void Channels::publish_by_source(Channel& channel, const std::byte* payload, Del
     const bool own_is_older =
         next_any == any_count || (next_own < own_count && own[next_own]->id < any[next_any]->id);
     const Subscriber& subscriber = *(own_is_older ? own[next_own++] : any[next_any++]);
-    if (subscriber.active) subscriber.call(payload, delivery);
+    subscriber.hear(payload, delivery);
   }
 }
 

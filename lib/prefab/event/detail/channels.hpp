@@ -10,6 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <prefab/event/detail/call_sites.hpp>
 #include <prefab/event/subscription.hpp>
 #include <prefab/schema/registry.hpp>
 
@@ -23,6 +24,10 @@ struct Subscriber {
   Subscription id{};  ///< Ascending in order of subscription.
   Channel* channel = nullptr;
   std::optional<Entity> source;
+
+  PREFAB_INLINE void hear(const std::byte* payload, Delivery& delivery) const {
+    if (active) call_from_own_site(static_cast<std::uint64_t>(id), call, payload, delivery);
+  }
 };
 
 struct Channel {
@@ -65,7 +70,7 @@ class Channels {
   void sweep();
 
   /// Subscribers that are added meanwhile do not hear this event.
-  static void publish(Channel& channel, const std::byte* payload, Entity source) {
+  PREFAB_INLINE static void publish(Channel& channel, const std::byte* payload, Entity source) {
     Delivery delivery{source};
     if (!channel.by_source.empty()) [[unlikely]] {
       publish_by_source(channel, payload, delivery);
@@ -73,8 +78,7 @@ class Channels {
     }
     const std::size_t count = channel.for_any_source.size();
     for (std::size_t index = 0; index < count && !delivery.handled; ++index) {
-      const Subscriber& subscriber = *channel.for_any_source[index];
-      if (subscriber.active) subscriber.call(payload, delivery);
+      channel.for_any_source[index]->hear(payload, delivery);
     }
   }
 

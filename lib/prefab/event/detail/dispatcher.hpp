@@ -62,10 +62,12 @@ class Dispatcher {
   /// Returns the channel at which the allowance ran out, if it did.
   template <class IsAlive>
   const Channel* run_wave(const IsAlive& is_alive, std::size_t& allowance) {
-    for (const std::size_t end = wave_.byte_size(); position_ != end;) {
-      std::byte* bytes = wave_.at(position_);
+    std::byte* const first = wave_.at(0);
+    const std::size_t end = wave_.byte_size();
+    for (std::size_t position = position_; position != end;) {
+      std::byte* bytes = first + position;
       const auto event = load<QueuedEvent>(bytes);
-      position_ += event.footprint();
+      position_ = position += event.footprint();
       Channel* channel = channels.find(event.key());
       if (channel == nullptr) continue;
       if (allowance-- == 0) return channel;

@@ -46,7 +46,7 @@ class Fold {
   bool set(const Command& command, const std::byte* value);
 
   /// Applies what was gathered. Does nothing if nothing was begun.
-  void flush() {
+  PREFAB_INLINE void flush() {
     if (target_ == dead_archetype) return;
     const Slot& slot = structure_.entities.slots()[entity_.index];
     if (target_ == unplaced_archetype) target_ = empty_archetype;

@@ -7,6 +7,7 @@
 #include <prefab/core/detail/on_failure.hpp>
 #include <prefab/schema/detail/text.hpp>
 #include <prefab/world/detail/instantiate.hpp>
+#include <prefab/world/detail/toggle_run.hpp>
 
 namespace prefab::detail {
 
@@ -128,6 +129,9 @@ void Replayer::run(Frame frame) {
       fold_.add(store, value_of(frame, command, fold_.scratch));
     } else if (command->operation == Operation::bind) {
       stop_folding(frame);
+      while (starts_toggle(command, end) && !structure_.is_listened_to()) {
+        command = run_toggles(structure_, command, end, report_.skipped);
+      }
       frame.bound = frame.resolve(command->entity);
     } else if (command->operation == Operation::remove) {
       if (start_folding(frame)) fold_.remove(structure_.archetypes.store(*command->type));

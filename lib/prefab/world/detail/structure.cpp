@@ -1,5 +1,7 @@
 #include <prefab/world/detail/structure.hpp>
 
+#include <algorithm>
+
 #include <prefab/core/detail/on_failure.hpp>
 
 namespace prefab::detail {
@@ -50,22 +52,47 @@ void Structure::remove(Entity entity, Store& store) {
   }
 }
 
-// The top of the free list serves as the queue of a breadth-first walk.
+void Structure::move_rows(Archetype& from, std::uint32_t first, std::uint32_t count, Archetype& to) {
+  to.reserve_more(count);
+  // The hole is filled from the end, in order, so that rows which were neighbours stay so.
+  const std::uint32_t filled = std::min(count, from.size - first - count);
+  const std::uint32_t tail = from.size - filled;
+  for (const Column& column : from.columns) {
+    std::byte* const hole = column.values + first * column.size;
+    if (std::byte* values = column.store->column(to.id)) {
+      copy_bytes(values + to.size * column.size, hole, count * column.size);
+    }
+    copy_bytes(hole, column.values + tail * column.size, filled * column.size);
+  }
+  Slot* const slots = entities.slots();
+  const auto place = [slots](const Entity* moved, std::uint32_t number, Archetype& in, std::uint32_t row) {
+    const std::uint32_t id = in.id;
+    Entity* const rows = in.entities;
+    for (const Entity entity : std::span(moved, number)) {
+      rows[row] = entity;
+      slots[entity.index] = {entity.generation, id, row++};
+    }
+  };
+  place(from.entities + first, count, to, to.size);
+  place(from.entities + tail, filled, from, first);
+  to.size += count;
+  from.size -= count;
+  ++version;
+}
+
+// The handles are freed in pre-order, which is how the next spawn takes them. So an instance gets
+// its slots in the order that the last one had them, and churn does not scatter them.
 void Structure::destroy_silently(Entity root) noexcept {
   entities.hierarchy.detach(root.index);
   Slot* const slots = entities.slots();
   Forest::Links* const links = entities.hierarchy.data();
   Entity* const first = entities.free_top();
   Entity* end = first;
-  *end++ = root;
-  for (const Entity* dying = first; dying != end; ++dying) {
-    const std::uint32_t index = dying->index;
-    for (std::uint32_t child = links[index].first_child; child != 0; child = links[child].next) {
-      *end++ = {child, slots[child].generation};
-    }
-    links[index] = {};
-    const std::uint32_t archetype = std::exchange(slots[index].archetype, dead_archetype);
-    if (archetype != unplaced_archetype) archetypes[archetype].remove_row(slots[index].row, slots);
+  for (std::uint32_t index = root.index; index != 0; index = Forest::dismantle(links, index)) {
+    Slot& slot = slots[index];
+    *end++ = {index, slot.generation};
+    const std::uint32_t archetype = std::exchange(slot.archetype, dead_archetype);
+    if (archetype != unplaced_archetype) archetypes[archetype].remove_row(slot.row, slots);
   }
   for (Store* store : archetypes.gapped_in_use()) {
     for (const Entity* dying = first; dying != end && store->gapped.size() != 0; ++dying) {

@@ -36,7 +36,7 @@ class Structure {
   void remove(Entity entity, Store& store);
 
   /// Moves an entity to another archetype, leaving the components that it gains uninitialized.
-  void move(Entity entity, std::uint32_t target) {
+  PREFAB_INLINE void move(Entity entity, std::uint32_t target) {
     Slot& slot = entities.slots()[entity.index];
     Archetype& from = archetypes[slot.archetype];
     Archetype& to = archetypes[target];
@@ -57,6 +57,9 @@ class Structure {
     slot = {entity.generation, target, row};
     ++version;
   }
+
+  /// The same for neighbouring rows, with no events.
+  void move_rows(Archetype& from, std::uint32_t first, std::uint32_t count, Archetype& to);
 
   /// Destroys an entity and all below it.
   void destroy(Entity root) {

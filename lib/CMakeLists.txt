@@ -24,5 +24,5 @@ if(PREFAB_BUILD_COMPILER)
   prefab_library(compiler compiler review)
   target_link_libraries(prefab_compiler
     PUBLIC prefab::runtime
-    PRIVATE fmt::fmt prefab::yaml)
+    PRIVATE fmt::fmt prefab::yaml $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 endif()

@@ -58,5 +58,8 @@ std::unique_ptr<Subcommand> make_check();
 std::unique_ptr<Subcommand> make_generate();
 std::unique_ptr<Subcommand> make_dump();
 std::unique_ptr<Subcommand> make_inspect();
+std::unique_ptr<Subcommand> make_diff();
+std::unique_ptr<Subcommand> make_explain();
+std::unique_ptr<Subcommand> make_json_schema();
 
 }  // namespace prefabc

@@ -11,11 +11,15 @@
 
 namespace prefab::compiler::detail {
 
+struct Project;
+
 struct ProjectOptions {
   ReadOptions read;
   /// More sources, whose definitions are hidden by any of the same name in the main ones.
   Input context;
   bool schemas_only = false;
+  /// What the main sources of this other project define hides the context's definitions too.
+  const Project* rival = nullptr;
 };
 
 /// Everything in it points into it, so it cannot be copied; it can be moved. Any number of threads

@@ -14,11 +14,6 @@ namespace {
 using compiler::detail::json_string;
 using prefab::detail::load;
 
-/// `name` is an identifier.
-std::string name_text(std::string_view name, Notation notation) {
-  return notation == Notation::json ? json_string(name) : std::string(name);
-}
-
 template <class Float>
 std::string float_text(Float number, Notation notation) {
   if (std::isnan(number)) return name_text("nan", notation);
@@ -46,15 +41,9 @@ std::string enumerators_text(const Type& type, std::uint64_t stored, Notation no
   return type.kind == Kind::flags ? "[" + names + "]" : names;
 }
 
-std::string text_or_null(std::string_view text) {
-  return text.empty() ? "null" : json_string(text);
-}
-
 std::string scalar_text(const Type& type, const std::byte* value, const ValueWriter& writer) {
   switch (type.kind) {
     case Kind::boolean: return *value == std::byte{0} ? "false" : "true";
-    case Kind::f32: return float_text(load<float>(value), writer.notation);
-    case Kind::f64: return float_text(load<double>(value), writer.notation);
     case Kind::string: return json_string(load<Text>(value).view());
     case Kind::asset: return text_or_null(load<Asset>(value).view());
     case Kind::prefab: return text_or_null(load<PrefabRef>(value).name());
@@ -63,7 +52,8 @@ std::string scalar_text(const Type& type, const std::byte* value, const ValueWri
     case Kind::enumeration:
     case Kind::flags:
       return enumerators_text(type, prefab::detail::read_integer(type, value), writer.notation);
-    default: return integer_text(prefab::detail::read_number(type, value), writer.notation);
+    default:
+      return number_text(prefab::detail::read_number(type, value), type.kind, writer.notation);
   }
 }
 
@@ -105,6 +95,21 @@ void write_items(const Type& type, const std::byte* value, const ValueWriter& wr
 }
 
 }  // namespace
+
+std::string name_text(std::string_view name, Notation notation) {
+  return notation == Notation::json ? json_string(name) : std::string(name);
+}
+
+std::string number_text(const Number& number, Kind kind, Notation notation) {
+  if (prefab::detail::is_integer(kind)) return integer_text(number, notation);
+  const double real = std::get<double>(number.value);
+  return kind == Kind::f32 ? float_text(static_cast<float>(real), notation)
+                           : float_text(real, notation);
+}
+
+std::string text_or_null(std::string_view text) {
+  return text.empty() ? "null" : json_string(text);
+}
 
 void ValueWriter::write(const Type& type, const std::byte* value, std::string& out) const {
   if (type.kind == Kind::structure || prefab::detail::is_vector(type.kind)) {

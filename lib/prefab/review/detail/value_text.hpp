@@ -15,6 +15,12 @@ enum class Notation {
   yaml,  ///< On one line, with names out of their quotes.
 };
 
+/// An identifier, which only JSON puts in quotes.
+std::string name_text(std::string_view name, Notation notation);
+std::string number_text(const Number& number, Kind kind, Notation notation);
+/// An asset, a prefab or an entity path, where empty means null.
+std::string text_or_null(std::string_view text);
+
 /// Writes values in full, as `dump` shows them.
 struct ValueWriter {
   Notation notation = Notation::json;

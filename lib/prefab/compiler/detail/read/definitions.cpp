@@ -62,9 +62,18 @@ class DefinitionReader {
       if (!(is_types || name == "prefabs") || !body.is(NodeKind::map)) context_.lose(body);
       if (!is_types && (name != "prefabs" || context_.options.schemas_only)) continue;
       for (const Entry& entry : context_.section(&body, quote(name))) {
+        if (is_hidden_by_rival(entry.key, is_types)) continue;
         is_types ? declare_type(entry, *section) : declare_prefab(entry);
       }
     }
+  }
+
+  bool is_hidden_by_rival(const Node& name, bool is_type) const {
+    const Project* rival = context_.options.rival;
+    if (rival == nullptr || !project_.source_of(name.where).is_context) return false;
+    const Definition* theirs = rival->find_prefab(name.text());
+    if (is_type) theirs = rival->schema.find(name.text());
+    return theirs != nullptr && theirs->where && !rival->source_of(theirs->where).is_context;
   }
 
   /// Enters one name of a definition in `names`. Returns false if it is taken.

@@ -1,0 +1,160 @@
+#include <prefab/core/detail/platform_process.hpp>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+#include <vector>
+
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#ifndef NOMINMAX
+#define NOMINMAX
+#endif
+#include <io.h>
+#include <windows.h>
+
+#include <prefab/core/detail/files.hpp>
+#else
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+// NOLINTNEXTLINE(readability-redundant-declaration): only some systems' headers declare it.
+extern char** environ;
+#endif
+
+namespace prefab::detail {
+namespace {
+
+struct CloseScratch {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+/// Standard input, output and error. They are nameless files, since pipes can fill up and block.
+using ScratchStreams = std::array<std::unique_ptr<std::FILE, CloseScratch>, 3>;
+
+#ifdef _WIN32
+
+/// Quotes an argument so that the C runtime of the program gives it back unchanged.
+std::wstring quote_argument(const std::wstring& argument) {
+  std::wstring quoted = L"\"";
+  std::size_t backslashes = 0;
+  for (const wchar_t letter : argument) {
+    if (letter == L'"') quoted.append(backslashes + 1, L'\\');
+    backslashes = letter == L'\\' ? backslashes + 1 : 0;
+    quoted += letter;
+  }
+  return quoted.append(backslashes, L'\\') + L'"';
+}
+
+std::error_code spawn_and_wait(std::span<const std::string> arguments,
+                               const ScratchStreams& streams, int& status) {
+  const auto failure = [] {
+    return std::error_code(static_cast<int>(GetLastError()), std::system_category());
+  };
+  // Left to itself, CreateProcess would prefer a program in the current folder.
+  std::wstring search(32768, L'\0');
+  std::wstring program(32768, L'\0');
+  GetEnvironmentVariableW(L"PATH", search.data(), 32768);
+  if (SearchPathW(search.c_str(), from_utf8(arguments.front()).c_str(), L".exe", 32768,
+                  program.data(), nullptr) == 0) {
+    return failure();
+  }
+  std::wstring command;
+  for (const std::string& argument : arguments) {
+    command += quote_argument(from_utf8(argument).wstring()) + L' ';
+  }
+  const auto inherited = [&](std::size_t index) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the C runtime hands out handles as integers.
+    const auto handle = reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(streams[index].get())));
+    SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+    return handle;
+  };
+  STARTUPINFOW startup{};
+  startup.cb = sizeof(startup);
+  startup.dwFlags = STARTF_USESTDHANDLES;
+  startup.hStdInput = inherited(0);
+  startup.hStdOutput = inherited(1);
+  startup.hStdError = inherited(2);
+  PROCESS_INFORMATION process{};
+  if (CreateProcessW(program.c_str(), command.data(), nullptr, nullptr, TRUE, 0, nullptr, nullptr,
+                     &startup, &process) == 0) {
+    return failure();
+  }
+  WaitForSingleObject(process.hProcess, INFINITE);
+  DWORD code = 1;
+  GetExitCodeProcess(process.hProcess, &code);
+  CloseHandle(process.hThread);
+  CloseHandle(process.hProcess);
+  status = static_cast<int>(code);
+  return {};
+}
+
+#else
+
+std::error_code spawn_and_wait(std::span<const std::string> arguments,
+                               const ScratchStreams& streams, int& status) {
+  std::vector<std::string> copies(arguments.begin(), arguments.end());
+  std::vector<char*> pointers(copies.size() + 1);
+  for (std::size_t index = 0; index < copies.size(); ++index)
+    pointers[index] = copies[index].data();
+  posix_spawn_file_actions_t actions;
+  int error = posix_spawn_file_actions_init(&actions);
+  if (error != 0) return {error, std::generic_category()};
+  for (int stream = 0; stream < 3 && error == 0; ++stream) {
+    error = posix_spawn_file_actions_adddup2(&actions, fileno(streams[stream].get()), stream);
+  }
+  pid_t child = 0;
+  if (error == 0)
+    error = posix_spawnp(&child, pointers[0], &actions, nullptr, pointers.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  int outcome = 0;
+  while (error == 0 && waitpid(child, &outcome, 0) < 0) {
+    if (errno != EINTR) error = errno;
+  }
+  status = WIFEXITED(outcome) ? WEXITSTATUS(outcome) : -1;
+  return {error, std::generic_category()};
+}
+
+#endif
+
+bool read_back(std::FILE* file, std::string& text) {
+  if (std::fseek(file, 0, SEEK_SET) != 0) return false;
+  std::array<char, 16 * 1024> piece{};
+  while (std::feof(file) == 0 && std::ferror(file) == 0) {
+    text.append(piece.data(), std::fread(piece.data(), 1, piece.size(), file));
+  }
+  return std::ferror(file) == 0;
+}
+
+}  // namespace
+
+Result<ProcessOutput> run_process(std::span<const std::string> arguments, std::string_view input) {
+  const auto failure = [&](const std::string& reason) {
+    return Error{ErrorCode::io, "cannot run '" + arguments.front() + "': " + reason};
+  };
+  const auto scratch_failure = [&] {
+    const std::string reason = std::generic_category().message(errno);
+    return failure("a temporary file failed: " + reason);
+  };
+  ScratchStreams streams;
+  for (auto& stream : streams) {
+    stream.reset(std::tmpfile());
+    if (!stream) return scratch_failure();
+  }
+  if ((!input.empty() && std::fwrite(input.data(), input.size(), 1, streams[0].get()) != 1) ||
+      std::fflush(streams[0].get()) != 0 || std::fseek(streams[0].get(), 0, SEEK_SET) != 0) {
+    return scratch_failure();
+  }
+  ProcessOutput output;
+  if (const std::error_code error = spawn_and_wait(arguments, streams, output.status)) {
+    return failure(error.message());
+  }
+  if (!read_back(streams[1].get(), output.out) || !read_back(streams[2].get(), output.errors)) {
+    return scratch_failure();
+  }
+  return output;
+}
+
+}  // namespace prefab::detail

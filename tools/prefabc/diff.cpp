@@ -1,0 +1,101 @@
+#include <prefab/core/detail/files.hpp>
+#include <prefab/review/detail/diff.hpp>
+#include <prefab/review/detail/diff_output.hpp>
+#include <prefab/review/detail/git_inputs.hpp>
+
+#include "project_options.hpp"
+
+namespace prefabc {
+namespace {
+
+namespace review = prefab::review::detail;
+
+std::vector<std::filesystem::path> to_paths(const std::vector<std::string>& texts) {
+  std::vector<std::filesystem::path> paths;
+  paths.reserve(texts.size());
+  for (const std::string& text : texts) paths.push_back(prefab::detail::from_utf8(text));
+  return paths;
+}
+
+class Diff final : public Subcommand {
+ public:
+  Usage usage() override {
+    Usage usage{"diff",
+                "Compare resolved prefabs, and show all that each edit reaches",
+                {"prefabc diff --git HEAD", "prefabc diff --git main...HEAD --format markdown",
+                 "prefabc diff old.yaml new.yaml -I schemas", "prefabc diff shipped.pfb game.pfb"}};
+    usage.options = {
+        {"PATH", &project_.paths, "",
+         "OLD and NEW, each a folder, a file or a bundle; with --git, what to read on both sides "
+         "(default: schemas and prefabs)"},
+        {"--git", &range_, "REV[..REV]",
+         "Compare a revision with the working tree, A..B, or A...B (from their merge base)"},
+        {"-I,--include", &context_, "PATH", "Context for both sides, such as the schemas"},
+        {"--format", Choice{&format_, {"text", "markdown", "json"}}, "FORM",
+         "text (the default), markdown or json"},
+        {"--all", &all_, "", "List every prefab, edit and item, and not only the first few"}};
+    project_.add_settings_to(usage);
+    return usage;
+  }
+
+  Exit run(Console& console) override {
+    if (range_.empty() && project_.paths.size() != 2) {
+      return console.misuse("diff takes OLD and NEW, or --git REV",
+                            "pass what both sides need, such as the schemas, with -I");
+    }
+    review::InputPair inputs = read_inputs();
+    const review::Sides sides =
+        review::load_sides(std::move(inputs.before.input), std::move(inputs.after.input),
+                           {project_.read_options(console), {to_paths(context_)}});
+    const prefab::compiler::Report& before = sides.before.project.report;
+    const prefab::compiler::Report& after = sides.after.project.report;
+    // Nobody can act on the old side's warnings.
+    if (!before) report_side(before, "the old side, " + inputs.before.name, console);
+    report_side(after, "the new side, " + inputs.after.name, console);
+    return before && after ? print(sides, console) : Exit::trouble;
+  }
+
+ private:
+  review::InputPair read_inputs() const {
+    const std::vector<std::filesystem::path> paths = to_paths(project_.paths);
+    if (!range_.empty()) return review::read_git_inputs(range_, paths);
+    return {{review::quote(project_.paths[0]), {{paths[0]}}},
+            {review::quote(project_.paths[1]), {{paths[1]}}}};
+  }
+
+  static void report_side(const prefab::compiler::Report& report, const std::string& side,
+                          Console& console) {
+    console.report(report);
+    if (report.status == prefab::compiler::Status::invalid && !report.diagnostics.empty() &&
+        !report.diagnostics.back().span.file.empty()) {
+      console.misuse(side + ", does not compile");
+    }
+  }
+
+  Exit print(const review::Sides& sides, Console& console) const {
+    const review::Diff diff = review::compare_sides(
+        sides, format_ == "json" ? review::Notation::json : review::Notation::yaml);
+    if (format_ == "json") {
+      review::write_diff_json(diff, Console::print);
+    } else if (format_ == "markdown") {
+      Console::print(review::diff_markdown(diff, {all_}));
+    } else {
+      Console::print(review::diff_text(diff, {all_, Console::prints_color()}));
+    }
+    if (!diff.changes.empty()) return Exit::bad_input;
+    console.summarize("Found no differences in " + review::counted(diff.compared.size(), "prefab"));
+    return Exit::success;
+  }
+
+  ProjectOptions project_;
+  std::string range_;
+  std::vector<std::string> context_;
+  std::string format_ = "text";
+  bool all_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> make_diff() { return std::make_unique<Diff>(); }
+
+}  // namespace prefabc

@@ -40,7 +40,7 @@ Result<> check_paths_fit(const Flat& flat) {
   std::vector<std::uint64_t> lengths(flat.entity_count);
   std::uint64_t total = 0;
   for (const auto [child, parent] : flat.links) {
-    const std::size_t own = names[child].empty() ? fmt::formatted_size("@{}", child) : names[child].size();
+    const std::size_t own = names[child].empty() ? 1 + std::to_string(child).size() : names[child].size();
     lengths[child] = lengths[parent] + 1 + own;
     total += lengths[child];
     if (total > std::uint64_t{1} << 30U) {

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Makes the fuzzers' first inputs from the conformance cases, in FOLDER/bundle and FOLDER/yaml.
+set -euo pipefail
+
+if [[ $# -ne 2 ]]; then
+  echo "usage: $0 PREFABC FOLDER" >&2
+  exit 2
+fi
+prefabc=$1
+seeds=$2
+cases=$(dirname "$0")/../conformance/cases
+
+mkdir -p "$seeds/bundle" "$seeds/yaml"
+cp "$cases"/valid/*.yaml "$cases"/invalid/*.yaml "$seeds/yaml"
+for source in "$cases"/valid/*.yaml; do
+  seed=$seeds/bundle/$(basename "$source" .yaml)
+  "$prefabc" compile "$cases/schema.yaml" "$source" --level 0 -o "$seed.flat"
+  "$prefabc" compile "$cases/schema.yaml" "$source" --level 0 --no-flatten -o "$seed.calls"
+done
+"$prefabc" compile "$cases/schema.yaml" "$cases/valid/events.yaml" -o "$seeds/bundle/compressed"

@@ -62,6 +62,7 @@ TEST(Yaml, OwnKeysWinOverMergedOnesAndEarlierMapsOverLater) {
 TEST(Yaml, AMistakeOfSyntaxIsNamedAtItsOwnLine) {
   for (const char* lines : {
            "      Health # error: colon\n        max: 1",
+           "      Enemy # error: colon",
            "      Health:\n        max: 1\n        current 2 # error: colon",
            "      Health:\n        current 2 # error: colon\n        max: 1",
            "      Health:\n        max: 1\n        current:2 # error: space",

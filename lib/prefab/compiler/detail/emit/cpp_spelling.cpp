@@ -15,6 +15,7 @@ namespace {
 
 CppSpelling::Names names_within(const TypeModel& type, std::string own) {
   std::vector<std::string_view> members;
+  members.reserve(type.fields.size() + type.enumerators.size());
   for (const FieldModel& field : type.fields) members.push_back(field.name);
   for (const EnumeratorModel& one : type.enumerators) members.push_back(one.text);
   if (type.kind != Kind::variant) return {std::move(own), cpp_names(members)};

@@ -72,7 +72,7 @@ void Encoder::write_literal(const Value& value, const Place& place, const Type& 
       return store(to, value.size == 0 ? PrefabRef() : registry_.prefab(value.text()));
     case Kind::entity: return store(to, value.is_path ? locate_({&value, &place}) : Entity());
     case Kind::list:
-    case Kind::map: return store(to, share(value, place, type));
+    case Kind::map: return store(to, List<std::byte>(share(value, place, type)));
     case Kind::variant:
       store(to, value.size);
       if (value.payload != nullptr) {

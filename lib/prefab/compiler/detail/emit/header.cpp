@@ -137,8 +137,8 @@ class HeaderWriter {
       const FieldModel& field = type.fields[index];
       const std::string member_type = spelling_.type(*field.type);
       std::string initial = spelling_.value(*field.default_value, false);
-      initial = initial.starts_with(member_type + "{") ? initial.substr(member_type.size())
-                                                       : " = " + initial;
+      const bool is_braced = initial.starts_with(member_type + "{");
+      initial.replace(0, is_braced ? member_type.size() : 0, is_braced ? "" : " = ");
       line("{}  {} {}{};", cpp_comment(field.doc, "  "), member_type, members[index], initial);
     }
   }
@@ -155,7 +155,7 @@ class HeaderWriter {
       const std::string tag = fmt::format("::std::in_place_index<{}>", index);
       const std::string parameter =
           payload == nullptr ? "" : fmt::format("const {}& its_fields", spelling_.type(*payload));
-      cases += ", " + name;
+      cases.append(", ").append(name);
       if (payload != nullptr)
         storage += fmt::format("    {} {};\n", spelling_.type(*payload), name);
       makers += fmt::format("  static constexpr {} {}({}) {{ return {{{}{}}}; }}\n", names.own,
@@ -164,7 +164,7 @@ class HeaderWriter {
       constructors +=
           fmt::format("  constexpr {}(::std::in_place_index_t<{}>{}{}) : which(Case::{}){} {{}}\n",
                       names.own, index, payload == nullptr ? "" : ", ", parameter, name,
-                      payload != nullptr ? ", " + name + "(its_fields)" : "");
+                      payload != nullptr ? fmt::format(", {}(its_fields)", name) : "");
     }
     line("  enum class Case : ::std::uint32_t {{ null{} }};\n", cases);
     line("  Case which = Case::null;");

@@ -21,7 +21,13 @@ std::string punctuation_help(std::string_view key, std::string_view before) {
   return {};
 }
 
-/// Whether `text` has `name` as a key, or in a list as `was` would have it.
+bool seems_meant_as_key(const Node& scalar, std::string_view source) {
+  const std::size_t before = source.substr(0, scalar.where.offset).find_last_not_of(' ');
+  return before == source.npos || source[before] == '\n' ||
+         scalar.text().find_first_of(": =") != source.npos;
+}
+
+/// Whether a word of `text` starts with `name`, as it would in a key or under `was`.
 bool seems_to_define(std::string_view text, std::string_view name) {
   for (std::size_t at = text.find(name); at != text.npos; at = text.find(name, at + 1)) {
     if (at == 0 || !is_identifier(text.substr(at - 1, 1))) return true;
@@ -53,7 +59,7 @@ void Context::mismatch(const Node& node, std::string_view wanted, std::string he
   } else if (node.is(NodeKind::null)) {
     found = "null";
   } else if (wanted.find("a map") != wanted.npos &&
-             node.text().find_first_of(": =") != wanted.npos) {
+             seems_meant_as_key(node, project.source_of(node.where).text)) {
     help = "a key needs a colon and then a space, as in 'key: value'";
   }
   reporter.error(node.where, fmt::format("expected {}, but found {}", wanted, found))

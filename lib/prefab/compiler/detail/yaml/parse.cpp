@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/node/node.h>  // Else clang-tidy takes parser.h's `Node` for a misplaced one of ours.
 #include <yaml-cpp/parser.h>
 
 #include <istream>

@@ -1,0 +1,35 @@
+#include <gmock/gmock.h>
+
+#include "support/compiling.hpp"
+
+namespace prefab::test {
+namespace {
+
+/// The text of each fenced block of one language on a page of the manual.
+std::vector<std::string> blocks_of(const std::string& page, const std::string& language) {
+  const std::string text = read_text(PREFAB_SOURCE_DIR "/docs/" + page);
+  const std::string fence = "```" + language + "\n";
+  std::vector<std::string> blocks;
+  for (std::size_t at = text.find(fence); at != text.npos; at = text.find(fence, at)) {
+    at += fence.size();
+    blocks.push_back(text.substr(at, text.find("```", at) - at));
+  }
+  return blocks;
+}
+
+TEST(Manual, TheLanguagesExamplesCompileAndDumpAsShown) {
+  compiler::Input input;
+  for (const std::string& block : blocks_of("language.md", "yaml")) {
+    input.sources.push_back({"language.md", block});
+  }
+  const compiler::Compilation compiled = compiler::compile(input);
+  ASSERT_EQ(messages_of(compiled), "");
+  EXPECT_THAT(
+      blocks_of("command-line.md", "console"),
+      testing::Contains("$ prefabc dump game.pfb Gate\n" + dump_text(compiled, {{"Gate"}})));
+  EXPECT_EQ(Json::parse(blocks_of("command-line.md", "json").at(0)),
+            Json::parse(dump_text(compiled, {{"Wolf"}, {}, review::detail::Notation::json})));
+}
+
+}  // namespace
+}  // namespace prefab::test

@@ -62,6 +62,28 @@ TEST_F(Replaying, AdjacentCommandsMakeOneMove) {
   EXPECT_EQ(world.get<Health>(entity).max, 5);
 }
 
+TEST_F(Replaying, LongRunsOfOneChangeKeepEveryEntitysOwnValues) {
+  const auto number = [](std::size_t index) { return static_cast<std::int32_t>(index); };
+  std::vector<Entity> all(700);
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    commands.on(commands.reserve()).add(Health{-1}).add(Enemy{}).add(Health{number(index)});
+  }
+  world.replay(std::move(commands).seal().value(), {.entities = all}).value();
+  world.destroy(all[400]);
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    if (index != 30) commands.on(all[index]).add(Position{{static_cast<float>(index), 0, 0}});
+  }
+  for (std::size_t index = 100; index < 650; ++index) commands.on(all[index]).remove<Enemy>();
+  EXPECT_EQ(world.apply(commands).value().skipped, 2);
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    if (index == 400) continue;
+    const auto* position = world.try_get<Position>(all[index]);
+    ASSERT_EQ(position == nullptr ? -1 : position->at.x, index == 30 ? -1 : number(index));
+    ASSERT_EQ(world.get<Health>(all[index]).current, number(index));
+    ASSERT_EQ(world.has<Enemy>(all[index]), index < 100 || index >= 650);
+  }
+}
+
 TEST_F(Replaying, LifecycleEventsReportTheNetChange) {
   const Entity entity = world.create(Health{1}, Enemy{});
   note_lifecycle();

@@ -7,7 +7,7 @@
 #include <prefab/core/detail/on_failure.hpp>
 #include <prefab/schema/detail/text.hpp>
 #include <prefab/world/detail/instantiate.hpp>
-#include <prefab/world/detail/toggle_run.hpp>
+#include <prefab/world/detail/runs.hpp>
 
 namespace prefab::detail {
 
@@ -120,6 +120,15 @@ const std::byte* Replayer::patched_value(const Frame& frame, const Command*& com
   return value;
 }
 
+const Command* Replayer::take_runs(const Frame& frame, const Command* bind, const Command* end) {
+  for (const Command* before = nullptr; bind != before;) {
+    before = bind;
+    bind = is_relative(bind->entity) ? run_creations(structure_, bind, end, frame.table)
+                                     : run_toggles(structure_, bind, end, report_.skipped);
+  }
+  return bind;
+}
+
 void Replayer::run(Frame frame) {
   const Command* const end = frame.data.commands.data() + frame.data.commands.size();
   for (const Command* command = frame.data.commands.data(); command != end; ++command) {
@@ -129,9 +138,7 @@ void Replayer::run(Frame frame) {
       fold_.add(store, value_of(frame, command, fold_.scratch));
     } else if (command->operation == Operation::bind) {
       stop_folding(frame);
-      while (starts_toggle(command, end) && !structure_.is_listened_to()) {
-        command = run_toggles(structure_, command, end, report_.skipped);
-      }
+      if (!structure_.is_listened_to()) command = take_runs(frame, command, end);
       frame.bound = frame.resolve(command->entity);
     } else if (command->operation == Operation::remove) {
       if (start_folding(frame)) fold_.remove(structure_.archetypes.store(*command->type));

@@ -50,6 +50,7 @@ class Replayer {
   void discard_the_rest() noexcept;
 
   void run(Frame frame);
+  const Command* take_runs(const Frame& frame, const Command* bind, const Command* end);
   bool start_folding(Frame& frame);
   void stop_folding(Frame& frame);
   /// The value of `*command` with the patches after it applied. Leaves `command` at the last one.

@@ -46,6 +46,18 @@ Manager& Manager::on_start(std::function<void()> set_up) {
   return *this;
 }
 
+Manager& Manager::on_frame(std::function<void()> work) {
+  node_->expect_set_up();
+  node_->frame_calls.push_back(std::move(work));
+  return *this;
+}
+
+Manager& Manager::spawn_with(std::function<Result<Entity>(Prefab)> spawn) {
+  node_->expect_set_up();
+  node_->spawn = std::move(spawn);
+  return *this;
+}
+
 MirrorRule Manager::mirror(const Manager& from, const Type& component, std::string_view prefab) {
   node_->expect_set_up();
   return {node_->mirrors.emplace_back(*node_, peer(from), component, prefab), registry()};

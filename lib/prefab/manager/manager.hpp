@@ -85,6 +85,10 @@ class Manager {
   Manager& spawn_at_start(std::string_view prefab);
   /// Calls `set_up` on the manager's own thread, after those spawns and before its first frame.
   Manager& on_start(std::function<void()> set_up);
+  /// Calls `work` in each frame, after the mail and before the systems. It may change the world.
+  Manager& on_frame(std::function<void()> work);
+  /// Has `spawn` make those first instances and all mirrors, in place of `World::spawn`.
+  Manager& spawn_with(std::function<Result<Entity>(Prefab)> spawn);
 
   /// Whenever an entity of `from` gains a `Component`, spawns `prefab` here as its mirror. That is
   /// destroyed when the original is, or loses the component.

@@ -20,7 +20,7 @@ Mirror::Mirror(Node& owner, Node& from, const Type& component, std::string_view 
     : owner_(owner), from_(from), prefab_name_(prefab) {
   plan_.component = &component;
   plan_.appeared = owner.listeners.add(from, [this](std::byte*, RemoteEntity original) {
-    const Entity mirror = owner_.world.spawn(prefab_).value();
+    const Entity mirror = owner_.spawn(prefab_).value();
     by_original_[original.entity] = mirror;
   });
   plan_.complete = on_mirror([this](Entity mirror, std::byte*, RemoteEntity original) {

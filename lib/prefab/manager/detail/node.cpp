@@ -40,7 +40,7 @@ void Node::attempt(const Work& work) {
 Result<> Node::prepare() {
   return guarded([&]() -> Result<> {
     for (const std::string& prefab : start_prefabs)
-      world.spawn(crew.library.find(prefab).value()).value();
+      spawn(crew.library.find(prefab).value()).value();
     return schedule.build();
   });
 }
@@ -78,6 +78,7 @@ void Node::run_frame() {
   const float seconds = pacer_.start_frame(Clock::now());
   for (auto& [to, outbox] : outboxes_) outbox.note_frame();
   deliver_mail();
+  for (const std::function<void()>& call : frame_calls) call();
   const Result<> ran = schedule.run(seconds);
   ++report_.frames;
   report_.skipped_commands += schedule.report().skipped_commands;

@@ -48,6 +48,10 @@ class Node {
   std::list<Originals> originals;
   std::vector<std::string> start_prefabs;
   std::vector<std::function<void()>> start_calls;
+  std::vector<std::function<void()>> frame_calls;
+  std::function<Result<Entity>(Prefab)> spawn = [this](Prefab prefab) {
+    return world.spawn(prefab);
+  };
   std::optional<Error> failure;
   Manager manager{*this};
 

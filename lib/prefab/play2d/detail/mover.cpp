@@ -48,6 +48,8 @@ bool Mover::accepts(const Move& move, Entity entity) const {
 }
 
 void Mover::apply(Move& move, Entity entity) {
+  // Mail skips the precondition, and may only be news of another world's Move.
+  if (positions_.try_get(entity) == nullptr) return;
   broad_phase_.begin_move(entity);
   Position& position = positions_.get(entity);
   const Collider* collider = colliders_.try_get(entity);

@@ -21,3 +21,18 @@ prefab_small_example(events EventsExample.PoisonRunsOnceAFrameUntilItsVictimFall
   "^frame 1: clang.5. cough\nframe 2: cough\nframe 3: cough falls.-2.\nframe 4:\n$")
 prefab_small_example(systems SystemsExample.GivesOneWorldOnOneThreadAndOnFour
   "\"rise\" -> \"burn out\".*threads 4: 400 burned out, 600 left\nthe same world")
+
+add_subdirectory(pong)
+prefab_own_target(pong)
+if(PREFAB_BUILD_TESTS)
+  add_test(NAME Pong.EndsTheSameOnAnyNumberOfThreads COMMAND "${CMAKE_COMMAND}"
+    "-DPONG=$<TARGET_FILE:pong>" -P "${PROJECT_SOURCE_DIR}/tests/play2d/pong_is_deterministic.cmake")
+  set_tests_properties(Pong.EndsTheSameOnAnyNumberOfThreads PROPERTIES LABELS "examples;pong")
+  get_directory_property(has_window DIRECTORY pong DEFINITION SDL2_FOUND)
+  if(has_window)
+    add_test(NAME Pong.RunsWithItsScreenAndAudio COMMAND pong --frames 240 --threads 2)
+    set_tests_properties(Pong.RunsWithItsScreenAndAudio PROPERTIES LABELS "examples;pong"
+      ENVIRONMENT "SDL_VIDEODRIVER=dummy;SDL_AUDIODRIVER=dummy;SDL_RENDER_DRIVER=software"
+      FAIL_REGULAR_EXPRESSION "pong: |play2d: ")
+  endif()
+endif()

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include <prefab/core/result.hpp>
+
+namespace pong {
+
+inline constexpr const char* usage =
+    R"(usage: pong [--headless] [--frames N] [--threads T] [--bundle FILE]
+
+W and S move the left paddle, Up and Down the right. The computer plays each until you do.
+
+  --headless     no window and no sound, at full speed; needs --frames
+  --frames N     end after N frames, of which there are 120 in a second
+  --threads T    run the model's systems on T threads (default 1; 0 is one for each core)
+  --bundle FILE  the baked prefabs; the game follows changes to them
+)";
+
+struct Options {
+  bool help = false;
+  bool headless = false;
+  std::optional<std::uint64_t> frames;
+  std::size_t threads = 1;
+  std::string bundle = PONG_BUNDLE;
+};
+
+prefab::Result<Options> parse_options(std::span<char* const> words);
+
+}  // namespace pong

@@ -1,0 +1,13 @@
+# cmake -DPONG=<program> -P pong_is_deterministic.cmake
+# The headless game must end the same on any number of threads, and with goals scored.
+
+foreach(threads 1 2 8)
+  execute_process(COMMAND "${PONG}" --headless --frames 6000 --threads ${threads}
+    OUTPUT_VARIABLE line ERROR_VARIABLE complaints COMMAND_ERROR_IS_FATAL ANY)
+  if(complaints OR line MATCHES " 0:0 " OR NOT line MATCHES "^score [0-9:]+ hash [0-9a-f]+\n$")
+    message(FATAL_ERROR "With ${threads} threads, pong printed: ${complaints}${line}")
+  elseif(DEFINED first AND NOT line STREQUAL first)
+    message(FATAL_ERROR "One thread gave ${first}but ${threads} gave ${line}")
+  endif()
+  set(first "${line}")
+endforeach()

@@ -17,7 +17,9 @@ target_include_directories(prefab_bench PRIVATE
   "${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}" "${PROJECT_SOURCE_DIR}/tests")
 target_compile_definitions(prefab_bench PRIVATE PREFAB_BENCH_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(prefab_bench PRIVATE
-  prefab::compiler EnTT::EnTT fmt::fmt benchmark::benchmark_main)
+  prefab::compiler prefab::play2d EnTT::EnTT fmt::fmt benchmark::benchmark_main)
+prefab_bake(prefab_bench HEADER play2d_types.hpp NAMESPACE crowd
+  SCHEMAS "${prefab_PLAY2D_SCHEMA}" "${PROJECT_SOURCE_DIR}/tests/play2d/layers.yaml")
 # In one translation unit the compiler would run out of its budget for inlining, on both sides.
 set_target_properties(prefab_bench PROPERTIES UNITY_BUILD OFF)
 

@@ -65,8 +65,7 @@ TEST(Edits, NothingGoesStaleInSilence) {
            "params: {q: i32}, with: {p: $q} # error: root",
            "params: {q: list<i32>} # error: list",
            "params: {q: Shape} # error: union",
-           "params: {q: f32}, components: {Transform: {rotation: {axis: [0, 1, 0], degrees: $q}}} "
-           "# error: axis",
+           "components: {Transform: {rotation: {axis: [0, 1, 0], degrees: $p}}} # error: axis",
            "components: {Collider: {hits: {append: [wall]}}} # error: flags, parameter",
            "children: {a/b: } # error: name",
            "children: {$a: } # error: name",

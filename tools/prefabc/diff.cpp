@@ -1,3 +1,5 @@
+#include <new>
+
 #include <prefab/core/detail/files.hpp>
 #include <prefab/review/detail/diff.hpp>
 #include <prefab/review/detail/diff_output.hpp>
@@ -43,6 +45,17 @@ class Diff final : public Subcommand {
       return console.misuse("diff takes OLD and NEW, or --git REV",
                             "pass what both sides need, such as the schemas, with -I");
     }
+    try {
+      return compare(console);
+    } catch (const std::bad_alloc&) {
+      // Here the usual status for it would mean that the sides differ.
+      console.fail(prefab::detail::out_of_memory());
+      return Exit::trouble;
+    }
+  }
+
+ private:
+  Exit compare(Console& console) const {
     review::InputPair inputs = read_inputs();
     const review::Sides sides =
         review::load_sides(std::move(inputs.before.input), std::move(inputs.after.input),
@@ -55,7 +68,6 @@ class Diff final : public Subcommand {
     return before && after ? print(sides, console) : Exit::trouble;
   }
 
- private:
   review::InputPair read_inputs() const {
     const std::vector<std::filesystem::path> paths = to_paths(project_.paths);
     if (!range_.empty()) return review::read_git_inputs(range_, paths);

@@ -7,20 +7,20 @@
 namespace prefab::review::detail {
 namespace {
 
-void mark_all(const Node& node, std::set<Location>& edits) {
-  edits.insert(node.where);
+void mark_all(const Node& node, std::vector<Location>& edits) {
+  edits.push_back(node.where);
   for (const Node& item : node.items()) mark_all(item, edits);
   for (const Entry& entry : node.entries()) {
-    edits.insert(entry.key.where);
+    edits.push_back(entry.key.where);
     mark_all(entry.value, edits);
   }
 }
 
 void mark_unpaired(std::span<const Entry> entries, std::span<const std::size_t> partners,
-                   std::set<Location>& edits) {
+                   std::vector<Location>& edits) {
   for (std::size_t index = 0; index < entries.size(); ++index) {
     if (partners[index] != unpaired) continue;
-    edits.insert(entries[index].key.where);
+    edits.push_back(entries[index].key.where);
     mark_all(entries[index].value, edits);
   }
 }
@@ -52,7 +52,7 @@ std::string bases_text(std::span<const ResolvedPrefab* const> bases) {
 }  // namespace
 
 Blame::Blame(const Project& before, const Project& after, std::deque<Rebase>& rebases)
-    : before_(before), after_(after), rebases_(rebases) {
+    : before_(before), after_(after), rebases_(rebases), old_owners_(before), new_owners_(after) {
   if (before.sources.empty() || after.sources.empty()) return;
   const std::vector<const Definition*> old_prefabs(before.prefabs.begin(), before.prefabs.end());
   const std::vector<const Definition*> new_prefabs(after.prefabs.begin(), after.prefabs.end());
@@ -71,6 +71,16 @@ Blame::Blame(const Project& before, const Project& after, std::deque<Rebase>& re
       compare(*earlier->body, *prefab->body);
     }
   }
+  std::sort(old_edits_.begin(), old_edits_.end());
+  std::sort(new_edits_.begin(), new_edits_.end());
+}
+
+bool Blame::is_edited_before(Location where) const {
+  return std::binary_search(old_edits_.begin(), old_edits_.end(), where);
+}
+
+bool Blame::is_edited_after(Location where) const {
+  return std::binary_search(new_edits_.begin(), new_edits_.end(), where);
 }
 
 /// Marks what differs, and returns whether anything does.
@@ -96,8 +106,8 @@ bool Blame::compare_maps(const Node& before, const Node& after) {
       differs = true;
     } else if (compare(before.entries()[partner].value, after.entries()[index].value)) {
       differs = true;
-      old_edits_.insert(before.entries()[partner].key.where);
-      new_edits_.insert(after.entries()[index].key.where);
+      old_edits_.push_back(before.entries()[partner].key.where);
+      new_edits_.push_back(after.entries()[index].key.where);
     }
   }
   return differs;
@@ -122,19 +132,45 @@ const Rebase* Blame::find_rebase(const Node* before, const Node& after, Location
   return rebase;
 }
 
+const Rebase* Blame::nearest_rebase(const Place& before, const Place& after,
+                                    const ResolvedPrefab& prefab) {
+  if (after.child == nullptr) return rebase_of_[prefab.body];
+  const Rebase* own =
+      find_rebase(before.entity->declaration, *after.entity->declaration, after.child->where);
+  return own != nullptr ? own : nearest_rebase(*before.parent, *after.parent, prefab);
+}
+
+/// An edited line of an old base may show only because what overrode it is gone. That loss then
+/// says more about the difference than the line does.
+std::optional<Cause> Blame::loss_behind(const Delta& delta, const Rebase* rebase) {
+  const auto present_owner = [&](const Owners& owners, Location where) {
+    return after_.find_prefab(owners.owner_of(where).definition->name);
+  };
+  if (!delta.old_line || old_owners_.owner_of(delta.old_line).is_type ||
+      new_owners_.owner_of(delta.new_line).is_type)
+    return std::nullopt;
+  const ResolvedPrefab* base = present_owner(new_owners_, delta.new_line);
+  const ResolvedPrefab* overrider = present_owner(old_owners_, delta.old_line);
+  const auto derives = [&](const ResolvedPrefab* prefab) {
+    return prefab != nullptr && prefab->rank > base->rank;
+  };
+  if (earlier_[base] == nullptr) return std::nullopt;
+  if (derives(overrider) && is_edited_before(delta.old_line)) return Cause{delta.old_line, true};
+  if (overrider == nullptr && rebase != nullptr &&
+      derives(present_owner(new_owners_, rebase->where))) {
+    return Cause{rebase->where, false, rebase};
+  }
+  return std::nullopt;
+}
+
 Cause Blame::edit_behind(const Delta& delta, const Place& before, const Place& after,
                          const ResolvedPrefab& prefab) {
   if (earlier_.empty()) return {};
-  const Cause own = delta.cause();
-  if (delta.is_direct || is_edited_after(delta.new_line)) return own;
+  if (delta.is_direct) return delta.cause();
+  const Rebase* rebase = nearest_rebase(before, after, prefab);
+  if (is_edited_after(delta.new_line)) return loss_behind(delta, rebase).value_or(delta.cause());
   if (is_edited_before(delta.old_line)) return {delta.old_line, true};
-  const Rebase* rebase = nullptr;
-  for (const Place *was = &before, *is = &after; rebase == nullptr && is->child != nullptr;
-       was = was->parent, is = is->parent) {
-    rebase = find_rebase(was->entity->declaration, *is->entity->declaration, is->child->where);
-  }
-  if (rebase == nullptr) rebase = rebase_of_[prefab.body];
-  return rebase == nullptr ? own : Cause{rebase->where, false, rebase};
+  return rebase == nullptr ? delta.cause() : Cause{rebase->where, false, rebase};
 }
 
 }  // namespace prefab::review::detail

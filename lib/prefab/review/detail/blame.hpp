@@ -3,10 +3,12 @@
 #pragma once
 
 #include <deque>
-#include <set>
+#include <optional>
 #include <unordered_map>
+#include <vector>
 
 #include <prefab/review/detail/change.hpp>
+#include <prefab/review/detail/owners.hpp>
 
 namespace prefab::review::detail {
 
@@ -15,8 +17,8 @@ class Blame {
   /// Finds nothing if a side has no sources. `rebases` keeps what causes point at.
   Blame(const Project& before, const Project& after, std::deque<Rebase>& rebases);
 
-  bool is_edited_before(Location where) const { return old_edits_.contains(where); }
-  bool is_edited_after(Location where) const { return new_edits_.contains(where); }
+  bool is_edited_before(Location where) const;
+  bool is_edited_after(Location where) const;
 
   /// The edit behind a difference between these two entities of the prefab `prefab`.
   Cause edit_behind(const Delta& delta, const Place& before, const Place& after,
@@ -26,12 +28,17 @@ class Blame {
   bool compare(const Node& before, const Node& after);
   bool compare_maps(const Node& before, const Node& after);
   const Rebase* find_rebase(const Node* before, const Node& after, Location otherwise);
+  const Rebase* nearest_rebase(const Place& before, const Place& after,
+                               const ResolvedPrefab& prefab);
+  std::optional<Cause> loss_behind(const Delta& delta, const Rebase* rebase);
 
   const Project& before_;
   const Project& after_;
   std::deque<Rebase>& rebases_;
-  std::set<Location> old_edits_;
-  std::set<Location> new_edits_;
+  Owners old_owners_;
+  Owners new_owners_;
+  std::vector<Location> old_edits_;  // Both are sorted.
+  std::vector<Location> new_edits_;
   std::unordered_map<const ResolvedPrefab*, const ResolvedPrefab*> earlier_;  // By new prefab.
   /// The nearest changed `extends` at or above the body of each new prefab or child.
   std::unordered_map<const Node*, const Rebase*> rebase_of_;

@@ -12,6 +12,8 @@ namespace {
 constexpr std::size_t most_items_of_a_kind = 8;
 constexpr std::size_t longest_pair_on_one_line = 70;
 constexpr std::size_t longest_outline = 100;
+constexpr std::size_t longest_line = 300;
+constexpr std::size_t shared_context = 40;
 
 char sign_of(ChangeKind kind) {
   return kind == ChangeKind::added ? '+' : kind == ChangeKind::removed ? '-' : '~';
@@ -28,12 +30,24 @@ std::string subject_text(const Delta& delta, std::string_view path) {
   return text;
 }
 
+/// Cuts most of what two long texts start with, so that the difference is in sight.
+void skip_shared_start(std::string& before, std::string& after) {
+  const auto shared = static_cast<std::size_t>(
+      std::mismatch(before.begin(), before.end(), after.begin(), after.end()).first -
+      before.begin());
+  if (shared < 2 * shared_context) return;
+  std::size_t cut = shared - shared_context;
+  while (cut < shared &&
+         !compiler::detail::first_character(std::string_view(before).substr(cut)).valid)
+    ++cut;
+  before.replace(0, cut, "...");
+  after.replace(0, cut, "...");
+}
+
 /// What was added or removed, after its name.
 std::string outline_text(std::string_view value, bool all) {
   if (value.empty() || value == "{}") return {};
-  const std::string_view shown =
-      all ? value : compiler::detail::first_characters(value, longest_outline);
-  return fmt::format(": {}{}", shown, shown.size() < value.size() ? "..." : "");
+  return ": " + shortened(value, all ? value.size() : longest_outline);
 }
 
 void add_items(const Delta& delta, ChangeKind kind, bool all, std::vector<DigestLine>& lines) {
@@ -62,6 +76,8 @@ std::vector<DigestLine> changed_value(const Delta& delta, std::string subject, b
     lines.push_back({'-', delta.before, 1});
     lines.push_back({'+', delta.after, 1});
   }
+  if (!all && lines.size() == 3 && lines[1].sign == '-' && lines[2].sign == '+')
+    skip_shared_start(lines[1].text, lines[2].text);
   return lines;
 }
 
@@ -85,9 +101,15 @@ std::vector<DigestLine> raw_lines(const Delta& delta, std::string subject, bool 
 
 }  // namespace
 
+std::string shortened(std::string_view text, std::size_t most) {
+  const std::string_view shown = compiler::detail::first_characters(text, most);
+  return fmt::format("{}{}", shown, shown.size() < text.size() ? "..." : "");
+}
+
 std::vector<DigestLine> delta_lines(const Delta& delta, std::string_view path, bool all) {
   std::vector<DigestLine> lines = raw_lines(delta, subject_text(delta, path), all);
-  for (DigestLine& line : lines) line.text = printable(line.text);
+  for (DigestLine& line : lines)
+    line.text = printable(all ? line.text : shortened(line.text, longest_line));
   return lines;
 }
 

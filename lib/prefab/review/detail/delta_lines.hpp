@@ -10,4 +10,7 @@ namespace prefab::review::detail {
 /// One line that says what changed in the entity at `path`, and then any details.
 std::vector<DigestLine> delta_lines(const Delta& delta, std::string_view path, bool all);
 
+/// The first `most` characters, and "..." if there are more.
+std::string shortened(std::string_view text, std::size_t most);
+
 }  // namespace prefab::review::detail

@@ -38,14 +38,15 @@ class MarkdownWriter {
 
   std::string write(const Digest& digest) {
     // The lists of whole prefabs come last, but have their share of the room first.
-    const std::string files =
-        files_text("removed", digest.removed) + files_text("added", digest.added);
+    const std::string files = files_text("removed", digest.removed) +
+                              files_text("added", digest.added) +
+                              names_paragraph(lookalikes_text(digest), digest.lookalikes);
     std::string open;
     std::string rest;
     std::size_t shown = 0;
     for (const DigestGroup& group : digest.groups) {
       const std::string text = group_text(group);
-      if (!fits(files.size() + open.size() + rest.size() + text.size(), comment_budget)) break;
+      if (!fits(files.size() + open.size() + rest.size() + text.size(), comment_budget)) continue;
       (shown++ < most_open_groups ? open : rest) += text;
     }
     std::string out = fmt::format("### {}\n\n{}", digest.headline, open);

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include <prefab/review/detail/diff_output.hpp>
 #include <prefab/review/detail/digest.hpp>
 
@@ -15,6 +17,7 @@ class DiffTextWriter {
     for (const DigestGroup& group : digest.groups) write_group(group);
     write_files('-', "removed", digest.removed);
     write_files('+', "added", digest.added);
+    write_names('\n' + lookalikes_text(digest), digest.lookalikes);
     if (is_cut_) out_ += "\n--all lists everything.\n";
     return std::move(out_);
   }
@@ -34,12 +37,17 @@ class DiffTextWriter {
   void write_group(const DigestGroup& group) {
     out_ += fmt::format("\n{}{}{}\n", group.place, group.place.empty() ? "" : ": ",
                         paint(bold, group.title));
+    const bool has_names = std::any_of(
+        group.runs.begin(), group.runs.end(),
+        [](const DigestRun& run) { return !run.reached.empty() || !run.overriders.empty(); });
     for (const DigestRun& run : group.runs) {
+      // A gap shows which lines a list of names belongs to.
+      if (has_names && &run != &group.runs.front()) out_ += '\n';
       for (const DigestLine& line : run.lines) {
         out_.append(2 + 4 * line.depth, ' ').append(signed_text(line.sign, line.text)) += '\n';
       }
-      write_names("  " + reach_text(run), run.reached);
-      write_names("  " + overriders_text(run), run.overriders);
+      write_names("    " + reach_text(run), run.reached);
+      write_names("    " + overriders_text(run), run.overriders);
     }
   }
 
@@ -58,7 +66,7 @@ class DiffTextWriter {
     const std::size_t few = count_few(names, names_width);
     const bool as_column = style_.all && few < names.size();
     for (std::size_t index = 0; index < (as_column ? names.size() : few); ++index) {
-      out_.append(as_column ? "\n      " : index == 0 ? " " : ", ").append(names[index]);
+      out_.append(as_column ? "\n        " : index == 0 ? " " : ", ").append(names[index]);
     }
     if (!as_column && few < names.size()) {
       out_ += fmt::format(" and {} more", names.size() - few);

@@ -7,9 +7,10 @@
 #include <map>
 #include <set>
 #include <tuple>
-#include <unordered_map>
 
 #include <prefab/review/detail/delta_lines.hpp>
+#include <prefab/review/detail/effects.hpp>
+#include <prefab/review/detail/lookalikes.hpp>
 #include <prefab/review/detail/overriders.hpp>
 #include <prefab/review/detail/owners.hpp>
 
@@ -17,57 +18,14 @@ namespace prefab::review::detail {
 namespace {
 
 constexpr std::size_t most_edits_in_a_group = 25;
+constexpr std::size_t longest_old_value = 30;
 
-/// One difference with one cause, and every entity that shows it.
-struct Effect {
-  std::vector<const Change*> changes;  // By prefab.
-  /// The change that is nearest to the cause: the one with the shortest path.
-  const Change* nearest = nullptr;
-
-  const Cause& edit() const { return nearest->edit; }
-};
-
-bool is_whole_prefab(const Delta& delta) {
-  return delta.subject == Subject::prefab && delta.kind != ChangeKind::changed;
-}
-
-/// Equal for deltas that read the same, though they were found in different values.
-std::string reading_of(const Delta& delta) {
-  std::string key;
-  for (const DigestLine& line :
-       delta_lines(delta, delta.subject == Subject::child ? delta.name : "", true)) {
-    key.append(1, line.sign).append(line.text).append(1, '\n');
-  }
-  return key;
-}
-
-std::vector<Effect> find_effects(const Diff& diff) {
-  std::unordered_map<std::string, std::size_t> readings;
-  std::unordered_map<const Delta*, std::size_t> reading_of_delta;
-  std::map<std::tuple<std::size_t, Location, bool>, std::size_t> indices;
-  std::vector<Effect> effects;
-  for (const Change& change : diff.changes) {
-    if (is_whole_prefab(*change.delta)) continue;
-    const auto [reading, is_unread] = reading_of_delta.try_emplace(change.delta);
-    if (is_unread) {
-      reading->second = readings.emplace(reading_of(*change.delta), readings.size()).first->second;
-    }
-    const auto [index, is_new] = indices.try_emplace(
-        {reading->second, change.edit.where, change.edit.is_old}, effects.size());
-    if (is_new) effects.push_back({.nearest = &change});
-    Effect& effect = effects[index->second];
-    effect.changes.push_back(&change);
-    if (change.path.size() < effect.nearest->path.size()) effect.nearest = &change;
-  }
-  return effects;
-}
-
-std::vector<std::string_view> prefabs_of(const Effect& effect) {
-  std::vector<std::string_view> prefabs;
-  for (const Change* change : effect.changes) {
-    if (prefabs.empty() || prefabs.back() != change->prefab) prefabs.push_back(change->prefab);
-  }
-  return prefabs;
+std::vector<DigestLine> effect_lines(const Effect& effect, bool all) {
+  if (!effect.was_mixed) return delta_lines(*effect.nearest->delta, effect.nearest->path, all);
+  Delta delta = *effect.nearest->delta;
+  delta.before = "various values";
+  delta.items.clear();
+  return delta_lines(delta, effect.nearest->path, all);
 }
 
 std::string headline_of(const Diff& diff) {
@@ -123,11 +81,13 @@ class Grouper {
     std::vector<DigestGroup> groups;
     groups.reserve(by_owner.size());
     for (auto& [key, members] : by_owner) groups.push_back(make_group(members));
-    const auto file_of = [](const DigestGroup& group) {
-      return std::string_view(group.place).substr(0, group.place.rfind(':'));
+    // A shorter line number is a smaller one.
+    const auto position_of = [](const DigestGroup& group) {
+      const std::string_view place = group.place;
+      return std::tuple(place.substr(0, place.rfind(':')), place.size(), place);
     };
     std::stable_sort(groups.begin(), groups.end(), [&](const auto& a, const auto& b) {
-      return std::pair(b.prefab_count, file_of(a)) < std::pair(a.prefab_count, file_of(b));
+      return std::pair(b.prefab_count, position_of(a)) < std::pair(a.prefab_count, position_of(b));
     });
     return groups;
   }
@@ -146,13 +106,21 @@ class Grouper {
     return present == nullptr ? name : present->name;
   }
 
+  bool is_new_prefab(const Definition& prefab) const {
+    const auto was_there = [&](const Name& name) {
+      return diff_.before->find_prefab(name.text) != nullptr;
+    };
+    return !was_there({prefab.name}) &&
+           std::none_of(prefab.was.begin(), prefab.was.end(), was_there);
+  }
+
   std::string group_key(const Effect& effect) const {
     std::string key;
     if (diff_.has_causes) {
       return key.append(owner_name(effect.edit()))
           .append(owner_of(effect.edit()).is_type ? "\1" : "");
     }
-    for (const std::string_view prefab : prefabs_of(effect)) key.append(prefab).append(1, '\0');
+    for (const std::string_view prefab : effect.prefabs()) key.append(prefab).append(1, '\0');
     return key;
   }
 
@@ -176,10 +144,13 @@ class Grouper {
       home = is_type ? "" : owner_name(first);
       group.place = line_text(diff_.side_of(first), first.where) + (first.is_old ? " (old)" : "");
       group.title = (is_type ? "schema of " : "") + printable(owner_name(first));
+      if (!is_type && !first.is_old && is_new_prefab(*owner_of(first).definition))
+        group.title += " (new)";
     } else {
       group.title = home.empty() ? counted(prefabs.size(), "prefab") : printable(home);
     }
     add_runs(effects, home, group);
+    for (DigestRun& run : group.runs) run.is_schemas = home.empty();
     return group;
   }
 
@@ -202,8 +173,7 @@ class Grouper {
         lines.push_back(
             {'~', fmt::format("extends: {} -> {}{}", rebase->before, rebase->after, suffix)});
       }
-      std::vector<DigestLine> own =
-          delta_lines(*effect->nearest->delta, effect->nearest->path, all_);
+      std::vector<DigestLine> own = effect_lines(*effect, all_);
       if (rebase == nullptr) own.front().text += suffix;
       for (DigestLine& line : own) {
         line.depth += rebase == nullptr ? 0 : 1;
@@ -218,7 +188,11 @@ class Grouper {
   /// Where an edit stands, if not on the line that its group names.
   std::string line_suffix(const Cause& edit, const Cause& first) const {
     if (!edit.where) return {};
-    const std::uint32_t line = diff_.side_of(edit).line_of(edit.where);
+    const Project& side = diff_.side_of(edit);
+    if (side.source_of(edit.where).name != diff_.side_of(first).source_of(first.where).name) {
+      return fmt::format("  ({}{})", edit.is_old ? "old " : "", line_text(side, edit.where));
+    }
+    const std::uint32_t line = side.line_of(edit.where);
     if (edit.is_old == first.is_old && line == diff_.side_of(first).line_of(first.where)) return {};
     return fmt::format("  ({}line {})", edit.is_old ? "old " : "", line);
   }
@@ -231,17 +205,27 @@ class Grouper {
       const std::string_view prefab = (*first)->prefab;
       const auto end = std::find_if(first, changes.end(),
                                     [&](const Change* change) { return change->prefab != prefab; });
-      std::string paths;
-      if (end - first > 1 && !all_) {
-        paths = counted(end - first, "entity", "entities");
-      } else if (end - first > 1 || (*first)->path != effect.nearest->path) {
-        for (; first != end; ++first) paths += (paths.empty() ? "" : ", ") + (*first)->path;
-      }
-      reached.push_back(
-          printable(paths.empty() ? std::string(prefab) : fmt::format("{} ({})", prefab, paths)));
+      const std::string details = details_of(effect, {first, end});
+      reached.push_back(printable(details.empty() ? std::string(prefab)
+                                                  : fmt::format("{} ({})", prefab, details)));
       first = end;
     }
     return reached;
+  }
+
+  /// What sets the changes of one prefab apart from the effect as it is shown.
+  std::string details_of(const Effect& effect, std::span<const Change* const> changes) const {
+    if (changes.size() > 1 && !all_) return counted(changes.size(), "entity", "entities");
+    std::string details;
+    for (const Change* change : changes) {
+      if (!details.empty()) details += ", ";
+      const bool has_path = changes.size() > 1 || change->path != effect.nearest->path;
+      if (has_path) details += change->path;
+      if (!effect.was_mixed) continue;
+      details.append(has_path ? " was " : "was ")
+          .append(shortened(change->delta->before, all_ ? std::string::npos : longest_old_value));
+    }
+    return details;
   }
 
   std::vector<std::string> overriders_of(const Effect& effect) const {
@@ -264,8 +248,12 @@ class Grouper {
 }  // namespace
 
 Digest make_digest(const Diff& diff, bool all) {
-  return {headline_of(diff), Grouper(diff, all).groups(), whole_prefabs(diff, ChangeKind::removed),
-          whole_prefabs(diff, ChangeKind::added)};
+  Digest digest{headline_of(diff), Grouper(diff, all).groups(),
+                whole_prefabs(diff, ChangeKind::removed), whole_prefabs(diff, ChangeKind::added)};
+  for (const auto& [before, after] : find_lookalikes(diff)) {
+    digest.lookalikes.push_back(printable(fmt::format("{} -> {}", before, after)));
+  }
+  return digest;
 }
 
 std::string reach_text(const DigestRun& run) {
@@ -273,8 +261,14 @@ std::string reach_text(const DigestRun& run) {
 }
 
 std::string overriders_text(const DigestRun& run) {
-  return counted(run.overriders.size(), "descendant overrides it and does not change",
-                 "descendants override it and do not change");
+  const std::size_t count = run.overriders.size();
+  return counted(count, run.is_schemas ? "prefab" : "descendant") +
+         (count == 1 ? " overrides it and does not change" : " override it and do not change");
+}
+
+std::string lookalikes_text(const Digest& digest) {
+  return counted(digest.lookalikes.size(), "prefab looks", "prefabs look") +
+         " renamed, with the same values but no 'was'";
 }
 
 std::string file_text(const DigestFile& file) { return file.file.empty() ? "prefabs" : file.file; }
@@ -289,7 +283,7 @@ std::size_t count_few(const std::vector<std::string>& names, std::size_t width) 
   std::size_t count = 0;
   for (std::size_t used = 0; count < names.size(); ++count) {
     used += names[count].size() + 2;
-    if (used > width && count != 0) break;
+    if (used > width && count >= 3) break;
   }
   return count + 1 == names.size() ? names.size() : count;
 }

@@ -24,6 +24,7 @@ struct DigestRun {
   std::vector<std::string> reached;
   /// The prefabs that inherit the edit, but write over it.
   std::vector<std::string> overriders;
+  bool is_schemas = false;  ///< The edit is to a schema, which has users and no descendants.
 };
 
 /// The edits to one prefab or type; between bundles, those that reach the same prefabs.
@@ -45,19 +46,23 @@ struct Digest {
   std::vector<DigestGroup> groups;  ///< Those that reach the most prefabs come first.
   std::vector<DigestFile> removed;
   std::vector<DigestFile> added;
+  /// "Old -> New", for each removed prefab that has the values of an added one.
+  std::vector<std::string> lookalikes;
 };
 
 /// The diff must be in YAML notation. Unless `all` is set, long lists of edits and items are cut
 /// short; lists of prefabs never are.
 Digest make_digest(const Diff& diff, bool all);
 
-/// What stands before each list of names. The first two hold no text of a user's.
+/// What stands before each list of names. Only the last holds text of a user's.
 std::string reach_text(const DigestRun& run);
 std::string overriders_text(const DigestRun& run);
+std::string lookalikes_text(const Digest& digest);
 std::string file_text(const DigestFile& file);
 
 std::size_t count_prefabs(const std::vector<DigestFile>& files);
-/// How many of the first names to show in about `width` characters. At least one.
+/// How many of the first names to show in about `width` characters. It may be
+/// exceeded to show three.
 std::size_t count_few(const std::vector<std::string>& names, std::size_t width);
 
 }  // namespace prefab::review::detail

@@ -76,9 +76,11 @@ void Provenance::explain(const std::string& label, const Value& value, const Pla
 }
 
 void Provenance::explain_parts(const std::string& label, const Value& value, const Place& place) {
+  in_vector_ = prefab::detail::is_vector(value.type->kind);
   for (std::size_t index = 0; index < value.items().size(); ++index) {
     explain(label_below(label, value.type->fields[index].name), *value.items()[index], place);
   }
+  in_vector_ = false;
 }
 
 void Provenance::explain_entries(const std::string& label, const Value& map, const Place& place) {
@@ -144,8 +146,10 @@ void Provenance::add_items(const Value& list, const Place& place) {
 }
 
 void Provenance::add_overridden(const Value& value, const Place& place) {
-  for (const Value* earlier = value.overrode; earlier != nullptr; earlier = earlier->overrode) {
-    add(1, "overrides " + written_text(*earlier, place), *earlier);
+  for (const Value* later = &value; later->overrode != nullptr; later = later->overrode) {
+    // Under a lane's default lies only the zero that nobody wrote.
+    if (in_vector_ && later->is_default) return;
+    add(1, "overrides " + written_text(*later->overrode, place), *later->overrode);
   }
 }
 

@@ -44,6 +44,7 @@ class Provenance {
   std::vector<ExplainRow>& rows_;
   std::string_view wanted_;
   std::size_t depth_;
+  bool in_vector_ = false;
 };
 
 }  // namespace prefab::review::detail

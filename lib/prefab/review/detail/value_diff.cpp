@@ -190,7 +190,7 @@ void ValueDiffer::report_whole(const Bound& before, const Bound& after) {
     const auto [was, is] = first_difference(differing->first, differing->second);
     const bool is_schemas = was->is_default && is->is_default;
     if (!is_list || is_schemas || blame_.is_edited_after(is->where)) lines = {was, is};
-    if (!is_list) delta.written = is;
+    if (!is_list && is->where) delta.written = is;
   }
   delta.old_line = lines.first->where;
   delta.new_line = lines.second->where;

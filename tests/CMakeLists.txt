@@ -47,6 +47,14 @@ if(UNIX)
   prefab_test(prefabc prefab::core nlohmann_json::nlohmann_json)
   target_compile_definitions(prefabc_test PRIVATE PREFABC_PATH="$<TARGET_FILE:prefabc>")
   add_dependencies(prefabc_test prefabc)
+
+  # Debian's python3-jsonschema and python3-yaml are for the system's own interpreter.
+  find_program(PREFAB_PYTHON python3 HINTS /usr/bin REQUIRED)
+  foreach(script json_schema recipes)
+    add_test(NAME review.${script} COMMAND "${PREFAB_PYTHON}"
+      "${CMAKE_CURRENT_SOURCE_DIR}/review/${script}_test.py" $<TARGET_FILE:prefabc>)
+    set_tests_properties(review.${script} PROPERTIES LABELS review)
+  endforeach()
 endif()
 
 prefab_test(event prefab::runtime)

@@ -1,0 +1,173 @@
+#include "diffing.hpp"
+
+namespace prefab::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+std::string many_items(int count) {
+  std::string yaml = R"(prefabs:
+  Item:
+    abstract: true
+    components:
+      Health: {max: 5}
+  Anvil: {extends: Item, components: {Health: {max: 900}}}
+)";
+  for (int index = 0; index < count; ++index) {
+    yaml += "  Teacup" + std::to_string(1000 + index) + ": {extends: Item}\n";
+  }
+  return yaml;
+}
+
+std::string markdown_between(const std::string& before, const std::string& after,
+                             bool all = false) {
+  const review::detail::Sides sides = sides_of(source_side(before), source_side(after));
+  return diff_markdown(compare_sides(sides, review::detail::Notation::yaml), {all});
+}
+
+TEST(DiffText, OneEditIsShownOnceWithItsReachAndItsOverriders) {
+  const std::string before = many_items(40);
+  const std::string after = replaced(before, "max: 5", "max: 6");
+  EXPECT_EQ(text_between(before, after), R"(40 prefabs differ: 40 changed
+
+a.yaml:5: Item
+  ~ Health.max: 5 -> 6
+    reaches 40 prefabs: Teacup1000, Teacup1001, Teacup1002, Teacup1003, Teacup1004 and 35 more
+    1 descendant overrides it and does not change: Anvil
+
+--all lists everything.
+)");
+  EXPECT_THAT(text_between(before, after, {.all = true}), HasSubstr("  Teacup1039\n"));
+  EXPECT_EQ(text_between(before, before), "");
+}
+
+TEST(DiffText, ListsAndFlagsShowTheirItems) {
+  EXPECT_EQ(
+      text_between(
+          "prefabs: {A: {components: {Loot: {tags: [a, b, c]}, Collider: {hits: [ship, wall]}}}}",
+          "prefabs: {A: {components: {Loot: {tags: [a, c, d]}, Collider: {hits: [wall]}}}}"),
+      R"(1 prefab differs: 1 changed
+
+a.yaml:1: A
+  ~ Loot.tags:
+      - "b"
+      + "d"
+  ~ Collider.hits:
+      - ship
+)");
+}
+
+TEST(DiffText, WhatFollowsFromOtherBasesStandsUnderThatExtends) {
+  const std::string before = R"(prefabs:
+  Soft: {abstract: true, components: {Health: {max: 1}}}
+  Hard: {abstract: true, components: {Health: {max: 9}, Enemy: {}}}
+  Crate: {extends: Soft}
+  Room: {children: {box: {extends: Crate}}}
+)";
+  EXPECT_EQ(text_between(before, replaced(before, "extends: Soft", "extends: Hard")),
+            R"(2 prefabs differ: 2 changed
+
+a.yaml:4: Crate
+  ~ extends: Soft -> Hard
+      + Enemy
+      ~ Health.max: 1 -> 9
+    reaches 2 prefabs: Crate, Room (/box)
+)");
+}
+
+TEST(DiffText, ADeletedOverrideIsNotBlamedOnTheBaseThatItHid) {
+  const std::string before = R"(prefabs:
+  Base: {components: {Health: {max: 1}}}
+  Leaf: {extends: Base, components: {Health: {max: 7}}}
+)";
+  const std::string text =
+      text_between(before, replaced(replaced(before, "max: 7", ""), "max: 1", "max: 2"));
+  EXPECT_THAT(text, HasSubstr("a.yaml:2: Base\n  ~ Health.max: 1 -> 2\n"));
+  EXPECT_THAT(text, HasSubstr("a.yaml:3 (old): Leaf\n  ~ Health.max: 7 -> 2\n"));
+}
+
+TEST(DiffText, ASlipInANewlyExtractedBaseIsShownOnceThere) {
+  EXPECT_THAT(
+      text_between(
+          "prefabs: {A: {components: {Health: {max: 1}}}, B: {components: {Health: {max: 1}}}}",
+          "prefabs: {A: {extends: New}, B: {extends: New}, New: {abstract: true, components: "
+          "{Health: {max: 2}}}}"),
+      testing::EndsWith(
+          "a.yaml:1: New (new)\n  ~ Health.max: 1 -> 2\n    reaches 2 prefabs: A, B\n"));
+}
+
+TEST(DiffText, OneLineThatReplacesSeveralValuesIsOneEdit) {
+  EXPECT_THAT(
+      text_between(
+          "prefabs: {A: {components: {Health: {max: 1}}}, B: {components: {Health: {max: 2}}}}",
+          "prefabs: {A: {extends: C}, B: {extends: C}, C: {abstract: true, components: {Health: "
+          "{max: 3}}}}"),
+      testing::EndsWith("max: various values -> 3\n    reaches 2 prefabs: A (was 1), B (was 2)\n"));
+}
+
+TEST(DiffText, ARenameWithoutWasIsPointedOut) {
+  EXPECT_THAT(
+      text_between("prefabs: {Old: {components: {Enemy: {}}}, Gone: {}}",
+                   "prefabs: {New: {components: {Enemy: {}}}, Fresh: {}}"),
+      testing::EndsWith("1 prefab looks renamed, with the same values but no 'was': Old -> New\n"));
+}
+
+TEST(DiffText, TheDifferenceAtTheEndOfALongValueStaysInSight) {
+  const std::string before =
+      "prefabs: {A: {components: {Sprite: {state: " + std::string(900, 'x') + "old}}}}";
+  EXPECT_THAT(text_between(before, replaced(before, "old", "new")),
+              HasSubstr("+ ..." + std::string(40, 'x') + "new\"\n"));
+}
+
+TEST(DiffText, ARenamedComponentIsOneLineHoweverManyHaveIt) {
+  const std::string prefabs = "prefabs: {A: {components: {Old: {}}}, B: {extends: A}}\n";
+  EXPECT_EQ(
+      text_between(prefabs + "components: {Old: {}}", prefabs + "components: {New: {was: [Old]}}"),
+      R"(2 prefabs differ: 2 changed
+
+a.yaml:2: schema of New
+  ~ New: renamed from Old
+    reaches 2 prefabs: A, B
+)");
+}
+
+TEST(DiffText, BundlesAreGroupedByWhatTheyReach) {
+  const std::string before = many_items(2);
+  const auto sides =
+      sides_of(bundle_side(before), bundle_side(replaced(before, "max: 5", "max: 6")));
+  EXPECT_THAT(
+      diff_text(compare_sides(sides, review::detail::Notation::yaml)),
+      HasSubstr(
+          "\n2 prefabs\n  ~ Health.max: 5 -> 6\n    reaches 2 prefabs: Teacup1000, Teacup1001\n"));
+}
+
+TEST(DiffText, ControlCharactersInNamesAreEscaped) {
+  EXPECT_THAT(text_between("", R"(prefabs: {"A\e[2J\nB": {}})"), HasSubstr(R"(A\x1b[2J\nB)"));
+}
+
+TEST(DiffMarkdown, UsersTextStaysInsideCode) {
+  const std::string before = R"(prefabs: {"`<b>@all": {components: {Sprite: {state: a}}}})";
+  EXPECT_EQ(markdown_between(before, replaced(before, "state: a", R"(state: "\n```\n# x")")),
+            "### 1 prefab differs: 1 changed\n\n"
+            "**`` `<b>@all ``** in `a.yaml:1`\n\n"
+            "```diff\n~ Sprite.state: \"a\" -> \"\\n```\\n# x\"\n```\n");
+}
+
+TEST(DiffMarkdown, LongPartsAreFoldedAndTheWholeFitsAComment) {
+  const auto project = [](char letter) {
+    std::string yaml = "prefabs:\n";
+    for (int index = 0; index < 200; ++index) {
+      yaml += "  P" + std::to_string(index) +
+              ": {components: {Sprite: {state: " + std::string(150, letter) + "}}}\n";
+    }
+    return yaml;
+  };
+  const std::string comment = markdown_between(project('a'), project('b'));
+  EXPECT_LT(comment.size(), 65'536U);
+  EXPECT_THAT(comment, HasSubstr("</details>\n\nNo room here for "));
+  EXPECT_THAT(markdown_between(project('a'), project('b'), true), Not(HasSubstr("No room")));
+}
+
+}  // namespace
+}  // namespace prefab::test

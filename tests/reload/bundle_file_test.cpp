@@ -21,8 +21,6 @@ class WatchedBundle : public Reloading {
   std::filesystem::path path = folder.path() / "game.pfb";
 };
 
-}  // namespace
-
 TEST_F(WatchedBundle, ItLoadsAgainOnlyWhenTheBytesChange) {
   save(baked(1));
   BundleFile file = BundleFile::open(library, path).value();
@@ -64,4 +62,5 @@ TEST_F(WatchedBundle, OpeningAMissingFileFails) {
   EXPECT_TRUE(fails_with(BundleFile::open(library, path), ErrorCode::io, "game.pfb"));
 }
 
+}  // namespace
 }  // namespace prefab::specimen

@@ -19,8 +19,6 @@ class ReloadingArguments : public Reloading {
   Parameter<std::int32_t> power() const { return thing.parameter<std::int32_t>("power").value(); }
 };
 
-}  // namespace
-
 TEST_F(ReloadingArguments, AnArgumentOutranksANewDefaultAndFollowsItsParameter) {
   const Entity plain = spawn(powering(&Health::current));
   const Entity given = tracker.spawn(thing, {.args = {power()(9)}}).value();
@@ -126,4 +124,5 @@ TEST_F(Reloading, AWorldOnAnotherThreadCatchesUpByItself) {
   other.join();
 }
 
+}  // namespace
 }  // namespace prefab::specimen

@@ -10,9 +10,6 @@
 
 namespace prefab::detail {
 
-/// Equal in meaning: padding and unused room do not count, and handles compare by their data.
-bool same_value(const Type& type, const std::byte* left, const std::byte* right);
-
 /// A field that the author changed, and whose new value the instance does not have.
 struct FieldEdit {
   const Type* part;

@@ -4,29 +4,10 @@
 
 namespace prefab::detail {
 
-std::span<const std::uint32_t> entity_patches_in(const FlatColumn& column, std::uint32_t row) {
-  const auto start_of = [&](std::uint64_t which) {
-    return std::lower_bound(column.entity_patches.begin(), column.entity_patches.end(),
-                            which * column.type->size);
-  };
-  return {start_of(row), start_of(row + 1)};
-}
-
 std::vector<std::byte> Baked::value(const FlatColumn& column, std::uint32_t row) const {
-  const std::size_t start = std::size_t{row} * column.type->size;
-  std::vector<std::byte> bytes(column.values + start, column.values + start + column.type->size);
-  for (const std::uint32_t offset : entity_patches_in(column, row)) {
-    store(&bytes[offset - start], entities[load<Entity>(column.values + offset).index]);
-  }
-  const std::vector<ParameterPatch>& patches = column.parameter_patches;
-  for (auto patch =
-           std::partition_point(patches.begin(), patches.end(),
-                                [&](const ParameterPatch& one) { return one.offset < start; });
-       patch != patches.end() && patch->offset < start + bytes.size(); ++patch) {
-    if (const std::byte* argument = arguments[patch->parameter].first) {
-      copy_bytes(&bytes[patch->offset - start], argument + patch->from, patch->part->size);
-    }
-  }
+  std::vector<std::byte> bytes(column.type->size);
+  FlatRow(column, row)
+      .write({.entities = entities.data(), .arguments = arguments.data()}, bytes.data());
   return bytes;
 }
 

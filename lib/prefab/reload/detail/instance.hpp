@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include <prefab/command/detail/arguments.hpp>
+#include <prefab/command/detail/flat_row.hpp>
 #include <prefab/command/prefab.hpp>
 #include <prefab/reload/detail/version.hpp>
 
@@ -46,8 +46,5 @@ Result<std::vector<BoundArgument>> bind_kept_arguments(const Instance& instance,
                                                        const Version& version);
 
 bool has_parameter(const Version& version, Text name);
-
-/// The part of `column.entity_patches` that lies in one row.
-std::span<const std::uint32_t> entity_patches_in(const FlatColumn& column, std::uint32_t row);
 
 }  // namespace prefab::detail

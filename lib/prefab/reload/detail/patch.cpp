@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <prefab/reload/detail/edits.hpp>
+#include <prefab/schema/detail/equality.hpp>
 #include <prefab/world/world.hpp>
 
 namespace prefab::detail {
@@ -113,10 +114,9 @@ void Patch::raise_events_of_new_entities() {
 void Patch::mark_relative_handles(EntityRecorder recorded, const FlatColumn& column,
                                   std::uint32_t row, const std::byte* value) {
   if (column.type->kind != Kind::opaque) return;
-  for (const std::uint32_t in_column : entity_patches_in(column, row)) {
-    const std::uint32_t offset = in_column % column.type->size;
+  FlatRow(column, row).for_each_handle([&](std::uint32_t offset) {
     if (is_relative(load<Entity>(value + offset))) recorded.patch_entity(offset);
-  }
+  });
 }
 
 void Patch::update_components(std::uint32_t entity) {

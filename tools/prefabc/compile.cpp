@@ -3,6 +3,7 @@
 #include <prefab/compiler/detail/text.hpp>
 
 #include "project_options.hpp"
+#include "watch.hpp"
 
 namespace prefabc {
 namespace {
@@ -20,16 +21,42 @@ class Compile final : public Subcommand {
         {"--level", Count{&level_, 0, 22}, "N", "zstd's level (default: 3); 0 does not compress"});
     usage.options.push_back(
         {"--no-flatten", &keep_calls_, "", "Store each nested prefab once, and call it"});
+    usage.options.push_back(
+        {"--watch", &keep_watching_, "", "Keep running, and bake again at each change"});
     project_.add_asset_root_to(usage);
     project_.add_to(usage);
     return usage;
   }
 
   Exit run(Console& console) override {
+    const prefab::compiler::Input input = project_.input();
+    return keep_watching_ ? watch(input, console) : deliver(compile(input, console), console);
+  }
+
+ private:
+  using Compilation = prefab::compiler::Compilation;
+
+  Compilation compile(const prefab::compiler::Input& input, Console& console) const {
+    return prefab::compiler::compile(
+        input, {project_.read_options(console), {static_cast<int>(level_), !keep_calls_}});
+  }
+
+  /// Returns only if the output may not be written, which no edit can mend.
+  Exit watch(const prefab::compiler::Input& input, Console& console) const {
+    for (SourceWatch sources(input.paths);; sources.wait()) {
+      Compilation result = compile(input, console);
+      while (!sources.follow(result)) result = compile(input, console);
+      try {
+        if (deliver(result, console) == Exit::trouble && result) return Exit::trouble;
+      } catch (const prefab::Exception& exception) {
+        console.fail(exception.error());
+      }
+      console.flush();
+    }
+  }
+
+  Exit deliver(const Compilation& result, Console& console) const {
     using prefab::compiler::detail::counted;
-    const prefab::compiler::Compilation result = prefab::compiler::compile(
-        project_.input(),
-        {project_.read_options(console), {static_cast<int>(level_), !keep_calls_}});
     if (const Exit status = console.report(result); status != Exit::success) return status;
     console.summarize(fmt::format("Compiled {} ({}) into {} ({})",
                                   counted(result.prefab_count, "prefab"),
@@ -38,11 +65,11 @@ class Compile final : public Subcommand {
     return output_.write(result.bundle, result, console);
   }
 
- private:
   ProjectOptions project_;
   OutputOptions output_;
   std::uint64_t level_ = static_cast<std::uint64_t>(prefab::BakeOptions{}.level);
   bool keep_calls_ = false;
+  bool keep_watching_ = false;
 };
 
 }  // namespace

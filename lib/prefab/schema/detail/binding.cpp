@@ -33,7 +33,7 @@ bool describes(const Registry& registry, std::string_view expression, const Type
 
 std::string member_type_name(const Registry& registry, const CppMember& member) {
   if (const Result<const Type*> type = registry.find(member.type)) return (*type)->name;
-  if (member.type.find("reordered") != std::string::npos) return "a vector that does not start with x";
+  if (member.type.find("reordered") != std::string::npos) return "a vector not in the order x, y, z, w";
   return fmt::format("a type of {} bytes that is not bound to it", member.size);
 }
 

@@ -28,6 +28,17 @@ concept ForeignVector =
      (sizeof(T) == 16 && std::same_as<decltype(T::z), float> &&
       std::same_as<decltype(T::w), float>));
 
+template <ForeignVector T>
+bool has_lanes_in_order() {
+  const T probe{};
+  const auto is_lane = [&](const float& lane, std::size_t index) {
+    return bytes_of(lane) == bytes_of(probe) + index * sizeof(float);
+  };
+  bool in_order = is_lane(probe.x, 0) && is_lane(probe.y, 1);
+  if constexpr (sizeof(T) > 8) in_order = in_order && is_lane(probe.z, 2);
+  return in_order;
+}
+
 template <class T>
 struct Expression {
   static std::string get() {
@@ -48,10 +59,10 @@ struct Expression {
     } else if constexpr (std::is_enum_v<T>) {
       return key_expression(type_key<T>) + "|" + Expression<std::underlying_type_t<T>>::get();
     } else if constexpr (ForeignVector<T>) {
-      const T probe{};
-      const bool in_order = bytes_of(probe.x) == bytes_of(probe);
-      return key_expression(type_key<T>) + (in_order ? "|vec" : "|reordered-vec") +
+      return key_expression(type_key<T>) + (has_lanes_in_order<T>() ? "|vec" : "|reordered-vec") +
              std::to_string(sizeof(T) / sizeof(float));
+    } else if constexpr (requires { sizeof(T::x); }) {
+      return key_expression(type_key<T>) + "|not-floats";  // Such as `glm::ivec3`.
     } else {
       return key_expression(type_key<T>);
     }

@@ -1,0 +1,148 @@
+#include <prefab/compiler/own_types.hpp>
+
+#include <fmt/core.h>
+
+#include <map>
+#include <utility>
+
+#include <prefab/compiler/detail/emit/default_text.hpp>
+#include <prefab/compiler/detail/project.hpp>
+#include <prefab/schema/detail/equality.hpp>
+#include <prefab/schema/detail/text.hpp>
+#include <prefab/schema/detail/validation.hpp>
+
+namespace prefab::compiler {
+namespace {
+
+constexpr const char* own_schema_name = "<C++ schema>";
+
+Error unwritable(std::string_view place, std::string_view why) {
+  return {ErrorCode::invalid_schema, fmt::format("{} cannot be written as YAML: {}", place, why)};
+}
+
+std::string_view section_for(const Type& type) {
+  if (type.role != Role::value) return type.role == Role::component ? "components" : "events";
+  if (type.kind == Kind::structure) return "structs";
+  return type.kind == Kind::variant ? "unions" : type.kind == Kind::flags ? "flags" : "enums";
+}
+
+/// `list<array<u8>>, capacity: 4, size: 2`. The language gives the one `capacity` to the outermost
+/// list, and the one `size` to the only array.
+std::string type_with_counts(const Type& type, const std::string& place) {
+  std::string opening;
+  std::string closing;
+  std::string counts;
+  bool is_in_list = false;
+  bool is_in_array = false;
+  const Type* inner = &type;
+  for (; inner->kind >= Kind::array && inner->kind <= Kind::map; inner = inner->item) {
+    const bool is_array = inner->kind == Kind::array;
+    if (is_array ? is_in_array : inner->kind == Kind::inline_list && is_in_list) {
+      prefab::detail::throw_error(
+          unwritable(place, "put the inner part of " + type.name + " in a struct"));
+    }
+    opening += inner->name.substr(0, inner->name.find('<') + 1);
+    closing += '>';
+    if (inner->count != 0)
+      counts += fmt::format(", {}: {}", is_array ? "size" : "capacity", inner->count);
+    is_in_array = is_in_array || is_array;
+    is_in_list = is_in_list || inner->kind == Kind::list || inner->kind == Kind::inline_list;
+  }
+  return opening + inner->name + closing + counts;
+}
+
+std::string field_yaml(const Type& owner, const Field& field, const std::byte* value) {
+  std::string text = type_with_counts(*field.type, owner.name + '.' + field.name);
+  const std::vector<std::byte> implied = detail::implied_bytes(*field.type);
+  if (!prefab::detail::same_value(*field.type, value, implied.data())) {
+    text += ", default: " + detail::yaml_over(*field.type, value, implied.data());
+  }
+  if (field.range.min) text += ", min: " + detail::yaml_number(*field.range.min);
+  if (field.range.max) text += ", max: " + detail::yaml_number(*field.range.max);
+  return text.find(',') == std::string::npos ? text : "{type: " + text + "}";
+}
+
+std::string struct_yaml(const Type& type) {
+  const bool is_gapped = type.storage == Storage::gapped;
+  if (type.fields.empty()) return is_gapped ? " {storage: gapped}\n" : " {}\n";
+  const std::vector<std::byte> defaults = detail::implied_bytes(type);
+  if (const auto problem = prefab::detail::check_values(type, {defaults.data(), 1, type.size})) {
+    prefab::detail::throw_error(unwritable(type.name, "the default of " + type.name + *problem));
+  }
+  std::string text = is_gapped ? "\n    storage: gapped\n    fields:\n" : "\n    fields:\n";
+  for (const Field& field : type.fields) {
+    text +=
+        fmt::format("      {}: {}\n", field.name, field_yaml(type, field, &defaults[field.offset]));
+  }
+  return text;
+}
+
+std::string union_yaml(const Type& type) {
+  std::string text = "\n    cases:\n";
+  for (const Field& one : type.fields) {
+    text += fmt::format("      {}: {}\n", one.name, one.type == nullptr ? "null" : one.type->name);
+  }
+  return text;
+}
+
+std::string enumerators_yaml(const Type& type) {
+  std::string text = fmt::format("\n    type: {}\n    values:\n", type.item->name);
+  std::uint64_t next_bit = 1;
+  for (const auto& [name, value] : type.enumerators) {
+    if (type.kind == Kind::enumeration) {
+      text +=
+          fmt::format("      {}: {}\n", name,
+                      prefab::detail::value_to_string(*type.item, prefab::detail::bytes_of(value)));
+    } else if (value == std::exchange(next_bit, next_bit << 1U) &&
+               !prefab::detail::is_signed(type.item->kind)) {
+      text += fmt::format("      - {}\n", name);
+    } else {
+      prefab::detail::throw_error(
+          unwritable(type.name + '.' + name,
+                     "flags need an unsigned type, and must name each bit from 0 upwards"));
+    }
+  }
+  return text;
+}
+
+/// Throws `Exception` on what cannot be written.
+std::string schema_yaml(const Registry& registry) {
+  std::map<std::string_view, std::string> sections;
+  for (const Type* type : registry.types()) {
+    if (type->kind == Kind::opaque) continue;
+    sections[section_for(*type)] += "  " + type->name + ':' +
+                                    (type->kind == Kind::structure ? struct_yaml(*type)
+                                     : type->kind == Kind::variant ? union_yaml(*type)
+                                                                   : enumerators_yaml(*type));
+  }
+  std::string text = "# Written from the game's C++ types. Edit those, not this file.\n";
+  for (const auto& [name, types] : sections) text += fmt::format("\n{}:\n{}", name, types);
+  return text;
+}
+
+}  // namespace
+
+Result<std::string> write_schema(const Registry& registry) {
+  std::string text;
+  try {
+    text = schema_yaml(registry);
+  } catch (const Exception& exception) {
+    return exception.error();
+  }
+  // The language has rules that C++ does not, and only its reader knows them all.
+  const Report report =
+      detail::load_project({.sources = {{own_schema_name, text}}}, {.schemas_only = true}).report;
+  if (report) return text;
+  return unwritable("the schema", '\n' + format_diagnostics(report.diagnostics));
+}
+
+Compilation compile(const Registry& registry, Input input, const CompileOptions& options) {
+  try {
+    input.sources.push_back({own_schema_name, schema_yaml(registry)});
+  } catch (const Exception& exception) {
+    return {{.status = Status::invalid, .diagnostics = {{.message = exception.what()}}}};
+  }
+  return compile(std::move(input), options);
+}
+
+}  // namespace prefab::compiler

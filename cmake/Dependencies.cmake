@@ -20,5 +20,8 @@ if(PREFAB_BUILD_COMPILER)
   prefab_find(CLI11 CLI11::CLI11)
 endif()
 
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(EnTT 3.16 QUIET)
+endif()
+
 include("${CMAKE_CURRENT_LIST_DIR}/DependencyNames.cmake")
-set(PREFAB_YAML prefab::yaml)

@@ -20,6 +20,13 @@ target_link_libraries(prefab_runtime PUBLIC prefab::core PRIVATE fmt::fmt)
 prefab_library(play2d play2d)
 target_link_libraries(prefab_play2d PUBLIC prefab::runtime)
 
+# Only templates, which are compiled against the game's own EnTT, wherever that comes from.
+add_library(prefab_entt INTERFACE)
+add_library(prefab::entt ALIAS prefab_entt)
+set_target_properties(prefab_entt PROPERTIES EXPORT_NAME entt)
+set_property(GLOBAL APPEND PROPERTY PREFAB_LIBRARIES prefab_entt)
+target_link_libraries(prefab_entt INTERFACE prefab::core $<TARGET_NAME_IF_EXISTS:EnTT::EnTT>)
+
 if(PREFAB_BUILD_COMPILER)
   prefab_library(compiler compiler review)
   target_link_libraries(prefab_compiler

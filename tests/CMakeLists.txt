@@ -67,3 +67,17 @@ if(NOT MSVC)
       "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/schedule/misuse/systems.cpp"
       -P "${CMAKE_CURRENT_SOURCE_DIR}/schedule/misuse/check.cmake")
 endif()
+
+find_package(glm REQUIRED)
+prefab_test(own_types prefab::compiler glm::glm)
+prefab_bake(own_types_test SCHEMAS ../schemas PREFABS ../prefabs
+  HEADER sample_types.hpp NAMESPACE sample BUNDLE_MACRO SAMPLE_BUNDLE)
+
+if(TARGET EnTT::EnTT)
+  prefab_test(entt prefab::entt prefab::compiler)
+  prefab_bake(entt_test
+    SCHEMAS conformance/cases/schema.yaml conformance/cases/valid/own_types.yaml
+    HEADER conformance_types.hpp NAMESPACE conformance)
+else()
+  message(STATUS "EnTT 3.16 was not found, so the tests of prefab::entt are skipped")
+endif()

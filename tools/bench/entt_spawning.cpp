@@ -60,6 +60,7 @@ void spawn_many(benchmark::State& state) {
           [&] { return are_ships(side, std::vector(parts.begin(), parts.begin() + ship_count)); });
 }
 BENCHMARK(spawn_many)->Name("spawn_many/entt");
+BENCHMARK(spawn_many)->Name("entt_adapter/entt");
 
 void spawn_bullets(benchmark::State& state) {
   EnttSide side;

@@ -12,6 +12,8 @@ install(TARGETS ${libraries} EXPORT prefab-targets
   INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(EXPORT prefab-targets NAMESPACE prefab:: DESTINATION "${package_folder}")
 if(PREFAB_BUILD_COMPILER)
+  # Shared libraries from outside the system's folders must still be found once it is installed.
+  set_target_properties(prefabc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS prefabc EXPORT prefab-targets)
   install(TARGETS prefab_compiler EXPORT prefab-compiler-targets)
   install(EXPORT prefab-compiler-targets NAMESPACE prefab:: DESTINATION "${package_folder}")

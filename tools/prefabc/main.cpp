@@ -1,6 +1,7 @@
-#include <csignal>
 #include <exception>
 #include <new>
+
+#include <prefab/core/detail/platform.hpp>
 
 #include "command_line.hpp"
 
@@ -21,7 +22,7 @@ Exit run_subcommand(std::vector<std::string> arguments, Console& console) {
 
 Exit run_guarded(int count, char** arguments, Console& console) {
   try {
-    return run_subcommand({arguments + 1, arguments + count}, console);
+    return run_subcommand(prefab::detail::program_arguments(count, arguments), console);
   } catch (const prefab::Exception& exception) {
     return console.fail(exception.error());
   } catch (const std::bad_alloc&) {
@@ -35,9 +36,7 @@ Exit run_guarded(int count, char** arguments, Console& console) {
 }  // namespace prefabc
 
 int main(int count, char** arguments) {
-#ifdef SIGXFSZ
-  std::signal(SIGXFSZ, SIG_IGN);  // A quota is then an error like a full disk, and is cleaned up.
-#endif
+  prefab::detail::prepare_program();
   prefabc::Console console;
   const prefabc::Exit status = prefabc::run_guarded(count, arguments, console);
   console.flush();

@@ -9,8 +9,12 @@
 #include <io.h>
 #include <sys/stat.h>
 #include <windows.h>
+// This one needs <windows.h> ahead of it.
+#include <shellapi.h>
 #else
 #include <unistd.h>
+
+#include <csignal>
 #endif
 
 namespace prefab::detail {
@@ -33,6 +37,21 @@ bool is_terminal(std::FILE* stream) {
          SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING) != 0;
 }
 
+void prepare_program() { SetConsoleOutputCP(CP_UTF8); }
+
+// Those that `main` gets are in the system's code page, which cannot spell every path.
+std::vector<std::string> program_arguments(int /*count*/, char** /*arguments*/) {
+  int count = 0;
+  wchar_t** wide = CommandLineToArgvW(GetCommandLineW(), &count);
+  std::vector<std::string> words;
+  for (int index = 1; index < count; ++index) {
+    const std::u8string word = std::filesystem::path(wide[index]).u8string();
+    words.emplace_back(word.begin(), word.end());
+  }
+  LocalFree(wide);
+  return words;
+}
+
 #else
 
 std::FILE* open_file(const std::filesystem::path& path, bool create) {
@@ -42,6 +61,12 @@ std::FILE* open_file(const std::filesystem::path& path, bool create) {
 bool sync_file(std::FILE* file) { return std::fflush(file) == 0 && fsync(fileno(file)) == 0; }
 
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+void prepare_program() { std::signal(SIGXFSZ, SIG_IGN); }
+
+std::vector<std::string> program_arguments(int count, char** arguments) {
+  return {arguments + 1, arguments + count};
+}
 
 #endif
 

@@ -3,6 +3,8 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <string>
+#include <vector>
 
 namespace prefab::detail {
 
@@ -15,5 +17,12 @@ bool sync_file(std::FILE* file);
 
 /// Whether a person is watching `stream`, on a terminal that understands colour sequences.
 bool is_terminal(std::FILE* stream);
+
+/// For the start of a command-line program: the console takes UTF-8, and a file that passes a quota
+/// gives an error, as on a full disk, rather than a signal.
+void prepare_program();
+
+/// The arguments of `main` after the program's name, in UTF-8.
+std::vector<std::string> program_arguments(int count, char** arguments);
 
 }  // namespace prefab::detail

@@ -126,8 +126,8 @@ void BufferWriter::add_operand(StreamWriter& stream, const BufferData& data, std
 
   // What was recorded under a parameter's patch never shows, and need not be a valid value.
   scratch_.assign(command.data, command.data + value_size(command));
-  while (++index < data.commands.size() && is_patch(data.commands[index])) {
-    const Command& patch = data.commands[index];
+  for (const Command& patch : std::span(data.commands).subspan(index + 1)) {
+    if (!is_patch(patch)) break;
     if (patch.operation != Operation::patch_parameter) continue;
     copy_bytes(scratch_.data() + patch.offset,
                data.parameters[patch.number].default_value.data() + patch.from, patch.type->size);

@@ -20,13 +20,13 @@ static_assert(std::endian::native == std::endian::little && sizeof(void*) == 8,
 template <class T>
 T load(const std::byte* from) {
   T value;
-  std::memcpy(static_cast<void*>(&value), from, sizeof(T));
+  std::memcpy(static_cast<void*>(&value), from, sizeof(T));  // NOLINT(bugprone-sizeof-expression)
   return value;
 }
 
 template <class T>
 void store(std::byte* to, const T& value) {
-  std::memcpy(to, &value, sizeof(T));
+  std::memcpy(to, &value, sizeof(T));  // NOLINT(bugprone-sizeof-expression)
 }
 
 template <class T>

@@ -14,7 +14,8 @@ TEST(GappedVector, ConsecutiveIndicesFormRunsOfBoundedLength) {
   GappedVector<int> values;
   for (const std::uint32_t index : {5, 3, 4, 9, 65, 64, 63, 62, 1000}) values.set(index, 0);
   std::vector<std::pair<std::uint32_t, std::size_t>> runs;
-  values.each_run([&](std::uint32_t first, std::span<int> run) { runs.emplace_back(first, run.size()); });
+  values.each_run(
+      [&](std::uint32_t first, std::span<int> run) { runs.emplace_back(first, run.size()); });
   EXPECT_EQ(runs, (decltype(runs){{3, 3}, {9, 1}, {62, 2}, {64, 2}, {1000, 1}}));
 }
 

@@ -43,9 +43,17 @@ bool run_out_after(std::size_t allowed, const std::function<void()>& work) {
 // Out of line, so that the compiler does not take `free` for a mismatch with `new`.
 [[gnu::noinline]] void* operator new(std::size_t size) { return memory::allocate(size); }
 [[gnu::noinline]] void* operator new[](std::size_t size) { return memory::allocate(size); }
-void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept { return memory::try_allocate(size); }
-void* operator new[](std::size_t size, const std::nothrow_t& /*tag*/) noexcept { return memory::try_allocate(size); }
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+  return memory::try_allocate(size);
+}
+void* operator new[](std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+  return memory::try_allocate(size);
+}
 [[gnu::noinline]] void operator delete(void* block) noexcept { std::free(block); }
 [[gnu::noinline]] void operator delete[](void* block) noexcept { std::free(block); }
-[[gnu::noinline]] void operator delete(void* block, std::size_t /*size*/) noexcept { std::free(block); }
-[[gnu::noinline]] void operator delete[](void* block, std::size_t /*size*/) noexcept { std::free(block); }
+[[gnu::noinline]] void operator delete(void* block, std::size_t /*size*/) noexcept {
+  std::free(block);
+}
+[[gnu::noinline]] void operator delete[](void* block, std::size_t /*size*/) noexcept {
+  std::free(block);
+}

@@ -16,7 +16,9 @@ struct Scene : WorldFixture {
   /// Counted three ways, which agree in a valid world.
   std::array<std::size_t, 3> census() {
     std::size_t in_trees = 0;
-    world.query<>().each([&](Entity entity) { in_trees += children_of(entity).size() + (world.parent(entity) ? 0 : 1); });
+    world.query<>().each([&](Entity entity) {
+      in_trees += children_of(entity).size() + (world.parent(entity) ? 0 : 1);
+    });
     return {world.size(), world.query<>().count(), in_trees};
   }
 };
@@ -62,7 +64,8 @@ TEST(OutOfMemory, AnyOtherReplayLeavesAValidWorld) {
     scene.commands.on(scene.commands.call(scene.ship.buffer()->flatten().value())[0]).destroy();
     scene.commands.on(last).add(Target{last});
     std::optional<prefab::Result<prefab::ReplayReport>> report;
-    const bool ran_out = memory::run_out_after(allowed, [&] { report = scene.world.apply(scene.commands); });
+    const bool ran_out =
+        memory::run_out_after(allowed, [&] { report = scene.world.apply(scene.commands); });
     EXPECT_EQ(!*report, ran_out);
     EXPECT_THAT(scene.census(), testing::Each(scene.world.size()));
     EXPECT_EQ(scene.world.get<Health>(old).current, 100);
@@ -75,12 +78,14 @@ void expect_loads_are_all_or_nothing(const prefab::BakeOptions& options) {
   const Scene baker;
   const prefab::Buffer buffer = baker.ship.buffer().value();
   const std::vector<std::byte> bytes =
-      prefab::bake(std::vector<prefab::NamedBuffer>{{"Boat", buffer}, {"Ship", buffer}}, options).value();
+      prefab::bake(std::vector<prefab::NamedBuffer>{{"Boat", buffer}, {"Ship", buffer}}, options)
+          .value();
   at_each_point_of_failure([&](std::size_t allowed) {
     Scene scene;
     const prefab::Buffer before = scene.ship.buffer().value();
     std::optional<prefab::Result<prefab::Bundle>> loaded;
-    const bool ran_out = memory::run_out_after(allowed, [&] { loaded = scene.library.load(bytes, {.replaces = scene.bundle}); });
+    const bool ran_out = memory::run_out_after(
+        allowed, [&] { loaded = scene.library.load(bytes, {.replaces = scene.bundle}); });
     EXPECT_EQ(!*loaded, ran_out);
     EXPECT_EQ(scene.library.prefabs().size(), ran_out ? 1 : 2);
     EXPECT_EQ(scene.ship.buffer()->begin() == before.begin(), ran_out);

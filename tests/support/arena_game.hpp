@@ -41,11 +41,15 @@ struct Alert {
 inline prefab::Schema schema() {
   prefab::Schema schema;
   schema.component<Position>("Position").field("at", &Position::at);
-  schema.component<Health>("Health").field("current", &Health::current, {.min = 0}).field("max", &Health::max);
+  schema.component<Health>("Health")
+      .field("current", &Health::current, {.min = 0})
+      .field("max", &Health::max);
   schema.component<Target>("Target").field("entity", &Target::entity);
   schema.component<Squad>("Squad").field("members", &Squad::members);
   schema.component<Enemy>("Enemy");
-  schema.component<Stunned>("Stunned", prefab::Storage::gapped).field("seconds", &Stunned::seconds).field("by", &Stunned::by);
+  schema.component<Stunned>("Stunned", prefab::Storage::gapped)
+      .field("seconds", &Stunned::seconds)
+      .field("by", &Stunned::by);
   schema.component<Label>("Label").field("text", &Label::text);
   schema.event<Alert>("Alert").field("about", &Alert::about).field("level", &Alert::level);
   schema.opaque<Wide>();
@@ -61,7 +65,11 @@ inline prefab::Buffer ship(const prefab::Registry& registry) {
   commands.on(parts[0]).add(Squad{{parts[1], parts[2]}}).add(Label{registry.text("ship")});
   commands.on(parts[0]).raise(Alert{parts[2]}).patch(&Alert::level, health);
   commands.on(parts[1]).name("left").set_parent(parts[0]).add(Target{parts[0]});
-  commands.on(parts[2]).name("right").set_parent(parts[0]).add(Target{parts[0]}).add(Stunned{2, parts[1]});
+  commands.on(parts[2])
+      .name("right")
+      .set_parent(parts[0])
+      .add(Target{parts[0]})
+      .add(Stunned{2, parts[1]});
   return std::move(commands).seal().value();
 }
 

@@ -30,7 +30,17 @@ struct Value {
 /// Every program has the parameters `$at` and `$owner`, so its arguments are a `Value` too.
 inline constexpr Value default_arguments{{7, 8, 9}, 0};
 
-enum class Action { add, set_position, set_y, set_entity, remove, destroy, set_parent, raise, call };
+enum class Action {
+  add,
+  set_position,
+  set_y,
+  set_entity,
+  remove,
+  destroy,
+  set_parent,
+  raise,
+  call
+};
 /// What of a step's value comes from the arguments.
 enum class Patch { none, position, x_to_y, entity };
 
@@ -76,8 +86,11 @@ class World {
   }
 
  private:
-  void run(const std::vector<Program>& programs, const Program& program, Id first, const Value& arguments, Id parent) {
-    const auto resolve = [&](Reference one) { return one.is_relative ? first + one.number : one.number; };
+  void run(const std::vector<Program>& programs, const Program& program, Id first,
+           const Value& arguments, Id parent) {
+    const auto resolve = [&](Reference one) {
+      return one.is_relative ? first + one.number : one.number;
+    };
     for (const Step& step : program.steps) {
       Value value{{step.number, step.number + 1, step.number + 2}, resolve(step.other)};
       if (step.patch == Patch::position) value.at = arguments.at;
@@ -93,12 +106,15 @@ class World {
       }
     }
     for (Id entity = first; parent != 0 && entity < first + program.entity_count; ++entity) {
-      if (nodes.contains(entity) && nodes[entity].parent == 0 && !set_parent(entity, parent)) ++skipped;
+      if (nodes.contains(entity) && nodes[entity].parent == 0 && !set_parent(entity, parent))
+        ++skipped;
     }
   }
 
-  void call(const std::vector<Program>& programs, const Program& callee, Id first, const Value& arguments, Id parent) {
-    if (parent == 0 || nodes.contains(parent)) return run(programs, callee, first, arguments, parent);
+  void call(const std::vector<Program>& programs, const Program& callee, Id first,
+            const Value& arguments, Id parent) {
+    if (parent == 0 || nodes.contains(parent))
+      return run(programs, callee, first, arguments, parent);
     ++skipped;
     for (int index = 0; index < callee.entity_count; ++index) nodes.erase(first + index);
   }
@@ -112,7 +128,8 @@ class World {
     } else if (step.action == Action::remove) {
       components.erase(step.type);
     } else if (step.action == Action::add) {
-      components[step.type] = step.type == 3 ? Value{} : Value{value.at, step.type == 2 ? 0 : value.to};
+      components[step.type] =
+          step.type == 3 ? Value{} : Value{value.at, step.type == 2 ? 0 : value.to};
     } else if (!components.contains(step.type)) {
       return false;
     } else if (step.action == Action::set_entity) {

@@ -42,7 +42,8 @@ class Subject {
  public:
   /// Bit n of `gapped` gives type n gapped storage.
   explicit Subject(unsigned gapped) : library(make_schema(gapped)) {
-    world.events().define<Signal>({.precondition = [](const Signal&, prefab::Entity) { return true; }});
+    world.events().define<Signal>(
+        {.precondition = [](const Signal&, prefab::Entity) { return true; }});
     world.events().subscribe<Signal>([this](const Signal& signal, prefab::Delivery& delivery) {
       events.push_back({id_of(delivery.source), value_of(signal)});
     });
@@ -68,7 +69,9 @@ class Subject {
     at = commands.parameter<prefab::Vec3>("at", {7, 8, 9});
     owner = commands.parameter<prefab::Entity>("owner");
     const prefab::EntityRange own = commands.reserve(program.entity_count);
-    const auto resolve = [&](Reference one) { return one.is_relative ? own[one.number] : handles[one.number]; };
+    const auto resolve = [&](Reference one) {
+      return one.is_relative ? own[one.number] : handles[one.number];
+    };
     for (const Step& step : program.steps) {
       const Signal value{{step.number, step.number + 1, step.number + 2}, resolve(step.other)};
       prefab::EntityRecorder on = commands.on(resolve(step.entity));
@@ -92,10 +95,12 @@ class Subject {
     world.query<>().each([&](prefab::Entity entity) {
       Node& node = nodes[id_of(entity)];
       node.parent = id_of(world.parent(entity));
-      for (const prefab::Entity child : world.children(entity)) node.children.push_back(id_of(child));
+      for (const prefab::Entity child : world.children(entity))
+        node.children.push_back(id_of(child));
       for (int type = 0; type < type_count; ++type) {
         with_type(type, [&]<class T>(T) {
-          if (const T* component = world.try_get<T>(entity)) node.components[type] = value_of(*component);
+          if (const T* component = world.try_get<T>(entity))
+            node.components[type] = value_of(*component);
         });
       }
     });
@@ -113,8 +118,11 @@ class Subject {
       if constexpr (HasEntity<T>) builder.field("to", &T::to);
     };
     for (int type = 0; type < type_count; ++type) {
-      const auto storage = (gapped >> type & 1U) != 0 ? prefab::Storage::gapped : prefab::Storage::archetype;
-      with_type(type, [&]<class T>(T) { add_fields(schema.component<T>("Type" + std::to_string(type), storage)); });
+      const auto storage =
+          (gapped >> type & 1U) != 0 ? prefab::Storage::gapped : prefab::Storage::archetype;
+      with_type(type, [&]<class T>(T) {
+        add_fields(schema.component<T>("Type" + std::to_string(type), storage));
+      });
     }
     add_fields(schema.event<Signal>("Signal"));
     return schema;
@@ -130,7 +138,9 @@ class Subject {
     });
   }
 
-  const prefab::Type& type_named(const char* name) const { return *library.registry().find(name).value(); }
+  const prefab::Type& type_named(const char* name) const {
+    return *library.registry().find(name).value();
+  }
 
   template <class T>
   void patch(prefab::EntityRecorder& on, Patch what) {
@@ -152,7 +162,8 @@ class Subject {
         on.set(&T::at, value.at);
         if (step.patch != Patch::entity) patch_part(on, step.patch);
       } else if (step.action == Action::set_y) {
-        on.set(*library.registry().find<T>(), 4, type_named("f32"), prefab::detail::bytes_of(value.at.y));
+        on.set(*library.registry().find<T>(), 4, type_named("f32"),
+               prefab::detail::bytes_of(value.at.y));
         if (step.patch == Patch::position) on.patch(0, at, &type_named("f32"), 4);
         if (step.patch == Patch::x_to_y) on.patch(0, at, &type_named("f32"), 0);
       }

@@ -48,15 +48,20 @@ class ProgramMaker {
     }
     const bool is_set = action >= Action::set_position && action <= Action::set_entity;
     const int types = action == Action::set_entity ? 2 : is_set ? 3 : type_count;
-    return {action, entity, pick(types), static_cast<float>(pick(100)),
-            pick(5) == 0 ? Reference{} : reference(program_.entity_count), static_cast<Patch>(pick(4))};
+    return {action,
+            entity,
+            pick(types),
+            static_cast<float>(pick(100)),
+            pick(5) == 0 ? Reference{} : reference(program_.entity_count),
+            static_cast<Patch>(pick(4))};
   }
 
   void add_steps() {
     Reference entity = reference(usable_);
     for (int count = pick(8); count > 0; --count) {
       if (pick(3) == 0) entity = reference(usable_);
-      auto action = pick(4) == 0 ? Action::add : static_cast<Action>(pick(static_cast<int>(Action::call)));
+      auto action =
+          pick(4) == 0 ? Action::add : static_cast<Action>(pick(static_cast<int>(Action::call)));
       if (pure_ && action == Action::destroy) action = Action::add;
       const Step step = make_step(action, entity);
       if (pure_ && action >= Action::set_position && action <= Action::set_entity && pick(8) != 0) {
@@ -71,7 +76,8 @@ class ProgramMaker {
   /// As a system does, in a loop over a query.
   void repeat_on_others(Step step) {
     const int count = step.entity.is_relative ? usable_ : real_count_;
-    while (++step.entity.number < count && step.action != Action::set_parent) program_.steps.push_back(step);
+    while (++step.entity.number < count && step.action != Action::set_parent)
+      program_.steps.push_back(step);
   }
 
   const std::vector<Program>& earlier_;
@@ -83,7 +89,8 @@ class ProgramMaker {
 
 prefab::Buffer through_a_bundle(Subject& subject, const prefab::Buffer& buffer, bool flatten) {
   const prefab::NamedBuffer named{"Prefab" + std::to_string(subject.handles.size()), buffer};
-  const std::vector<std::byte> bytes = prefab::bake({&named, 1}, {.level = 0, .flatten = flatten}).value();
+  const std::vector<std::byte> bytes =
+      prefab::bake({&named, 1}, {.level = 0, .flatten = flatten}).value();
   return subject.library.load(bytes).value().prefabs()[0].buffer().value();
 }
 
@@ -106,13 +113,16 @@ prefab::Buffer make_buffer(Subject& subject, std::vector<Program>& programs) {
   return through_a_bundle(subject, buffers.back(), buffers.back().flatten() && pick(2) == 0);
 }
 
-void replay_on_both(Subject& subject, World& expected, const std::vector<Program>& programs, const prefab::Buffer& buffer) {
+void replay_on_both(Subject& subject, World& expected, const std::vector<Program>& programs,
+                    const prefab::Buffer& buffer) {
   Id parent = pick(static_cast<int>(subject.handles.size()));
   if (!expected.nodes.contains(parent)) parent = 0;
   std::vector<prefab::Entity> made(buffer.entity_count());
   prefab::SpawnOptions options{.parent = subject.handles[parent], .entities = made};
   Value arguments = default_arguments;
-  if (pick(2) == 0) options.args.push_back(subject.at({arguments.at[0] = -1, arguments.at[1] = -2, arguments.at[2] = -3}));
+  if (pick(2) == 0)
+    options.args.push_back(
+        subject.at({arguments.at[0] = -1, arguments.at[1] = -2, arguments.at[2] = -3}));
   if (pick(2) == 0) options.args.push_back(subject.owner(subject.handles[arguments.to = parent]));
 
   expected.skipped = expected.cycles = 0;
@@ -128,7 +138,8 @@ void check_mirror(const Subject& subject, const World& expected) {
   std::set<std::pair<prefab::Entity, int>> present;
   for (const auto& [id, node] : expected.nodes) {
     present.emplace(subject.handles[id], -1);
-    for (const auto& component : node.components) present.emplace(subject.handles[id], component.first);
+    for (const auto& component : node.components)
+      present.emplace(subject.handles[id], component.first);
   }
   RC_ASSERT(subject.mirror_is_consistent);
   RC_ASSERT_FALSE(subject.mirror != present);

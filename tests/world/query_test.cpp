@@ -37,7 +37,8 @@ TEST_F(Queries, RequiredAndExcludedTermsWorkForBothStorages) {
 TEST_F(Queries, AnOptionalTermIsNullWhereItIsMissing) {
   world.query<Health, Optional<const Position>, Optional<Stunned>>().each(
       [](Health& own, const Position* position, Stunned* stun) {
-        own.max = static_cast<int>((position != nullptr ? position->at.x : 0) + (stun != nullptr ? stun->seconds : 0));
+        own.max = static_cast<int>((position != nullptr ? position->at.x : 0) +
+                                   (stun != nullptr ? stun->seconds : 0));
       });
   EXPECT_EQ(world.get<Health>(plain).max, 0);
   EXPECT_EQ(world.get<Health>(placed).max, 2);
@@ -53,11 +54,12 @@ TEST_F(Queries, AKeptQuerySeesNewArchetypes) {
 
 TEST_F(Queries, SpansCoverEachArchetypeOnce) {
   std::vector<std::pair<std::size_t, std::size_t>> sizes;
-  world.query<const Health, Optional<Position>>().each_span(
-      [&](std::span<const Entity> entities, std::span<const Health> healths, std::span<Position> positions) {
-        EXPECT_EQ(&world.get<Health>(entities.back()), &healths.back());
-        sizes.emplace_back(healths.size(), positions.size());
-      });
+  world.query<const Health, Optional<Position>>().each_span([&](std::span<const Entity> entities,
+                                                                std::span<const Health> healths,
+                                                                std::span<Position> positions) {
+    EXPECT_EQ(&world.get<Health>(entities.back()), &healths.back());
+    sizes.emplace_back(healths.size(), positions.size());
+  });
   EXPECT_THAT(sizes, UnorderedElementsAre(std::pair(1, 0), std::pair(1, 1), std::pair(2, 0)));
 }
 
@@ -84,8 +86,9 @@ TEST_F(Queries, RangesOfAnySizeAddUpToTheWhole) {
 using QueriesDeathTest = Queries;
 
 TEST_F(QueriesDeathTest, AStructuralChangeInsideAQueryIsCaught) {
-  EXPECT_DEATH(world.query<Position>().each([&](Entity entity, Position&) { world.destroy(entity); }),
-               "structure changed inside a query");
+  EXPECT_DEATH(
+      world.query<Position>().each([&](Entity entity, Position&) { world.destroy(entity); }),
+      "structure changed inside a query");
 }
 
 }  // namespace

@@ -13,7 +13,8 @@ struct Replaying : WorldFixture {
   void note(const char* name) {
     world.events().subscribe<Event>([this, name](const Event& event) {
       heard.emplace_back(name);
-      if constexpr (std::is_same_v<Event, prefab::Removed<Health>>) heard.back() += std::to_string(event.last.current);
+      if constexpr (std::is_same_v<Event, prefab::Removed<Health>>)
+        heard.back() += std::to_string(event.last.current);
     });
   }
   void note_lifecycle() {
@@ -55,7 +56,12 @@ TEST_F(Replaying, RemoveThenAddKeepsTheNewValueAndAddThenRemoveKeepsNone) {
 
 TEST_F(Replaying, AdjacentCommandsMakeOneMove) {
   const Entity entity = world.create(Position{});
-  commands.on(entity).add(Health{}).set(&Health::max, 5).add(Enemy{}).remove<Position>().add(Target{});
+  commands.on(entity)
+      .add(Health{})
+      .set(&Health::max, 5)
+      .add(Enemy{})
+      .remove<Position>()
+      .add(Target{});
   const std::uint64_t before = structure_of(world).version;
   world.apply(commands).value();
   EXPECT_EQ(structure_of(world).version, before + 1);
@@ -94,11 +100,13 @@ TEST_F(Replaying, LifecycleEventsReportTheNetChange) {
   EXPECT_THAT(apply_and_hear(), ElementsAre("-health9", "+stunned"));
   commands.on(commands.reserve()).add(Health{});
   commands.on(entity).remove<Stunned>().destroy();
-  EXPECT_THAT(apply_and_hear(), ElementsAre("created", "+health", "-enemy", "-stunned", "destroyed"));
+  EXPECT_THAT(apply_and_hear(),
+              ElementsAre("created", "+health", "-enemy", "-stunned", "destroyed"));
 }
 
 TEST_F(Replaying, NothingIsQueuedWhileNobodyListens) {
-  world.events().unsubscribe(world.events().subscribe<prefab::Created>([](const prefab::Created&) {}));
+  world.events().unsubscribe(
+      world.events().subscribe<prefab::Created>([](const prefab::Created&) {}));
   world.destroy(world.create(Health{}, Stunned{}));
   EXPECT_TRUE(dispatcher_of(world.events()).this_frame.empty());
 }
@@ -131,11 +139,17 @@ TEST_F(Replaying, ATypeWithNoSchemaIsPatchedWhereItSays) {
 }
 
 TEST_F(Replaying, AnExtensionSeesEarlierCommandsAndMayChangeTheWorld) {
-  world.add_extension<Target>("escort", [&](Entity entity, const Target& target) {
-    const std::int32_t current = world.get<Health>(entity).current;
-    world.replay(ship.buffer().value(), {.parent = target.entity, .args = {health(current)}}).value();
-    world.destroy(entity);
-  }).value();
+  world
+      .add_extension<Target>("escort",
+                             [&](Entity entity, const Target& target) {
+                               const std::int32_t current = world.get<Health>(entity).current;
+                               world
+                                   .replay(ship.buffer().value(),
+                                           {.parent = target.entity, .args = {health(current)}})
+                                   .value();
+                               world.destroy(entity);
+                             })
+      .value();
   const Entity base = commands.reserve();
   commands.on(commands.reserve()).add(Health{8}).extension("escort", Target{base}).add(Enemy{});
   const prefab::ReplayReport report = world.apply(commands).value();
@@ -154,7 +168,8 @@ TEST_F(Replaying, AnUnknownExtensionIsRefusedBeforeAnyChange) {
 }
 
 TEST_F(Replaying, AnExtensionThatThrowsLeavesAValidWorld) {
-  world.add_extension<Enemy>("fail", [](Entity, const Enemy&) { throw std::runtime_error("no"); }).value();
+  world.add_extension<Enemy>("fail", [](Entity, const Enemy&) { throw std::runtime_error("no"); })
+      .value();
   commands.on(commands.reserve()).add(Health{}).extension("fail", Enemy{});
   commands.on(commands.reserve()).add(Health{});
   EXPECT_THROW((void)world.apply(commands), std::runtime_error);

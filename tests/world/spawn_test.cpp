@@ -22,9 +22,8 @@ TEST_F(Spawning, ReferencesStayInsideEachInstanceWhenSlotsAreRecycled) {
 TEST_F(Spawning, TheFirstSubscriberSeesTheWholeInstance) {
   const Entity base = world.create();
   std::vector<bool> whole;
-  world.events().subscribe<prefab::Created>([&](const prefab::Created&) {
-    whole.push_back(is_whole_ship(children_of(base).at(0)));
-  });
+  world.events().subscribe<prefab::Created>(
+      [&](const prefab::Created&) { whole.push_back(is_whole_ship(children_of(base).at(0))); });
   world.spawn(ship, {.parent = base}).value();
   world.run_events().value();
   EXPECT_THAT(whole, ElementsAre(true, true, true));
@@ -71,7 +70,9 @@ TEST_F(Spawning, ABatchTakesAParentAndAValueForEachInstance) {
 TEST_F(Spawning, WhatIsWrongIsRefusedByNameAndCreatesNothing) {
   const Entity dead = world.create();
   world.destroy(dead);
-  const auto refusal = [&](const prefab::SpawnOptions& options) { return world.spawn(ship, options).error().message; };
+  const auto refusal = [&](const prefab::SpawnOptions& options) {
+    return world.spawn(ship, options).error().message;
+  };
   EXPECT_EQ(refusal({.parent = dead}), "in the prefab 'Ship': the parent 1v1 is not alive");
   EXPECT_EQ(refusal({.args = {health(-5)}}),
             "in the prefab 'Ship': $health is -5, below the min of 0 for Health.current");
@@ -81,8 +82,10 @@ TEST_F(Spawning, WhatIsWrongIsRefusedByNameAndCreatesNothing) {
   std::array<Entity, 2> two;
   EXPECT_THAT(refusal({.entities = two}), HasSubstr("room for 2 entities"));
   const std::array<std::int32_t, 3> three{1, -2, 3};
-  EXPECT_THAT(world.spawn_many(ship, two, {health(three)}).error().message, HasSubstr("3 values for 2 instances"));
-  EXPECT_THAT(world.spawn_many(ship, two, {health(std::span(three).first(2))}).error().message, HasSubstr("is -2"));
+  EXPECT_THAT(world.spawn_many(ship, two, {health(three)}).error().message,
+              HasSubstr("3 values for 2 instances"));
+  EXPECT_THAT(world.spawn_many(ship, two, {health(std::span(three).first(2))}).error().message,
+              HasSubstr("is -2"));
   EXPECT_EQ(world.spawn(prefab::Prefab{}).error().message, "the prefab handle is null");
   EXPECT_EQ(world.size(), 0);
 }
@@ -101,8 +104,10 @@ TEST_F(Spawning, AnotherLibrarysPrefabIsRefused) {
   prefab::Library other(schema());
   other.add("Ship", arena::ship(other.registry())).value();
   world.spawn(ship).value();
-  EXPECT_THAT(world.spawn(other.find("Ship").value()).error().message, HasSubstr("another library"));
-  EXPECT_THAT(world.replay(arena::ship(other.registry())).error().message, HasSubstr("another library"));
+  EXPECT_THAT(world.spawn(other.find("Ship").value()).error().message,
+              HasSubstr("another library"));
+  EXPECT_THAT(world.replay(arena::ship(other.registry())).error().message,
+              HasSubstr("another library"));
 }
 
 TEST_F(Spawning, ABorrowedValueIsReadAtEachSpawn) {

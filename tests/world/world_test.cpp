@@ -115,7 +115,8 @@ using Hierarchy = WorldFixture;
 TEST_F(Hierarchy, ChildrenKeepTheirOrderThroughRemovals) {
   const Entity parent = world.create();
   std::vector<Entity> all;
-  for (int count = 0; count < 5; ++count) world.set_parent(all.emplace_back(world.create()), parent).value();
+  for (int count = 0; count < 5; ++count)
+    world.set_parent(all.emplace_back(world.create()), parent).value();
   world.destroy(all[0]);
   world.destroy(all[4]);
   world.set_parent(all[2], {}).value();

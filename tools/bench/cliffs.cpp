@@ -24,7 +24,8 @@ std::vector<std::byte> varied_bundle() {
     return {bytes.begin(), bytes.end()};
   }
   std::string yaml = "components:\n";
-  for (int type = 0; type < 10; ++type) yaml += fmt::format("  Part{}: {{fields: {{value: vec4}}}}\n", type);
+  for (int type = 0; type < 10; ++type)
+    yaml += fmt::format("  Part{}: {{fields: {{value: vec4}}}}\n", type);
   yaml += "prefabs:\n";
   for (unsigned parts = 0; parts < 1024; ++parts) {
     yaml += fmt::format("  Varied{}:\n    extends: Bullet\n    components:\n", parts);
@@ -46,7 +47,9 @@ void varied_prefabs(benchmark::State& state, bool in_turn) {
   std::vector<prefab::Prefab> order;
   std::size_t entities = 0;
   for (std::size_t index = 0; index < prefabs.size() * copies; ++index) {
-    entities += order.emplace_back(prefabs[in_turn ? index % prefabs.size() : index / copies]).buffer()->entity_count();
+    entities += order.emplace_back(prefabs[in_turn ? index % prefabs.size() : index / copies])
+                    .buffer()
+                    ->entity_count();
   }
   prefab::World world(library);
   std::vector<Entity> roots(order.size());
@@ -54,7 +57,8 @@ void varied_prefabs(benchmark::State& state, bool in_turn) {
     for (const Entity root : roots) world.destroy(root);
   };
   const auto work = [&] {
-    for (std::size_t index = 0; index < order.size(); ++index) roots[index] = world.spawn(order[index]).value();
+    for (std::size_t index = 0; index < order.size(); ++index)
+      roots[index] = world.spawn(order[index]).value();
   };
   measure(state, entities, empty, work, [&] { return world.size() == entities; });
 }
@@ -74,7 +78,9 @@ void children_per_parent(benchmark::State& state) {
     }
     side.destroy(children);
   };
-  measure(state, bullet_count, [] {}, work, [&] { return are_bullets(side, parents) && side.children(parents[0]).empty(); });
+  measure(
+      state, bullet_count, [] {}, work,
+      [&] { return are_bullets(side, parents) && side.children(parents[0]).empty(); });
 }
 BENCHMARK(children_per_parent)->Arg(100)->Arg(100'000);
 
@@ -105,7 +111,8 @@ void churn_for_an_hour(benchmark::State& state) {
     for (int minute = 2; minute < 60; ++minute) nanoseconds_per_entity();
     const double last = nanoseconds_per_entity();
     const double growth = resident_bytes() - memory;
-    state.counters = {{"first_minute_ns", first}, {"last_minute_ns", last}, {"bytes_grown", growth}};
+    state.counters = {
+        {"first_minute_ns", first}, {"last_minute_ns", last}, {"bytes_grown", growth}};
   }
   if (!are_ships(side, roots)) state.SkipWithError("the result is wrong");
 }

@@ -21,11 +21,13 @@ void record_create(benchmark::State& state) {
       side.healths.emplace(entity);
     }
   };
-  measure(state, bullet_count, [&] { side.registry.clear(); }, work, [&] {
-    double sum = 0;
-    for (const Transform& transform : side.transforms) sum += transform.position.x;
-    return side.size() == bullet_count && sum == index_sum(bullet_count);
-  });
+  measure(
+      state, bullet_count, [&] { side.registry.clear(); }, work,
+      [&] {
+        double sum = 0;
+        for (const Transform& transform : side.transforms) sum += transform.position.x;
+        return side.size() == bullet_count && sum == index_sum(bullet_count);
+      });
 }
 BENCHMARK(record_create)->Name("record_create/entt");
 
@@ -41,7 +43,9 @@ void record_toggle(benchmark::State& state) {
     added = side.healths.size();
     for (const entt::entity entity : entities) side.healths.erase(entity);
   };
-  measure(state, bullet_count, [] {}, work, [&] { return added == bullet_count && side.healths.empty(); });
+  measure(
+      state, bullet_count, [] {}, work,
+      [&] { return added == bullet_count && side.healths.empty(); });
 }
 BENCHMARK(record_toggle)->Name("record_toggle/entt");
 
@@ -51,10 +55,13 @@ void iterate(benchmark::State& state) {
   const std::vector<entt::entity> bullets = spawn_bullets(side, crowd_count);
   float steps = 0;
   const auto work = [&] {
-    moving.each([](Transform& transform, const Velocity& velocity) { advance(transform, velocity); });
+    moving.each(
+        [](Transform& transform, const Velocity& velocity) { advance(transform, velocity); });
     ++steps;
   };
-  measure(state, crowd_count, [] {}, work, [&] { return is_bullet(side, bullets.back(), position_after(steps)); });
+  measure(
+      state, crowd_count, [] {}, work,
+      [&] { return is_bullet(side, bullets.back(), position_after(steps)); });
 }
 BENCHMARK(iterate)->Name("iterate/entt");
 
@@ -108,7 +115,9 @@ void events(benchmark::State& state) {
     }
     dispatcher.update();
   };
-  measure(state, crowd_count, [&] { tally.total = 0; }, work, [&] { return tally.total == event_total; });
+  measure(
+      state, crowd_count, [&] { tally.total = 0; }, work,
+      [&] { return tally.total == event_total; });
 }
 BENCHMARK(events)->Name("events/entt");
 

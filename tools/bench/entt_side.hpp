@@ -49,7 +49,8 @@ struct EnttSide {
       const entt::entity barrel = turret < 3 ? parts[5 + turret] : entt::null;
       transforms.emplace(own, turret_transform(turret));
       aims.emplace(own, root);
-      nodes.emplace(own, root, barrel, turret > 0 ? parts[turret] : entt::null, turret < 3 ? parts[2 + turret] : entt::null);
+      nodes.emplace(own, root, barrel, turret > 0 ? parts[turret] : entt::null,
+                    turret < 3 ? parts[2 + turret] : entt::null);
       if (barrel == entt::null) continue;
       transforms.emplace(barrel, barrel_transform);
       healths.emplace(barrel, barrel_health);
@@ -78,7 +79,8 @@ struct EnttSide {
     const auto role = [&](int number) { return parts.begin() + number * count; };
     entities.generate(parts.begin(), parts.end());
     fill_bullets(role(0), role(1));
-    for (int turret = 0; turret < 4; ++turret) transforms.insert(role(1 + turret), role(2 + turret), turret_transform(turret));
+    for (int turret = 0; turret < 4; ++turret)
+      transforms.insert(role(1 + turret), role(2 + turret), turret_transform(turret));
     transforms.insert(role(5), role(8), barrel_transform);
     healths.insert(role(5), role(8), barrel_health);
     for (std::ptrdiff_t ship = 0; ship < count; ++ship) {
@@ -87,7 +89,8 @@ struct EnttSide {
       for (int turret = 1; turret <= 4; ++turret) {
         aims.emplace(part(turret), part(0));
         nodes.emplace(part(turret), part(0), turret < 4 ? part(turret + 4) : entt::null,
-                      turret > 1 ? part(turret - 1) : entt::null, turret < 4 ? part(turret + 1) : entt::null);
+                      turret > 1 ? part(turret - 1) : entt::null,
+                      turret < 4 ? part(turret + 1) : entt::null);
         if (turret < 4) nodes.emplace(part(turret + 4), part(turret));
       }
     }
@@ -105,7 +108,8 @@ struct EnttSide {
   entt::entity target(entt::entity entity) const { return aims.get(entity).entity; }
   std::vector<entt::entity> children(entt::entity entity) const {
     std::vector<entt::entity> found;
-    for (entt::entity child = nodes.get(entity).first_child; child != entt::null; child = nodes.get(child).next) {
+    for (entt::entity child = nodes.get(entity).first_child; child != entt::null;
+         child = nodes.get(child).next) {
       found.push_back(child);
     }
     return found;

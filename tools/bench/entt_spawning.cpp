@@ -11,22 +11,25 @@ void spawn_each(EnttSide& side, std::vector<entt::entity>& roots) {
 }
 
 void spawn_placed(EnttSide& side, std::vector<entt::entity>& roots) {
-  for (std::size_t ship = 0; ship < roots.size(); ++ship) roots[ship] = side.spawn_ship(level_position(ship));
+  for (std::size_t ship = 0; ship < roots.size(); ++ship)
+    roots[ship] = side.spawn_ship(level_position(ship));
 }
 
 void spawn_one(benchmark::State& state) {
   EnttSide side;
   std::vector<entt::entity> roots(ship_count);
-  measure(state, ship_count * ship_size, [&] { side.registry.clear(); }, [&] { spawn_each(side, roots); },
-          [&] { return are_ships(side, roots); });
+  measure(
+      state, ship_count * ship_size, [&] { side.registry.clear(); },
+      [&] { spawn_each(side, roots); }, [&] { return are_ships(side, roots); });
 }
 BENCHMARK(spawn_one)->Name("spawn_one/entt");
 
 void spawn_cold(benchmark::State& state) {
   std::optional<EnttSide> side;
   std::vector<entt::entity> roots(ship_count);
-  measure(state, ship_count * ship_size, [&] { side.reset(), release_free_memory(), side.emplace(); },
-          [&] { spawn_each(*side, roots); }, [&] { return are_ships(*side, roots); });
+  measure(
+      state, ship_count * ship_size, [&] { side.reset(), release_free_memory(), side.emplace(); },
+      [&] { spawn_each(*side, roots); }, [&] { return are_ships(*side, roots); });
 }
 BENCHMARK(spawn_cold)->Name("spawn_cold/entt");
 
@@ -40,24 +43,28 @@ void spawn_churned(benchmark::State& state) {
     roots.resize(ship_count);
     for (const entt::entity root : roots) side->destroy_tree(root);
   };
-  measure(state, ship_count * ship_size, churn, [&] { spawn_each(*side, roots); },
-          [&] { return are_ships(*side, roots, ship_count); });
+  measure(
+      state, ship_count * ship_size, churn, [&] { spawn_each(*side, roots); },
+      [&] { return are_ships(*side, roots, ship_count); });
 }
 BENCHMARK(spawn_churned)->Name("spawn_churned/entt");
 
 void spawn_with_arguments(benchmark::State& state) {
   EnttSide side;
   std::vector<entt::entity> roots(ship_count);
-  measure(state, ship_count * ship_size, [&] { side.registry.clear(); }, [&] { spawn_placed(side, roots); },
-          [&] { return are_placed_ships(side, roots, ship_count); });
+  measure(
+      state, ship_count * ship_size, [&] { side.registry.clear(); },
+      [&] { spawn_placed(side, roots); },
+      [&] { return are_placed_ships(side, roots, ship_count); });
 }
 BENCHMARK(spawn_with_arguments)->Name("spawn_with_arguments/entt");
 
 void spawn_many(benchmark::State& state) {
   EnttSide side;
   std::vector<entt::entity> parts(ship_count * ship_size);
-  measure(state, parts.size(), [&] { side.registry.clear(); }, [&] { side.spawn_ships(parts); },
-          [&] { return are_ships(side, std::vector(parts.begin(), parts.begin() + ship_count)); });
+  measure(
+      state, parts.size(), [&] { side.registry.clear(); }, [&] { side.spawn_ships(parts); },
+      [&] { return are_ships(side, std::vector(parts.begin(), parts.begin() + ship_count)); });
 }
 BENCHMARK(spawn_many)->Name("spawn_many/entt");
 BENCHMARK(spawn_many)->Name("entt_adapter/entt");
@@ -65,8 +72,9 @@ BENCHMARK(spawn_many)->Name("entt_adapter/entt");
 void spawn_bullets(benchmark::State& state) {
   EnttSide side;
   std::vector<entt::entity> bullets(bullet_count);
-  measure(state, bullet_count, [&] { side.registry.clear(); }, [&] { side.spawn_bullets(bullets); },
-          [&] { return are_bullets(side, bullets); });
+  measure(
+      state, bullet_count, [&] { side.registry.clear(); }, [&] { side.spawn_bullets(bullets); },
+      [&] { return are_bullets(side, bullets); });
 }
 BENCHMARK(spawn_bullets)->Name("spawn_bullets/entt");
 
@@ -76,15 +84,17 @@ void destroy(benchmark::State& state) {
   const auto work = [&] {
     for (const entt::entity root : roots) side.destroy_tree(root);
   };
-  measure(state, ship_count * ship_size, [&] { spawn_each(side, roots); }, work,
-          [&] { return side.size() == 0 && !side.registry.valid(roots.back()); });
+  measure(
+      state, ship_count * ship_size, [&] { spawn_each(side, roots); }, work,
+      [&] { return side.size() == 0 && !side.registry.valid(roots.back()); });
 }
 BENCHMARK(destroy)->Name("destroy/entt");
 
 template <class Snapshot, class Archive>
 void transfer(Snapshot&& snapshot, Archive archive) {
   snapshot.template get<entt::entity>(archive);
-  snapshot.template get<Transform>(archive).template get<Velocity>(archive).template get<Health>(archive);
+  snapshot.template get<Transform>(archive).template get<Velocity>(archive).template get<Health>(
+      archive);
   snapshot.template get<Aim>(archive).template get<Enemy>(archive).template get<Node>(archive);
 }
 
@@ -108,7 +118,8 @@ void load_level(benchmark::State& state) {
     });
   };
   measure(state, level_ship_count * ship_size, empty, load, [&] {
-    return side.size() == level_ship_count * ship_size && are_placed_ships(side, roots, level_ship_count);
+    return side.size() == level_ship_count * ship_size &&
+           are_placed_ships(side, roots, level_ship_count);
   });
 }
 BENCHMARK(load_level)->Name("load_level/entt");
@@ -118,9 +129,11 @@ BENCHMARK(load_level)->Name("load_level_zstd/entt");
 void resident_memory(benchmark::State& state) {
   for ([[maybe_unused]] auto iteration : state) {
     state.counters["bytes_per_entity"] = resident_growth([] {
-      static EnttSide side;
-      for (std::size_t ship = 0; ship < ship_count; ++ship) side.spawn_ship();
-    }) / (ship_count * ship_size);
+                                           static EnttSide side;
+                                           for (std::size_t ship = 0; ship < ship_count; ++ship)
+                                             side.spawn_ship();
+                                         }) /
+                                         (ship_count * ship_size);
   }
 }
 BENCHMARK(resident_memory)->Name("memory/entt")->Iterations(1);

@@ -20,12 +20,15 @@ void two_systems(benchmark::State& state) {
   std::vector<prefab::Entity> bullets(ship_count);
   side.world.spawn_many(side.bullet, bullets).value();
   prefab::Schedule schedule(side.world, {.threads = static_cast<std::size_t>(state.range(0))});
-  schedule.add("place", [](Transform& transform) { transform.position.x = settle(transform.position.x); });
+  schedule.add("place",
+               [](Transform& transform) { transform.position.x = settle(transform.position.x); });
   schedule.add("steer", [](Velocity& velocity) { velocity.linear.x = settle(velocity.linear.x); });
-  measure(state, bullets.size(), [] {}, [&] { schedule.run(time_step).value(); }, [&] {
-    return side.world.get<Transform>(bullets.back()).position.x > 1.99F &&
-           side.world.get<Velocity>(bullets.back()).linear.x > 1.99F;
-  });
+  measure(
+      state, bullets.size(), [] {}, [&] { schedule.run(time_step).value(); },
+      [&] {
+        return side.world.get<Transform>(bullets.back()).position.x > 1.99F &&
+               side.world.get<Velocity>(bullets.back()).linear.x > 1.99F;
+      });
 }
 BENCHMARK(two_systems)->ArgName("threads")->Arg(1)->Arg(2)->UseRealTime();
 
@@ -43,7 +46,8 @@ void busy_frame(benchmark::State& state) {
   schedule.add_split("move", advance, 1024);
   schedule.add_split(
       "wear",
-      [&](prefab::Entity entity, Health& health, prefab::Recorder& commands, prefab::EventOutput<Hit> events) {
+      [&](prefab::Entity entity, Health& health, prefab::Recorder& commands,
+          prefab::EventOutput<Hit> events) {
         if (--health.current != 0) return;
         commands.on(entity).destroy();
         commands.call(side.bullet);

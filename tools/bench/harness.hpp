@@ -22,14 +22,18 @@ inline constexpr Velocity bullet_velocity{{0, 0, 5}};
 inline constexpr Transform barrel_transform{.position = {0, 0, 1}};
 inline constexpr Health barrel_health{10, 10};
 
-constexpr Transform turret_transform(int turret) { return {.position = {static_cast<float>(turret + 1), 0, 0}}; }
+constexpr Transform turret_transform(int turret) {
+  return {.position = {static_cast<float>(turret + 1), 0, 0}};
+}
 
 constexpr prefab::Vec3 level_position(std::size_t ship) {
   const std::size_t row = ship / 100;
   return {static_cast<float>(ship % 100), 0, static_cast<float>(row)};
 }
 
-constexpr double index_sum(std::size_t count) { return static_cast<double>(count) * static_cast<double>(count - 1) / 2; }
+constexpr double index_sum(std::size_t count) {
+  return static_cast<double>(count) * static_cast<double>(count - 1) / 2;
+}
 
 inline constexpr float time_step = 0.25F;  // A power of two, so that positions stay exact.
 
@@ -38,7 +42,9 @@ inline void advance(Transform& transform, const Velocity& velocity) {
   transform.position.y += velocity.linear.y * time_step;
   transform.position.z += velocity.linear.z * time_step;
 }
-constexpr prefab::Vec3 position_after(float steps) { return {0, 0, bullet_velocity.linear.z * time_step * steps}; }
+constexpr prefab::Vec3 position_after(float steps) {
+  return {0, 0, bullet_velocity.linear.z * time_step * steps};
+}
 
 /// Times `work`. Around it, untimed: `prepare` before, and after the first run `check`. That first
 /// run warms the world, and is not timed either.
@@ -73,8 +79,9 @@ bool is_bullet(const Side& side, Handle entity, prefab::Vec3 at = {}) {
   const auto* transform = side.template try_get<Transform>(entity);
   const auto* velocity = side.template try_get<Velocity>(entity);
   const auto* health = side.template try_get<Health>(entity);
-  return transform != nullptr && transform->position == at && transform->scale == Transform{}.scale &&
-         velocity != nullptr && velocity->linear == bullet_velocity.linear && health != nullptr &&
+  return transform != nullptr && transform->position == at &&
+         transform->scale == Transform{}.scale && velocity != nullptr &&
+         velocity->linear == bullet_velocity.linear && health != nullptr &&
          health->current == 100 && side.is_enemy(entity);
 }
 
@@ -85,7 +92,8 @@ bool is_ship(const Side& side, Handle root, prefab::Vec3 at = {}) {
   for (int turret = 0; is_right && turret < 4; ++turret) {
     const std::vector<Handle> barrels = side.children(turrets[turret]);
     is_right = side.target(turrets[turret]) == root && barrels.size() == (turret < 3 ? 1 : 0) &&
-               side.template try_get<Transform>(turrets[turret])->position == turret_transform(turret).position;
+               side.template try_get<Transform>(turrets[turret])->position ==
+                   turret_transform(turret).position;
     for (const Handle barrel : barrels) {
       is_right = is_right && side.template try_get<Health>(barrel)->max == barrel_health.max &&
                  side.template try_get<Transform>(barrel)->position == barrel_transform.position;
@@ -104,14 +112,16 @@ bool are_ships(const Side& side, const std::vector<Handle>& roots, std::size_t o
 template <class Side, class Handle>
 bool are_bullets(const Side& side, const std::vector<Handle>& bullets) {
   return side.size() == bullets.size() &&
-         std::all_of(bullets.begin(), bullets.end(), [&](Handle one) { return is_bullet(side, one); });
+         std::all_of(bullets.begin(), bullets.end(),
+                     [&](Handle one) { return is_bullet(side, one); });
 }
 
 /// Ships that each stand at their own position.
 template <class Side, class Handle>
 bool are_placed_ships(const Side& side, const std::vector<Handle>& roots, std::size_t count) {
   bool is_right = roots.size() == count;
-  for (std::size_t ship = 0; is_right && ship < count; ++ship) is_right = is_ship(side, roots[ship], level_position(ship));
+  for (std::size_t ship = 0; is_right && ship < count; ++ship)
+    is_right = is_ship(side, roots[ship], level_position(ship));
   return is_right;
 }
 

@@ -23,7 +23,10 @@ void record_create(benchmark::State& state) {
   };
   const auto work = [&] {
     for (std::size_t index = 0; index < bullet_count; ++index) {
-      commands.on(commands.reserve()).add(Transform{.position = {static_cast<float>(index), 0, 0}}).add(bullet_velocity).add(Health{});
+      commands.on(commands.reserve())
+          .add(Transform{.position = {static_cast<float>(index), 0, 0}})
+          .add(bullet_velocity)
+          .add(Health{});
     }
     side.world.apply(commands).value();
   };
@@ -49,7 +52,9 @@ void record_toggle(benchmark::State& state) {
     for (const Entity entity : entities) commands.on(entity).remove<Health>();
     side.world.apply(commands).value();
   };
-  measure(state, bullet_count, [] {}, work, [&] { return added == bullet_count && healthy.count() == 0; });
+  measure(
+      state, bullet_count, [] {}, work,
+      [&] { return added == bullet_count && healthy.count() == 0; });
 }
 BENCHMARK(record_toggle)->Name("record_toggle/prefab");
 
@@ -59,10 +64,13 @@ void iterate(benchmark::State& state) {
   auto moving = side.world.query<Transform, const Velocity>();
   float steps = 0;
   const auto work = [&] {
-    moving.each([](Transform& transform, const Velocity& velocity) { advance(transform, velocity); });
+    moving.each(
+        [](Transform& transform, const Velocity& velocity) { advance(transform, velocity); });
     ++steps;
   };
-  measure(state, crowd_count, [] {}, work, [&] { return is_bullet(side, bullets.back(), position_after(steps)); });
+  measure(
+      state, crowd_count, [] {}, work,
+      [&] { return is_bullet(side, bullets.back(), position_after(steps)); });
 }
 BENCHMARK(iterate)->Name("iterate/prefab");
 

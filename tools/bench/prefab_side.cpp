@@ -8,7 +8,8 @@ namespace bench {
 
 std::vector<std::byte> compile_game(const std::string& more, prefab::BakeOptions options) {
   prefab::compiler::Compilation result = prefab::compiler::compile(
-      {.paths = {PREFAB_BENCH_DIR "/game.yaml"}, .sources = {{"more.yaml", more}}}, {.bake = options});
+      {.paths = {PREFAB_BENCH_DIR "/game.yaml"}, .sources = {{"more.yaml", more}}},
+      {.bake = options});
   if (!result) throw std::runtime_error(prefab::compiler::format_diagnostics(result.diagnostics));
   return std::move(result.bundle);
 }

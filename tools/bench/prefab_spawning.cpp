@@ -18,18 +18,21 @@ void spawn_each(PrefabSide& side, std::vector<Entity>& roots) {
 void spawn_one(benchmark::State& state) {
   PrefabSide side;
   std::vector<Entity> roots(ship_count);
-  measure(state, ship_count * ship_size, [&] { side.destroy(roots); }, [&] { spawn_each(side, roots); },
-          [&] { return are_ships(side, roots); });
+  measure(
+      state, ship_count * ship_size, [&] { side.destroy(roots); }, [&] { spawn_each(side, roots); },
+      [&] { return are_ships(side, roots); });
   side.destroy(roots);
-  state.counters["allocations"] = static_cast<double>(memory::count_allocations([&] { spawn_each(side, roots); }));
+  state.counters["allocations"] =
+      static_cast<double>(memory::count_allocations([&] { spawn_each(side, roots); }));
 }
 BENCHMARK(spawn_one)->Name("spawn_one/prefab");
 
 void spawn_cold(benchmark::State& state) {
   std::optional<PrefabSide> side;
   std::vector<Entity> roots(ship_count);
-  measure(state, ship_count * ship_size, [&] { side.reset(), release_free_memory(), side.emplace(); },
-          [&] { spawn_each(*side, roots); }, [&] { return are_ships(*side, roots); });
+  measure(
+      state, ship_count * ship_size, [&] { side.reset(), release_free_memory(), side.emplace(); },
+      [&] { spawn_each(*side, roots); }, [&] { return are_ships(*side, roots); });
 }
 BENCHMARK(spawn_cold)->Name("spawn_cold/prefab");
 
@@ -43,8 +46,9 @@ void spawn_churned(benchmark::State& state) {
     roots.resize(ship_count);
     side->destroy(roots);
   };
-  measure(state, ship_count * ship_size, churn, [&] { spawn_each(*side, roots); },
-          [&] { return are_ships(*side, roots, ship_count); });
+  measure(
+      state, ship_count * ship_size, churn, [&] { spawn_each(*side, roots); },
+      [&] { return are_ships(*side, roots, ship_count); });
 }
 BENCHMARK(spawn_churned)->Name("spawn_churned/prefab");
 
@@ -57,32 +61,38 @@ void spawn_with_arguments(benchmark::State& state) {
       roots[ship] = side.world.spawn(side.ship, {.args = {at(level_position(ship))}}).value();
     }
   };
-  measure(state, ship_count * ship_size, [&] { side.destroy(roots); }, work,
-          [&] { return are_placed_ships(side, roots, ship_count); });
+  measure(
+      state, ship_count * ship_size, [&] { side.destroy(roots); }, work,
+      [&] { return are_placed_ships(side, roots, ship_count); });
 }
 BENCHMARK(spawn_with_arguments)->Name("spawn_with_arguments/prefab");
 
 void spawn_many(benchmark::State& state) {
   PrefabSide side;
   std::vector<Entity> roots(ship_count);
-  measure(state, ship_count * ship_size, [&] { side.destroy(roots); },
-          [&] { side.world.spawn_many(side.ship, roots).value(); }, [&] { return are_ships(side, roots); });
+  measure(
+      state, ship_count * ship_size, [&] { side.destroy(roots); },
+      [&] { side.world.spawn_many(side.ship, roots).value(); },
+      [&] { return are_ships(side, roots); });
 }
 BENCHMARK(spawn_many)->Name("spawn_many/prefab");
 
 void spawn_bullets(benchmark::State& state) {
   PrefabSide side;
   std::vector<Entity> bullets(bullet_count);
-  measure(state, bullet_count, [&] { side.destroy(bullets); },
-          [&] { side.world.spawn_many(side.bullet, bullets).value(); }, [&] { return are_bullets(side, bullets); });
+  measure(
+      state, bullet_count, [&] { side.destroy(bullets); },
+      [&] { side.world.spawn_many(side.bullet, bullets).value(); },
+      [&] { return are_bullets(side, bullets); });
 }
 BENCHMARK(spawn_bullets)->Name("spawn_bullets/prefab");
 
 void destroy(benchmark::State& state) {
   PrefabSide side;
   std::vector<Entity> roots(ship_count);
-  measure(state, ship_count * ship_size, [&] { spawn_each(side, roots); }, [&] { side.destroy(roots); },
-          [&] { return side.size() == 0 && !side.world.is_alive(roots.back()); });
+  measure(
+      state, ship_count * ship_size, [&] { spawn_each(side, roots); }, [&] { side.destroy(roots); },
+      [&] { return side.size() == 0 && !side.world.is_alive(roots.back()); });
 }
 BENCHMARK(destroy)->Name("destroy/prefab");
 
@@ -92,7 +102,8 @@ SharedBytes compile_level(int zstd_level) {
   std::string yaml = "prefabs:\n  Level:\n    children:\n";
   for (std::size_t ship = 0; ship < level_ship_count; ++ship) {
     const prefab::Vec3 at = level_position(ship);
-    yaml += fmt::format("      ship{}: {{extends: Ship, with: {{at: [{}, {}, {}]}}}}\n", ship, at.x, at.y, at.z);
+    yaml += fmt::format("      ship{}: {{extends: Ship, with: {{at: [{}, {}, {}]}}}}\n", ship, at.x,
+                        at.y, at.z);
   }
   return std::make_shared<const std::vector<std::byte>>(compile_game(yaml, {.level = zstd_level}));
 }
@@ -113,7 +124,8 @@ void load_level_from(benchmark::State& state, const SharedBytes& bytes) {
     level = side.world.spawn(side.library.find("Level").value()).value();
   };
   measure(state, level_ship_count * ship_size, empty, load, [&] {
-    return side.size() == level_ship_count * ship_size + 1 && are_placed_ships(side, side.children(level), level_ship_count);
+    return side.size() == level_ship_count * ship_size + 1 &&
+           are_placed_ships(side, side.children(level), level_ship_count);
   });
 }
 
@@ -133,9 +145,11 @@ void resident_memory(benchmark::State& state) {
   game_bundle();
   for ([[maybe_unused]] auto iteration : state) {
     state.counters["bytes_per_entity"] = resident_growth([] {
-      static PrefabSide side;
-      for (std::size_t ship = 0; ship < ship_count; ++ship) side.world.spawn(side.ship).value();
-    }) / (ship_count * ship_size);
+                                           static PrefabSide side;
+                                           for (std::size_t ship = 0; ship < ship_count; ++ship)
+                                             side.world.spawn(side.ship).value();
+                                         }) /
+                                         (ship_count * ship_size);
   }
 }
 BENCHMARK(resident_memory)->Name("memory/prefab")->Iterations(1);

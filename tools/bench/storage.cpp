@@ -41,7 +41,9 @@ void storage_toggle(benchmark::State& state, Storage storage) {
     crowd.stun();
     for (const Entity entity : crowd.chosen) removed += crowd.world.remove<Stunned>(entity) ? 1 : 0;
   };
-  measure(state, crowd.chosen.size(), [&] { removed = 0; }, work, [&] { return removed == crowd.chosen.size(); });
+  measure(
+      state, crowd.chosen.size(), [&] { removed = 0; }, work,
+      [&] { return removed == crowd.chosen.size(); });
 }
 BENCHMARK_CAPTURE(storage_toggle, archetype, Storage::archetype)->Arg(1)->Arg(50);
 BENCHMARK_CAPTURE(storage_toggle, gapped, Storage::gapped)->Arg(1)->Arg(50);
@@ -53,8 +55,9 @@ void storage_query(benchmark::State& state, Storage storage) {
   const auto work = [&] {
     stunned.each([](Velocity& velocity, const Stunned& stun) { velocity.linear.x = stun.seconds; });
   };
-  measure(state, crowd.chosen.size(), [] {}, work,
-          [&] { return crowd.world.get<Velocity>(crowd.chosen.back()).linear.x == 1; });
+  measure(
+      state, crowd.chosen.size(), [] {}, work,
+      [&] { return crowd.world.get<Velocity>(crowd.chosen.back()).linear.x == 1; });
 }
 BENCHMARK_CAPTURE(storage_query, archetype, Storage::archetype)->Arg(1)->Arg(50);
 BENCHMARK_CAPTURE(storage_query, gapped, Storage::gapped)->Arg(1)->Arg(50);

@@ -3,12 +3,13 @@
 namespace prefab {
 
 EntityRange Recorder::call(const Buffer& callee, const CallOptions& options) {
-  const EntityRange entities = options.entities ? *options.entities : reserve(callee.entity_count());
+  const EntityRange entities =
+      options.entities ? *options.entities : reserve(callee.entity_count());
   if (entities.count == callee.entity_count()) {
     recording_.call(callee, entities.first, options.parent, options.args, options.forwards);
   } else {
-    recording_.fail("a call is given " + std::to_string(entities.count) + " entities to fill, not " +
-                    std::to_string(callee.entity_count()));
+    recording_.fail("a call is given " + std::to_string(entities.count) +
+                    " entities to fill, not " + std::to_string(callee.entity_count()));
   }
   return entities;
 }

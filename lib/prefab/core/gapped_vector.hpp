@@ -51,15 +51,17 @@ class GappedVector {
  private:
   template <class Value, class Visit>
   void runs(Visit& visit) const {
-    bytes_.each_run(0, bytes_.extent(), [&](std::uint32_t first, std::byte* values, std::size_t count) {
-      visit(first, std::span<Value>(detail::objects_at<T>(values), count));
-    });
+    bytes_.each_run(0, bytes_.extent(),
+                    [&](std::uint32_t first, std::byte* values, std::size_t count) {
+                      visit(first, std::span<Value>(detail::objects_at<T>(values), count));
+                    });
   }
 
   T& found(std::uint32_t index) const {
     std::byte* value = bytes_.find(index);
     if (value == nullptr) {
-      detail::throw_error({ErrorCode::not_found, "there is no value at index " + std::to_string(index)});
+      detail::throw_error(
+          {ErrorCode::not_found, "there is no value at index " + std::to_string(index)});
     }
     return *detail::objects_at<T>(value);
   }

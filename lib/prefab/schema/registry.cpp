@@ -17,7 +17,8 @@ namespace {
 void write_plain_default(const Type& type, std::byte* value) {
   if (type.kind == Kind::quat) detail::store(value, Quat{});
   if (type.kind == Kind::color) detail::store(value, Color{});
-  if (type.kind == Kind::enumeration) std::memcpy(value, &type.enumerators.front().value, type.size);
+  if (type.kind == Kind::enumeration)
+    std::memcpy(value, &type.enumerators.front().value, type.size);
   detail::for_each_part(type, value, [&](const Type& part, std::uint32_t offset, const Field*) {
     write_plain_default(part, value + offset);
   });

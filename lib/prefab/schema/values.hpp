@@ -65,7 +65,8 @@ class InlineList {
 
   /// Keeps the order of the other items.
   void erase(std::size_t index) {
-    for (std::size_t next = checked(index) + 1; next < size_; ++next) items_[next - 1] = items_[next];
+    for (std::size_t next = checked(index) + 1; next < size_; ++next)
+      items_[next - 1] = items_[next];
     --size_;
   }
 

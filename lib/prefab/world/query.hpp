@@ -128,11 +128,13 @@ class Query {
   }
 
   template <class Visit, std::size_t... Index>
-  void visit_range(std::size_t first, std::size_t last, Visit& visit, std::index_sequence<Index...> terms) const {
+  void visit_range(std::size_t first, std::size_t last, Visit& visit,
+                   std::index_sequence<Index...> terms) const {
     const std::uint64_t version = core_.structure().version;
     if (const detail::Store* driver = core_.driver()) {
       driver->gapped.each_run(first, last, [&](std::uint32_t start, std::byte*, std::size_t count) {
-        for (std::uint32_t index = start; index < start + count; ++index) visit_index(index, visit, terms);
+        for (std::uint32_t index = start; index < start + count; ++index)
+          visit_index(index, visit, terms);
       });
       return;
     }
@@ -143,13 +145,15 @@ class Query {
       last -= end;
       const Entity* const entities = archetype->entities;
       if (core_.has_gapped()) {
-        for (std::size_t row = begin; row < end; ++row) visit_index(entities[row].index, visit, terms);
+        for (std::size_t row = begin; row < end; ++row)
+          visit_index(entities[row].index, visit, terms);
         continue;
       }
       [[maybe_unused]] const std::array<std::byte*, sizeof...(Terms)> columns{
           core_.store(Index).column(archetype->id)...};
       for (std::size_t row = begin; row < end; ++row) {
-        detail::visit_with(visit, entities[row], std::tuple_cat(detail::TermOf<Terms>::at(columns[Index], row)...));
+        detail::visit_with(visit, entities[row],
+                           std::tuple_cat(detail::TermOf<Terms>::at(columns[Index], row)...));
 #ifndef NDEBUG
         core_.expect_unchanged(version);
 #endif
@@ -159,13 +163,15 @@ class Query {
   }
 
   template <class Visit, std::size_t... Index>
-  void visit_index(std::uint32_t index, Visit& visit, std::index_sequence<Index...> /*terms*/) const {
+  void visit_index(std::uint32_t index, Visit& visit,
+                   std::index_sequence<Index...> /*terms*/) const {
     if (!core_.accepts(index)) return;
     const detail::Structure& structure = core_.structure();
     const std::uint64_t version = structure.version;
     [[maybe_unused]] const detail::Slot& slot = structure.entities.slots()[index];
-    detail::visit_with(visit, structure.entities.at(index),
-                       std::tuple_cat(detail::TermOf<Terms>::at(core_.store(Index).find(index, slot), 0)...));
+    detail::visit_with(
+        visit, structure.entities.at(index),
+        std::tuple_cat(detail::TermOf<Terms>::at(core_.store(Index).find(index, slot), 0)...));
     core_.expect_unchanged(version);
   }
 

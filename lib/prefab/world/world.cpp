@@ -16,16 +16,19 @@ namespace {
 using detail::catching_bad_alloc;
 
 template <class Source>
-Result<Entity> spawn_one(detail::Player& player, const Source& source, const SpawnOptions& options) {
+Result<Entity> spawn_one(detail::Player& player, const Source& source,
+                         const SpawnOptions& options) {
   return catching_bad_alloc([&]() -> Result<Entity> {
     Entity root;
-    if (const Result<> spawned = player.spawn(source, {&root, 1}, options); !spawned) return spawned.error();
+    if (const Result<> spawned = player.spawn(source, {&root, 1}, options); !spawned)
+      return spawned.error();
     return root;
   });
 }
 
 Error dead_entity_error(Entity entity) {
-  return {ErrorCode::dead_entity, fmt::format("the entity {} is not alive", detail::entity_to_string(entity))};
+  return {ErrorCode::dead_entity,
+          fmt::format("the entity {} is not alive", detail::entity_to_string(entity))};
 }
 
 }  // namespace
@@ -64,8 +67,10 @@ Result<Entity> World::spawn(const Buffer& buffer, const SpawnOptions& options) {
   return spawn_one(*player_, buffer, options);
 }
 
-Result<> World::spawn_many(Prefab prefab, std::span<Entity> roots, const Arguments& args, Entity parent) {
-  return catching_bad_alloc([&] { return player_->spawn(prefab, roots, {.parent = parent, .args = args}); });
+Result<> World::spawn_many(Prefab prefab, std::span<Entity> roots, const Arguments& args,
+                           Entity parent) {
+  return catching_bad_alloc(
+      [&] { return player_->spawn(prefab, roots, {.parent = parent, .args = args}); });
 }
 
 Result<ReplayReport> World::replay(const Buffer& buffer, const SpawnOptions& options) {
@@ -89,10 +94,13 @@ Result<> World::add_extension(std::string_view name, detail::TypeKey key, std::s
                               std::function<void(Entity, const std::byte*)> handler) {
   const Type* type = find_by_key(registry_, key);
   if (type == nullptr) return unknown_type_error(registry_, cpp_name);
-  if (player_->extensions.try_emplace(std::string(name), detail::Extension{type, std::move(handler)}).second) {
+  if (player_->extensions
+          .try_emplace(std::string(name), detail::Extension{type, std::move(handler)})
+          .second) {
     return {};
   }
-  return Error{ErrorCode::already_exists, "the world has an extension " + detail::quote(name) + " already"};
+  return Error{ErrorCode::already_exists,
+               "the world has an extension " + detail::quote(name) + " already"};
 }
 
 bool World::destroy(Entity entity) {
@@ -105,7 +113,8 @@ std::vector<const Type*> World::components(Entity entity) const {
   std::vector<const Type*> types;
   if (!is_alive(entity)) return types;
   const detail::Archetypes& archetypes = structure_.archetypes;
-  for (const detail::Store* store : archetypes[structure_.entities.find(entity)->archetype].stores) {
+  for (const detail::Store* store :
+       archetypes[structure_.entities.find(entity)->archetype].stores) {
     types.push_back(store->type);
   }
   for (const detail::Store* store : archetypes.gapped_in_use()) {

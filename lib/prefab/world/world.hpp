@@ -51,7 +51,8 @@ class World {
   Result<Entity> spawn(const Buffer& buffer, const SpawnOptions& options = {});
   /// Makes one instance for each element of `roots`. An argument is one value for all of them, or a
   /// span with one for each.
-  Result<> spawn_many(Prefab prefab, std::span<Entity> roots, const Arguments& args = {}, Entity parent = {});
+  Result<> spawn_many(Prefab prefab, std::span<Entity> roots, const Arguments& args = {},
+                      Entity parent = {});
 
   /// Runs any buffer. The parent, the arguments and the extensions are checked before anything
   /// changes. If memory runs out or an extension throws, the world is valid, but half changed.
@@ -63,10 +64,11 @@ class World {
   /// of the replay, sees all earlier commands applied, and may change the world.
   template <class Payload, class Handler>
   Result<> add_extension(std::string_view name, Handler handler) {
-    return add_extension(name, detail::type_key<Payload>, detail::type_name<Payload>(),
-                         [call = std::move(handler)](Entity entity, const std::byte* payload) mutable {
-                           call(entity, detail::payload_as<Payload>(payload));
-                         });
+    return add_extension(
+        name, detail::type_key<Payload>, detail::type_name<Payload>(),
+        [call = std::move(handler)](Entity entity, const std::byte* payload) mutable {
+          call(entity, detail::payload_as<Payload>(payload));
+        });
   }
 
   /// A real entity, at once, with these components.
@@ -180,7 +182,8 @@ class World {
   }
 
   Events& events() { return events_; }
-  /// As `Events::subscribe`, for a plain function, which is given this world and the event's source.
+  /// As `Events::subscribe`, for a plain function, which is given this world and the event's
+  /// source.
   template <class Event>
   Subscription subscribe(void (*subscriber)(World&, const Event&, Entity source)) {
     return events_.subscribe<Event>([this, subscriber](const Event& event, Delivery& delivery) {

@@ -54,8 +54,8 @@ Result<> match_arguments(const BufferData& data, const Arguments& arguments, std
     if (!index) return index.error();
     if (bound[*index].first != nullptr) return bad_argument(parameter.name, "is given twice");
     if (!argument.is_shared() && argument.count() != instances) {
-      return bad_argument(parameter.name,
-                          fmt::format("has {} values for {} instances", argument.count(), instances));
+      return bad_argument(parameter.name, fmt::format("has {} values for {} instances",
+                                                      argument.count(), instances));
     }
     bound[*index] = {argument.values(), argument.is_shared() ? 0 : parameter.type->size};
   }
@@ -64,7 +64,8 @@ Result<> match_arguments(const BufferData& data, const Arguments& arguments, std
 
 Result<> bind_arguments(const BufferData& data, const Arguments& arguments, std::size_t instances,
                         std::vector<BoundArgument>& bound) {
-  if (Result<> matched = match_arguments(data, arguments, instances, bound); !matched) return matched;
+  if (Result<> matched = match_arguments(data, arguments, instances, bound); !matched)
+    return matched;
   for (std::uint32_t index = 0; index < bound.size(); ++index) {
     const auto [first, stride] = bound[index];
     if (first == nullptr) continue;

@@ -8,7 +8,8 @@ namespace {
 void add_wide_commands(BufferData& data) {
   const Flat& flat = *data.flat;
   const auto push = [&](Operation operation, std::size_t number) {
-    if (number != 0) data.commands.emplace_back(operation).number = static_cast<std::uint32_t>(number);
+    if (number != 0)
+      data.commands.emplace_back(operation).number = static_cast<std::uint32_t>(number);
   };
   std::size_t patches = 0;
   const auto count = [&](const FlatColumn& column, std::size_t rows) {
@@ -41,7 +42,8 @@ void add_own_weight(BufferData& data) {
   if (data.flat) data.expanded_size += data.flat->names.size();
 }
 
-Result<> require_none(const BufferData& data, std::optional<std::size_t> command, const char* does) {
+Result<> require_none(const BufferData& data, std::optional<std::size_t> command,
+                      const char* does) {
   if (!command) return {};
   return Error{ErrorCode::invalid_command, describe_command(data, *command) + does};
 }

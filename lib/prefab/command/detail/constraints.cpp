@@ -11,7 +11,8 @@ namespace {
 
 Problem check_source(const BufferData& data, std::uint32_t parameter, std::uint32_t offset,
                      const Type& part) {
-  if (parameter >= data.parameters.size()) return fmt::format("there is no parameter {}", parameter);
+  if (parameter >= data.parameters.size())
+    return fmt::format("there is no parameter {}", parameter);
   const ParameterInfo& info = data.parameters[parameter];
   if (find_part(*info.type, nullptr, offset, part)) return std::nullopt;
   return fmt::format("the parameter '{}' is {}, and has no whole {} at offset {}", info.name.view(),
@@ -51,7 +52,8 @@ Problem add_parameter(BufferData& data, std::string_view name, const Type& type,
 }
 
 Problem add_constraint(BufferData& data, Constraint constraint) {
-  if (Problem problem = check_source(data, constraint.parameter, constraint.offset, *constraint.part)) {
+  if (Problem problem =
+          check_source(data, constraint.parameter, constraint.offset, *constraint.part)) {
     return problem;
   }
   const auto same = [&](const Constraint& other) {
@@ -71,7 +73,8 @@ Problem add_constraint(BufferData& data, Constraint constraint) {
 
 Problem add_patch_constraints(BufferData& data, const Type& target, const std::byte* value,
                               const ParameterPatch& patch, bool from_field) {
-  if (Problem problem = check_source(data, patch.parameter, patch.from, *patch.part)) return problem;
+  if (Problem problem = check_source(data, patch.parameter, patch.from, *patch.part))
+    return problem;
   std::vector<Step> trail;
   const bool lands = target.kind == Kind::opaque
                          ? std::uint64_t{patch.offset} + patch.part->size <= target.size

@@ -23,13 +23,15 @@ bool lies_within(const ParameterPatch& patch, std::uint32_t offset, std::uint32_
 /// Runs one buffer, whose entity 0 is the draft's entity `first`.
 class DraftRun {
  public:
-  DraftRun(Draft& draft, const BufferData& data, std::uint32_t first, std::vector<DraftValue> arguments)
+  DraftRun(Draft& draft, const BufferData& data, std::uint32_t first,
+           std::vector<DraftValue> arguments)
       : draft_(draft), data_(data), first_(first), arguments_(std::move(arguments)) {
     arguments_.resize(data.parameters.size());
     for (std::size_t index = 0; index < arguments_.size(); ++index) {
       const ParameterInfo& parameter = data.parameters[index];
       if (arguments_[index].type != nullptr) continue;
-      arguments_[index] = copy_of(parameter.type, parameter.default_value.data(), parameter.type->size);
+      arguments_[index] =
+          copy_of(parameter.type, parameter.default_value.data(), parameter.type->size);
     }
   }
 
@@ -58,18 +60,22 @@ class DraftRun {
     return {type, draft_.arena.copy(bytes, size), {}};
   }
 
-  std::uint32_t number_of(Entity entity) const { return entity ? first_ + entity.index : no_entity; }
+  std::uint32_t number_of(Entity entity) const {
+    return entity ? first_ + entity.index : no_entity;
+  }
 
   void patch_entity(DraftValue& value, const std::byte* source, std::uint32_t offset) const {
     const auto entity = load<Entity>(source + offset);
-    if (!is_relative(entity) || entity.index >= data_.entity_count) return;  // Borrowed, and changed.
+    if (!is_relative(entity) || entity.index >= data_.entity_count)
+      return;  // Borrowed, and changed.
     value.unpatch(offset, sizeof(Entity));
     store(value.bytes + offset, relative_entity(first_ + entity.index));
     value.patches.push_back({offset, 0, 0, nullptr});
   }
 
   void patch_parameter(DraftValue& value, const ParameterPatch& patch) const {
-    value.copy_part(patch.offset, arguments_[patch.parameter], patch.from, patch.part->size, patch.part);
+    value.copy_part(patch.offset, arguments_[patch.parameter], patch.from, patch.part->size,
+                    patch.part);
   }
 
   DraftValue value_of(std::size_t index) {
@@ -93,7 +99,9 @@ class DraftRun {
       case Operation::patch_entity:
       case Operation::patch_parameter: return std::nullopt;
       case Operation::bind: bound_ = number_of(command.entity); return std::nullopt;
-      case Operation::raise: draft_.events.push_back({bound_, value_of(index)}); return std::nullopt;
+      case Operation::raise:
+        draft_.events.push_back({bound_, value_of(index)});
+        return std::nullopt;
       case Operation::argument:
         passed_.resize(std::max<std::size_t>(passed_.size(), command.number + 1));
         passed_[command.number] = value_of(index);
@@ -114,8 +122,9 @@ class DraftRun {
       return " would make an entity its own ancestor";
     }
     std::vector<DraftValue>& components = draft_.components[bound_];
-    const auto present = std::find_if(components.begin(), components.end(),
-                                      [&](const DraftValue& one) { return one.type == command.type; });
+    const auto present =
+        std::find_if(components.begin(), components.end(),
+                     [&](const DraftValue& one) { return one.type == command.type; });
     if (command.operation == Operation::set) {
       if (present == components.end()) return " writes to a component that the entity lacks";
       if (has(*command.type, has_tag) &&
@@ -133,7 +142,8 @@ class DraftRun {
   Problem run_call(const Command& command) {
     const Call& call = data_.calls[command.number];
     const std::uint32_t first = first_ + call.first;
-    const Result<> ran = DraftRun(draft_, data_of(call.callee), first, std::exchange(passed_, {})).run();
+    const Result<> ran =
+        DraftRun(draft_, data_of(call.callee), first, std::exchange(passed_, {})).run();
     if (!ran) return " fails, because its " + ran.error().message;
     if (!command.entity) return std::nullopt;
     for (std::uint32_t node = first + 1; node <= first + call.callee.entity_count(); ++node) {
@@ -154,7 +164,8 @@ class DraftRun {
       for (; entity != column.entity_patches.end() && *entity < start + size; ++entity) {
         patch_entity(value, column.values + start, *entity - start);
       }
-      for (; parameter != column.parameter_patches.end() && parameter->offset < start + size; ++parameter) {
+      for (; parameter != column.parameter_patches.end() && parameter->offset < start + size;
+           ++parameter) {
         patch_parameter(value, {parameter->offset - start, parameter->parameter, parameter->from,
                                 parameter->part});
       }
@@ -206,9 +217,10 @@ void DraftValue::unpatch(std::uint32_t offset, std::uint32_t size) {
     patches[index] = patches.back();
     patches.pop_back();
     if (patch.part == nullptr || lies_within(patch, offset, size)) continue;
-    for_each_part(*patch.part, bytes + patch.offset, [&](const Type& part, std::uint32_t at, const Field*) {
-      patches.push_back({patch.offset + at, patch.parameter, patch.from + at, &part});
-    });
+    for_each_part(*patch.part, bytes + patch.offset,
+                  [&](const Type& part, std::uint32_t at, const Field*) {
+                    patches.push_back({patch.offset + at, patch.parameter, patch.from + at, &part});
+                  });
   }
 }
 

@@ -17,9 +17,10 @@ std::vector<std::vector<std::uint32_t>> group_by_components(Draft& draft) {
   std::vector<const Type*> types;
   for (std::uint32_t entity = 0; entity < draft.components.size(); ++entity) {
     std::vector<DraftValue>& components = draft.components[entity];
-    std::sort(components.begin(), components.end(), [](const DraftValue& left, const DraftValue& right) {
-      return left.type->detail.id < right.type->detail.id;
-    });
+    std::sort(components.begin(), components.end(),
+              [](const DraftValue& left, const DraftValue& right) {
+                return left.type->detail.id < right.type->detail.id;
+              });
     types.clear();
     for (const DraftValue& component : components) types.push_back(component.type);
     const auto [found, is_new] = group_of.try_emplace(types, groups.size());
@@ -43,7 +44,8 @@ class FlatBuilder {
   }
 
   Result<Buffer> build() {
-    for (const std::vector<std::uint32_t>& entities : group_by_components(draft_)) add_block(entities);
+    for (const std::vector<std::uint32_t>& entities : group_by_components(draft_))
+      add_block(entities);
     for (DraftEvent& event : draft_.events) {
       flat_.events.push_back({event.source, make_column({&event.value})});
     }
@@ -80,7 +82,9 @@ class FlatBuilder {
     for (DraftValue* row : rows) {
       copy_canonical(type, row->bytes, values + start);
       std::sort(row->patches.begin(), row->patches.end(),
-                [](const ParameterPatch& left, const ParameterPatch& right) { return left.offset < right.offset; });
+                [](const ParameterPatch& left, const ParameterPatch& right) {
+                  return left.offset < right.offset;
+                });
       for (const ParameterPatch& patch : row->patches) {
         if (patch.part == nullptr) {
           entity_patches.push_back(start + patch.offset);

@@ -11,23 +11,28 @@ namespace detail {
 namespace {
 
 constexpr std::array operation_names{
-    "reserve",      "bind",  "name",      "add",      "set",  "remove", "destroy", "set_parent",
-    "patch_entity", "patch_parameter", "raise", "extension", "argument", "call", "append", "link",
-    "patch_table",  "raise_all"};
+    "reserve", "bind",        "name",       "add",          "set",
+    "remove",  "destroy",     "set_parent", "patch_entity", "patch_parameter",
+    "raise",   "extension",   "argument",   "call",         "append",
+    "link",    "patch_table", "raise_all"};
 
 const char* name_of(Operation operation) {
   return operation_names.at(static_cast<std::size_t>(operation));
 }
 
-std::string place_in(const Type& type, const std::byte* value, std::uint32_t offset, const Type* part) {
+std::string place_in(const Type& type, const std::byte* value, std::uint32_t offset,
+                     const Type* part) {
   std::vector<Step> trail;
-  if (part != nullptr && find_part(type, value, offset, *part, &trail)) return trail_to_string(trail);
+  if (part != nullptr && find_part(type, value, offset, *part, &trail))
+    return trail_to_string(trail);
   return fmt::format("+{}", offset);
 }
 
-std::string source_of(const BufferData& data, std::uint32_t index, std::uint32_t from, const Type* part) {
+std::string source_of(const BufferData& data, std::uint32_t index, std::uint32_t from,
+                      const Type* part) {
   const ParameterInfo& parameter = data.parameters[index];
-  return fmt::format("${}{}", parameter.name.view(), place_in(*parameter.type, nullptr, from, part));
+  return fmt::format("${}{}", parameter.name.view(),
+                     place_in(*parameter.type, nullptr, from, part));
 }
 
 /// What a command acts on, without its value.
@@ -40,7 +45,8 @@ std::string subject_of(const BufferData& data, const Command& command) {
     case Operation::remove:
     case Operation::raise: return " " + command.type->name;
     case Operation::set:
-      return " " + command.type->name + place_in(*command.type, nullptr, command.offset, command.part());
+      return " " + command.type->name +
+             place_in(*command.type, nullptr, command.offset, command.part());
     case Operation::destroy: return "";
     case Operation::patch_entity: return fmt::format(" +{}", command.offset);
     case Operation::patch_parameter:
@@ -90,14 +96,16 @@ class Listing {
   }
 
   void add_links(const Flat& flat) {
-    for (const auto [child, parent] : flat.links) out_ += fmt::format("  @{} under @{}\n", child, parent);
+    for (const auto [child, parent] : flat.links)
+      out_ += fmt::format("  @{} under @{}\n", child, parent);
   }
 
   void add_patch_table(const BufferData& data) {
     for (const FlatBlock& block : data.flat->blocks) {
       for (const FlatColumn& column : block.columns) add_patches(data, column, block.entities);
     }
-    for (const FlatEvent& event : data.flat->events) add_patches(data, event.value, {&event.source, 1});
+    for (const FlatEvent& event : data.flat->events)
+      add_patches(data, event.value, {&event.source, 1});
   }
 
   void add_patches(const BufferData& data, const FlatColumn& column,
@@ -118,11 +126,13 @@ class Listing {
   }
 
   void add_events(const Flat& flat) {
-    for (const FlatEvent& event : flat.events) add_value(event.source, *event.value.type, event.value.values);
+    for (const FlatEvent& event : flat.events)
+      add_value(event.source, *event.value.type, event.value.values);
   }
 
   void add_value(std::uint32_t entity, const Type& type, const std::byte* value) {
-    out_ += fmt::format("  {} {} {}\n", owner_name(entity), type.name, value_to_string(type, value));
+    out_ +=
+        fmt::format("  {} {} {}\n", owner_name(entity), type.name, value_to_string(type, value));
   }
 
   static std::string owner_name(std::uint32_t entity) {
@@ -136,7 +146,8 @@ class Listing {
 
 std::string describe_command(const BufferData& data, std::size_t index) {
   const Command& command = data.commands[index];
-  return fmt::format("command {} ({}{})", index, name_of(command.operation), subject_of(data, command));
+  return fmt::format("command {} ({}{})", index, name_of(command.operation),
+                     subject_of(data, command));
 }
 
 }  // namespace detail

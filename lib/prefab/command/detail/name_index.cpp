@@ -40,7 +40,8 @@ Result<> check_paths_fit(const Flat& flat) {
   std::vector<std::uint64_t> lengths(flat.entity_count);
   std::uint64_t total = 0;
   for (const auto [child, parent] : flat.links) {
-    const std::size_t own = names[child].empty() ? 1 + std::to_string(child).size() : names[child].size();
+    const std::size_t own =
+        names[child].empty() ? 1 + std::to_string(child).size() : names[child].size();
     lengths[child] = lengths[parent] + 1 + own;
     total += lengths[child];
     if (total > std::uint64_t{1} << 30U) {
@@ -65,8 +66,9 @@ Result<std::uint32_t> NameIndex::find(std::string_view path) const {
     if (name.empty() || name == ".") continue;
     const auto found = std::lower_bound(children_.begin(), children_.end(), Child{entity, name, 0});
     if (found == children_.end() || found->parent != entity || found->name != name) {
-      return Error{ErrorCode::not_found, fmt::format("there is no entity at {}: no child is called {}",
-                                                     quote(path), quote(name))};
+      return Error{
+          ErrorCode::not_found,
+          fmt::format("there is no entity at {}: no child is called {}", quote(path), quote(name))};
     }
     entity = found->entity;
   }

@@ -86,7 +86,8 @@ void Recording::patch_entities_in(const Type& type, const std::byte* value) {
   for_each_entity(type, value, [&](std::uint32_t offset) {
     const auto entity = load<Entity>(value + offset);
     note_entity(entity, command);
-    if (is_relative(entity)) push(Operation::patch_entity).offset = static_cast<std::uint16_t>(offset);
+    if (is_relative(entity))
+      push(Operation::patch_entity).offset = static_cast<std::uint16_t>(offset);
   });
 }
 
@@ -169,8 +170,9 @@ void Recording::name(Entity entity, std::string_view name) {
   if (!is_relative(entity)) return fail("only a relative entity can be named");
   if (name.empty() || name == "." || name == ".." || name.find('/') != std::string_view::npos ||
       !is_utf8(name)) {
-    return fail(quote(name) + " is no name for an entity: it must be UTF-8 text with no '/', and "
-                              "not '.' or '..'");
+    return fail(quote(name) +
+                " is no name for an entity: it must be UTF-8 text with no '/', and "
+                "not '.' or '..'");
   }
   bind(entity);
   const std::byte* letters = data_.arena.copy(bytes_of(name.front()), name.size());

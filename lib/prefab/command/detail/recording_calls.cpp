@@ -13,7 +13,8 @@ namespace prefab::detail {
 
 ParameterId Recording::declare(std::string_view name, const Type& type,
                                const std::byte* default_value, const Range& range) {
-  if (const Problem problem = add_parameter(data_, name, type, default_value, range)) fail(*problem);
+  if (const Problem problem = add_parameter(data_, name, type, default_value, range))
+    fail(*problem);
   return {data_.registry->text(name), &type};
 }
 
@@ -40,7 +41,8 @@ void Recording::constrain(ParameterId parameter, std::uint32_t offset, const Typ
                           const Range& range, std::string_view owner) {
   const std::optional<std::uint32_t> index = index_of(parameter);
   if (!index) return;
-  if (const Problem problem = add_constraint(data_, {*index, offset, &part, range, std::string(owner)})) {
+  if (const Problem problem =
+          add_constraint(data_, {*index, offset, &part, range, std::string(owner)})) {
     fail(*problem);
   }
 }
@@ -100,8 +102,8 @@ void Recording::pass(const BufferData& callee, std::uint32_t parameter, const st
     forward(callee, parameter, one);
     if (error_) return;
     const Command& patch = data_.commands.back();
-    copy_bytes(checked + patch.offset, data_.parameters[patch.number].default_value.data() + patch.from,
-               patch.type->size);
+    copy_bytes(checked + patch.offset,
+               data_.parameters[patch.number].default_value.data() + patch.from, patch.type->size);
   }
   if (const Problem problem = check_argument(callee, parameter, {checked, 1, 0})) {
     fail(*problem, ErrorCode::invalid_argument);
@@ -165,7 +167,8 @@ Result<> Recording::check_calls() {
   for (std::size_t index = 0; index < data_.commands.size(); ++index) {
     const Command& command = data_.commands[index];
     const bool is_call = command.operation == Operation::call;
-    if (is_call || command.operation == Operation::bind || command.operation == Operation::set_parent) {
+    if (is_call || command.operation == Operation::bind ||
+        command.operation == Operation::set_parent) {
       if (is_relative(command.entity)) touched_[command.entity.index] = true;
     }
     if (!is_call) continue;

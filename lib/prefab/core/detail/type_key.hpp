@@ -15,7 +15,8 @@ using TypeKey = std::uint64_t;
 
 constexpr TypeKey make_key(std::string_view name, std::uint64_t salt) {
   std::uint64_t hash = 0xCBF2'9CE4'8422'2325 ^ salt;  // FNV-1a
-  for (const char letter : name) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100'0000'01B3;
+  for (const char letter : name)
+    hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100'0000'01B3;
   hash = (hash ^ (hash >> 32U)) * 0x9E37'79B9'7F4A'7C15;
   return (hash | (TypeKey{1} << 63U)) & ~TypeKey{0xFFFF};
 }

@@ -22,7 +22,8 @@ namespace prefab::detail {
 inline constexpr std::uint64_t call_site_count = 16;
 
 template <std::uint64_t Site, class Function>
-PREFAB_OWN_COPY void call_at_site(const Function& function, const std::byte* payload, Delivery& delivery) {
+PREFAB_OWN_COPY void call_at_site(const Function& function, const std::byte* payload,
+                                  Delivery& delivery) {
   function(payload, delivery);
 }
 

@@ -15,7 +15,8 @@ bool describes(const Registry& registry, std::string_view expression, const Type
     if (reference->fallback.empty()) {
       return is_vector(type.kind) && find_by_key(registry, reference->key) == nullptr;
     }
-    if (is_vector(type.kind)) return reference->fallback == fmt::format("vec{}", type.fields.size());
+    if (is_vector(type.kind))
+      return reference->fallback == fmt::format("vec{}", type.fields.size());
     return find_by_key(registry, reference->key) == nullptr &&
            describes(registry, reference->fallback, type);
   }
@@ -33,7 +34,8 @@ bool describes(const Registry& registry, std::string_view expression, const Type
 
 std::string member_type_name(const Registry& registry, const CppMember& member) {
   if (const Result<const Type*> type = registry.find(member.type)) return (*type)->name;
-  if (member.type.find("reordered") != std::string::npos) return "a vector not in the order x, y, z, w";
+  if (member.type.find("reordered") != std::string::npos)
+    return "a vector not in the order x, y, z, w";
   return fmt::format("a type of {} bytes that is not bound to it", member.size);
 }
 
@@ -54,8 +56,9 @@ Result<> check_members(const Registry& registry, const Binding& binding, const T
                                            field.type->name, member_type_name(registry, member)));
     }
     if (member.offset != field.offset) {
-      return mismatch(binding, fmt::format("the field '{}' is at offset {}, but its member is at {}",
-                                           field.name, field.offset, member.offset));
+      return mismatch(binding,
+                      fmt::format("the field '{}' is at offset {}, but its member is at {}",
+                                  field.name, field.offset, member.offset));
     }
   }
   if (binding.members.size() == type.fields.size()) return {};

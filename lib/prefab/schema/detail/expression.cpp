@@ -42,7 +42,8 @@ std::optional<Container> parse_container(std::string_view expression) {
     if (!parse_digits(item.substr(comma + 1), count) || count == 0) return std::nullopt;
     item = item.substr(0, comma);
   }
-  if (container == "list") return Container{count == 0 ? Kind::list : Kind::inline_list, item, count};
+  if (container == "list")
+    return Container{count == 0 ? Kind::list : Kind::inline_list, item, count};
   if (container == "array" && count != 0) return Container{Kind::array, item, count};
   if (container == "map" && count == 0) return Container{Kind::map, item, 0};
   return std::nullopt;

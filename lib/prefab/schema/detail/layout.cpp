@@ -17,8 +17,9 @@ class PartFinder {
       return find_in_items(type, value, offset);
     }
     if (type.kind == Kind::variant) return find_in_cases(type, value, offset);
-    const auto after = std::partition_point(type.fields.begin(), type.fields.end(),
-                                            [&](const Field& field) { return field.offset <= offset; });
+    const auto after =
+        std::partition_point(type.fields.begin(), type.fields.end(),
+                             [&](const Field& field) { return field.offset <= offset; });
     return after != type.fields.begin() && find_in_field(*(after - 1), value, offset);
   }
 
@@ -26,7 +27,8 @@ class PartFinder {
   bool descend(Step step, const Type& type, std::uint32_t at, const std::byte* value,
                std::uint32_t offset) {
     if (trail_ != nullptr) trail_->push_back(step);
-    if (offset >= at && find(type, value == nullptr ? nullptr : value + at, offset - at)) return true;
+    if (offset >= at && find(type, value == nullptr ? nullptr : value + at, offset - at))
+      return true;
     if (trail_ != nullptr) trail_->pop_back();
     return false;
   }
@@ -39,8 +41,8 @@ class PartFinder {
     if (offset < items_offset(type)) return false;
     const std::uint32_t index = (offset - items_offset(type)) / type.item->size;
     if (index >= (value == nullptr ? type.count : items_of(type, value).count)) return false;
-    return descend({nullptr, index}, *type.item, items_offset(type) + index * type.item->size, value,
-                   offset);
+    return descend({nullptr, index}, *type.item, items_offset(type) + index * type.item->size,
+                   value, offset);
   }
 
   bool find_in_cases(const Type& type, const std::byte* value, std::uint32_t offset) {
@@ -85,9 +87,8 @@ Items items_of(const Type& type, const std::byte* value) {
 }
 
 std::uint64_t read_integer(const Type& type, const std::byte* value) {
-  return with_number_type(type.item == nullptr ? type.kind : type.item->kind, [&]<class T>(T) {
-    return static_cast<std::uint64_t>(load<T>(value));
-  });
+  return with_number_type(type.item == nullptr ? type.kind : type.item->kind,
+                          [&]<class T>(T) { return static_cast<std::uint64_t>(load<T>(value)); });
 }
 
 Number read_number(const Type& type, const std::byte* value) {

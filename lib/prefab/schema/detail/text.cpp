@@ -79,7 +79,8 @@ std::string scalar_to_string(const Type& type, const std::byte* value) {
     case Kind::f32: return fmt::format("{}", load<float>(value));
     case Kind::string: return quote(load<Text>(value).view());
     case Kind::asset: return load<Asset>(value) ? quote(load<Asset>(value).view()) : "null";
-    case Kind::prefab: return load<PrefabRef>(value) ? quote(load<PrefabRef>(value).name()) : "null";
+    case Kind::prefab:
+      return load<PrefabRef>(value) ? quote(load<PrefabRef>(value).name()) : "null";
     case Kind::entity: return entity_to_string(load<Entity>(value));
     case Kind::enumeration:
     case Kind::flags: return enumerators_to_string(type, read_integer(type, value));
@@ -111,7 +112,8 @@ std::string quote(std::string_view text) {
     const std::size_t length = sequence_length(text);
     const std::string_view sequence = text.substr(0, std::max<std::size_t>(length, 1));
     if (length == 0 || is_control(sequence)) {
-      for (const char byte : sequence) quoted += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
+      for (const char byte : sequence)
+        quoted += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
     } else {
       quoted += sequence;
     }

@@ -58,15 +58,17 @@ Result<> check_member_names(const TypeSpec& spec, const std::vector<Member>& mem
   std::set<std::string_view> seen;
   for (const Member& member : members) {
     if (!is_identifier(member.name) || !seen.insert(member.name).second) {
-      return schema_error(fmt::format("{} has {}, which is {}", spec.name, quote(member.name),
-                                      is_identifier(member.name) ? "there twice" : "no identifier"));
+      return schema_error(
+          fmt::format("{} has {}, which is {}", spec.name, quote(member.name),
+                      is_identifier(member.name) ? "there twice" : "no identifier"));
     }
   }
   return {};
 }
 
 Result<> define_enumerators(Type& type, const TypeSpec& spec) {
-  if (!is_integer(type.item->kind)) return schema_error(type.name + " must be stored as an integer");
+  if (!is_integer(type.item->kind))
+    return schema_error(type.name + " must be stored as an integer");
   if (type.kind == Kind::enumeration && spec.enumerators.empty()) {
     return schema_error("the enum " + type.name + " has no values");
   }
@@ -76,9 +78,10 @@ Result<> define_enumerators(Type& type, const TypeSpec& spec) {
     if (type.kind == Kind::flags && !std::has_single_bit(top)) {
       return schema_error(fmt::format("the flag {}.{} is not one bit", type.name, enumerator.name));
     }
-    enumerator.value = is_signed(type.item->kind)
-                           ? static_cast<std::uint64_t>(static_cast<std::int64_t>(top) >> spare_bits)
-                           : top >> spare_bits;
+    enumerator.value =
+        is_signed(type.item->kind)
+            ? static_cast<std::uint64_t>(static_cast<std::int64_t>(top) >> spare_bits)
+            : top >> spare_bits;
     type.enumerators.push_back(std::move(enumerator));
   }
   return check_member_names(spec, spec.enumerators);
@@ -164,8 +167,8 @@ Result<> TypeTable::add_key(const Binding& binding) {
   const Type* earlier = keys_.find(binding.key);
   if (earlier == nullptr) keys_.insert(binding.key, &type);
   if (earlier != nullptr && earlier != &type) {
-    return schema_error(fmt::format("{} is bound to both {} and {}", binding.cpp_name,
-                                    earlier->name, type.name));
+    return schema_error(
+        fmt::format("{} is bound to both {} and {}", binding.cpp_name, earlier->name, type.name));
   }
   if (type.kind == Kind::opaque && type.name == binding.cpp_name) {
     type.size = binding.size;
@@ -187,7 +190,8 @@ Result<> TypeTable::define(Type& type, const TypeSpec& spec) {
     if (type.kind == Kind::variant && field.type.empty()) continue;
     const Result<const Type*> resolved = resolve(field.type, 0);
     if (!resolved) {
-      return schema_error(fmt::format("{}.{}: {}", type.name, field.name, resolved.error().message));
+      return schema_error(
+          fmt::format("{}.{}: {}", type.name, field.name, resolved.error().message));
     }
     added.type = *resolved;
   }
@@ -250,7 +254,8 @@ Result<> TypeTable::complete_shared_items(const Type& type) {
     if (Result<> done = complete(*outer->item, 0); !done) return done;
     if (Result<> fits = check_as_part(*outer->item); !fits) return fits;
     if (has(*outer->item, has_entity)) {
-      return schema_error(outer->name + " is shared, so it cannot hold an entity; give it a capacity");
+      return schema_error(outer->name +
+                          " is shared, so it cannot hold an entity; give it a capacity");
     }
   }
   return {};

@@ -101,7 +101,8 @@ std::uint32_t Archetypes::find_toggled(std::uint32_t from, Store& store) {
 std::byte* Archetypes::insert_gapped(Store& store, std::uint32_t index) {
   if (!store.in_use) {
     gapped_in_use_.insert(
-        std::upper_bound(gapped_in_use_.begin(), gapped_in_use_.end(), &store, sorts_before), &store);
+        std::upper_bound(gapped_in_use_.begin(), gapped_in_use_.end(), &store, sorts_before),
+        &store);
     store.in_use = true;
   }
   return store.gapped.insert(index);

@@ -72,7 +72,8 @@ struct Archetype {
     entities[row] = moved;
     slots[moved.index].row = row;
     for (const Column& column : columns) {
-      copy_bytes(column.values + row * column.size, column.values + last * column.size, column.size);
+      copy_bytes(column.values + row * column.size, column.values + last * column.size,
+                 column.size);
     }
   }
 

@@ -53,7 +53,8 @@ class Fold {
     if (target_ != slot.archetype) structure_.move(entity_, target_);
     for (const Write& write : writes_) {
       if (std::byte* values = write.store->column(target_)) {
-        copy_bytes(values + std::size_t{slot.row} * write.store->size, write.value, write.store->size);
+        copy_bytes(values + std::size_t{slot.row} * write.store->size, write.value,
+                   write.store->size);
       }
     }
     if (!gapped_before_.empty()) [[unlikely]] {

@@ -12,17 +12,19 @@ constexpr std::size_t entities_per_chunk = 512;
 
 PREFAB_INLINE void patch_entities(std::byte* to, const std::byte* values,
                                   std::span<const std::uint32_t> offsets, const Entity* table) {
-  for (const std::uint32_t offset : offsets) store(to + offset, table[load<std::uint32_t>(values + offset)]);
+  for (const std::uint32_t offset : offsets)
+    store(to + offset, table[load<std::uint32_t>(values + offset)]);
 }
 
 /// `to` holds the bytes of the column from `start` on.
-PREFAB_INLINE void patch_parameters(std::byte* to, std::size_t start, std::span<const ParameterPatch> patches,
+PREFAB_INLINE void patch_parameters(std::byte* to, std::size_t start,
+                                    std::span<const ParameterPatch> patches,
                                     const BoundArgument* arguments, std::size_t instance) {
   for (const ParameterPatch& patch : patches) {
     const BoundArgument& argument = arguments[patch.parameter];
     if (argument.first == nullptr) continue;
-    copy_bytes(to + (patch.offset - start), argument.first + instance * argument.stride + patch.from,
-               patch.part->size);
+    copy_bytes(to + (patch.offset - start),
+               argument.first + instance * argument.stride + patch.from, patch.part->size);
   }
 }
 
@@ -58,7 +60,8 @@ template <class Visit>
 void for_each_gapped(const SpawnPlan& plan, const Instances& instances, const Visit& visit) {
   for_each_instance(plan, instances, [&](std::size_t instance, const Entity* table) {
     for (const GappedPlan& gapped : plan.gapped) {
-      for (std::size_t row = 0; row < gapped.entities.size(); ++row) visit(instance, table, gapped, row);
+      for (std::size_t row = 0; row < gapped.entities.size(); ++row)
+        visit(instance, table, gapped, row);
     }
   });
 }
@@ -77,18 +80,24 @@ void announce_instance(Structure& structure, const Flat& flat, const Entity* tab
 }
 
 // Neither can be seen before the entities are alive, so on a failure they are simply taken back.
-void write_events_and_gapped(Structure& structure, const SpawnPlan& plan, const Instances& instances) {
+void write_events_and_gapped(Structure& structure, const SpawnPlan& plan,
+                             const Instances& instances) {
   EventQueue& queue = structure.events.this_frame;
   const OnFailure undo([&, size = queue.byte_size()] {
     queue.truncate(size);
-    for_each_gapped(plan, instances, [](std::size_t, const Entity* table, const GappedPlan& gapped, std::size_t row) {
-      gapped.store->gapped.erase(table[gapped.entities[row]].index);
-    });
+    for_each_gapped(
+        plan, instances,
+        [](std::size_t, const Entity* table, const GappedPlan& gapped, std::size_t row) {
+          gapped.store->gapped.erase(table[gapped.entities[row]].index);
+        });
   });
-  for_each_gapped(plan, instances, [&](std::size_t instance, const Entity* table, const GappedPlan& gapped, std::size_t row) {
-    std::byte* to = structure.archetypes.insert_gapped(*gapped.store, table[gapped.entities[row]].index);
-    write_row(to, *gapped.column, row, instances, instance, table);
-  });
+  for_each_gapped(
+      plan, instances,
+      [&](std::size_t instance, const Entity* table, const GappedPlan& gapped, std::size_t row) {
+        std::byte* to =
+            structure.archetypes.insert_gapped(*gapped.store, table[gapped.entities[row]].index);
+        write_row(to, *gapped.column, row, instances, instance, table);
+      });
   queue.reserve_more(plan.event_bytes * instances.count);
   for_each_instance(plan, instances, [&](std::size_t instance, const Entity* table) {
     if (structure.is_listened_to()) announce_instance(structure, *plan.flat, table);
@@ -109,7 +118,8 @@ void repeat_bytes(std::byte* to, const std::byte* pattern, std::size_t size, std
   }
 }
 
-/// Writes the instances from `first` on. With `Single` there is one, and the loops over them vanish.
+/// Writes the instances from `first` on. With `Single` there is one, and the loops over them
+/// vanish.
 template <bool Single>
 PREFAB_INLINE void write_block(Slot* slots, const BlockPlan& block, std::size_t stride,
                                const Instances& instances, std::size_t first, std::size_t count) {
@@ -158,8 +168,9 @@ PREFAB_INLINE void write_block(Slot* slots, const BlockPlan& block, std::size_t 
 }
 
 template <bool Single>
-PREFAB_INLINE void write_instances(Structure& structure, const SpawnPlan& plan, const Instances& instances,
-                                   std::size_t first, std::size_t count) {
+PREFAB_INLINE void write_instances(Structure& structure, const SpawnPlan& plan,
+                                   const Instances& instances, std::size_t first,
+                                   std::size_t count) {
   const std::size_t stride = plan.entity_count;
   for (const BlockPlan& block : plan.blocks) {
     write_block<Single>(structure.entities.slots(), block, stride, instances, first, count);
@@ -170,16 +181,19 @@ PREFAB_INLINE void write_instances(Structure& structure, const SpawnPlan& plan, 
   Forest::Links* const forest = structure.entities.hierarchy.data();
   for (std::size_t instance = first; instance < first + count; ++instance) {
     const Entity* const table = instances.table + instance * stride;
-    for (const FlatLink link : links) Forest::append(forest, table[link.child].index, table[link.parent].index);
+    for (const FlatLink link : links)
+      Forest::append(forest, table[link.child].index, table[link.parent].index);
     if (parent == 0) continue;
-    for (const std::uint32_t root : plan.flat->roots) Forest::append(forest, table[root].index, parent);
+    for (const std::uint32_t root : plan.flat->roots)
+      Forest::append(forest, table[root].index, parent);
   }
 }
 
 void write_batch(Structure& structure, const SpawnPlan& plan, const Instances& instances) {
   const std::size_t chunk = entities_per_chunk / (plan.entity_count + 1) + 1;
   for (std::size_t first = 0; first < instances.count; first += chunk) {
-    write_instances<false>(structure, plan, instances, first, std::min(chunk, instances.count - first));
+    write_instances<false>(structure, plan, instances, first,
+                           std::min(chunk, instances.count - first));
   }
 }
 

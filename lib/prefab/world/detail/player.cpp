@@ -6,11 +6,13 @@
 
 namespace prefab::detail {
 
-Result<> Player::spawn(const SpawnPlan& plan, std::span<Entity> roots, const SpawnOptions& options) {
+Result<> Player::spawn(const SpawnPlan& plan, std::span<Entity> roots,
+                       const SpawnOptions& options) {
   if (Result<> fit = check_options(structure_, *plan.data, options); !fit) return fit;
   const BoundArgument* arguments = nullptr;
   if (!options.args.empty()) {
-    if (Result<> bound = bind_arguments(*plan.data, options.args, roots.size(), arguments_); !bound) return bound;
+    if (Result<> bound = bind_arguments(*plan.data, options.args, roots.size(), arguments_); !bound)
+      return bound;
     arguments = arguments_.data();
   }
   const std::size_t each = plan.entity_count;
@@ -49,7 +51,8 @@ Result<> Player::spawn(const Buffer& buffer, std::span<Entity> roots, const Spaw
 Result<ReplayReport> Player::replay(const Buffer& buffer, const SpawnOptions& options) {
   if (!buffer.is_flat()) return replay_commands(data_of(buffer), options);
   ReplayReport report;
-  if (const Result<> spawned = spawn(buffer, {&report.root, 1}, options); !spawned) return spawned.error();
+  if (const Result<> spawned = spawn(buffer, {&report.root, 1}, options); !spawned)
+    return spawned.error();
   return report;
 }
 

@@ -38,7 +38,8 @@ std::size_t QueryCore::refresh() {
 bool QueryCore::accepts(std::uint32_t index) const {
   const Slot& slot = structure_->entities.slots()[index];
   return std::all_of(terms_.begin(), terms_.end(), [&](const Term& term) {
-    return term.store == driver_ ? allows(term, true) : allows(term, term.store->find(index, slot) != nullptr);
+    return term.store == driver_ ? allows(term, true)
+                                 : allows(term, term.store->find(index, slot) != nullptr);
   });
 }
 

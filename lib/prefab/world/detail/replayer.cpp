@@ -11,7 +11,8 @@
 
 namespace prefab::detail {
 
-Result<> check_options(const Structure& structure, const BufferData& data, const SpawnOptions& options) {
+Result<> check_options(const Structure& structure, const BufferData& data,
+                       const SpawnOptions& options) {
   if (options.parent && !structure.entities.is_alive(options.parent)) {
     return Error{ErrorCode::dead_entity,
                  fmt::format("the parent {} is not alive", entity_to_string(options.parent))};
@@ -42,7 +43,8 @@ Result<> Replayer::check_extensions(const BufferData& data) const {
 Result<ReplayReport> Replayer::replay(const BufferData& data, const SpawnOptions& options) {
   if (const Result<> fit = check_options(structure_, data, options); !fit) return fit.error();
   if (const Result<> known = check_extensions(data); !known) return known.error();
-  if (const Result<> bound = bind_arguments(data, options.args, 1, arguments_); !bound) return bound.error();
+  if (const Result<> bound = bind_arguments(data, options.args, 1, arguments_); !bound)
+    return bound.error();
   report_ = {};
   argument_values_.clear();
   reserve_entities(data.entity_count);
@@ -63,7 +65,8 @@ void Replayer::reserve_entities(std::uint32_t count) {
   table_.assign(handles, handles + count);
   structure_.entities.take(count);
   Slot* slots = structure_.entities.slots();
-  for (const Entity entity : table_) slots[entity.index] = {entity.generation, unplaced_archetype, 0};
+  for (const Entity entity : table_)
+    slots[entity.index] = {entity.generation, unplaced_archetype, 0};
 }
 
 void Replayer::place_the_rest() {
@@ -77,7 +80,8 @@ void Replayer::discard_the_rest() noexcept {
   Forest& hierarchy = structure_.entities.hierarchy;
   for (const Entity entity : table_) {
     if (!structure_.entities.is_unplaced(entity)) continue;
-    while (hierarchy[entity.index].first_child != 0) hierarchy.detach(hierarchy[entity.index].first_child);
+    while (hierarchy[entity.index].first_child != 0)
+      hierarchy.detach(hierarchy[entity.index].first_child);
     structure_.destroy_silently(entity);
   }
 }
@@ -98,12 +102,14 @@ inline void Replayer::stop_folding(Frame& frame) {
   if (std::exchange(frame.is_folding, false)) fold_.flush();
 }
 
-inline const std::byte* Replayer::value_of(const Frame& frame, const Command*& command, Arena& arena) {
+inline const std::byte* Replayer::value_of(const Frame& frame, const Command*& command,
+                                           Arena& arena) {
   const bool is_patched = command != &frame.data.commands.back() && is_patch(command[1]);
   return is_patched ? patched_value(frame, command, arena) : command->data;
 }
 
-const std::byte* Replayer::patched_value(const Frame& frame, const Command*& command, Arena& arena) {
+const std::byte* Replayer::patched_value(const Frame& frame, const Command*& command,
+                                         Arena& arena) {
   const std::byte* source = command->data;
   std::byte* value = arena.copy(source, value_size(*command));
   while (command != &frame.data.commands.back() && is_patch(command[1])) {
@@ -153,7 +159,8 @@ void Replayer::run_rare(Frame& frame, const Command*& command) {
   const Command& own = *command;
   switch (own.operation) {
     case Operation::set:
-      if (start_folding(frame) && !fold_.set(own, value_of(frame, command, fold_.scratch))) ++report_.skipped;
+      if (start_folding(frame) && !fold_.set(own, value_of(frame, command, fold_.scratch)))
+        ++report_.skipped;
       return;
     case Operation::destroy:
       if (start_folding(frame)) fold_.destroy();
@@ -214,13 +221,15 @@ void Replayer::run_callee(const Buffer& callee, const Entity* table, std::size_t
     const Forest::Links& links = entities.hierarchy[entity.index];
     return entities.is_unplaced(entity) && links.parent == 0 && links.first_child == 0;
   };
-  if ((parent && !entities.is_alive(parent)) || !std::all_of(own.begin(), own.end(), is_untouched)) {
+  if ((parent && !entities.is_alive(parent)) ||
+      !std::all_of(own.begin(), own.end(), is_untouched)) {
     ++report_.skipped;
     for (const Entity entity : own) {
       if (is_untouched(entity)) structure_.destroy_silently(entity);
     }
   } else if (callee.is_flat()) {
-    instantiate(structure_, plans_.of(callee), {table, 1, arguments_.data() + first_argument, parent.index});
+    instantiate(structure_, plans_.of(callee),
+                {table, 1, arguments_.data() + first_argument, parent.index});
   } else {
     run({data_of(callee), table, first_argument, {}});
     adopt_roots(table, callee.entity_count(), parent);
@@ -231,7 +240,8 @@ void Replayer::adopt_roots(const Entity* table, std::uint32_t count, Entity pare
   const EntityTable& entities = structure_.entities;
   if (!parent) return;
   for (const Entity entity : std::span(table, count)) {
-    if (entities.is_alive(entity) && entities.hierarchy[entity.index].parent == 0) set_parent(entity, parent);
+    if (entities.is_alive(entity) && entities.hierarchy[entity.index].parent == 0)
+      set_parent(entity, parent);
   }
 }
 

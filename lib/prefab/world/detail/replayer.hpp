@@ -21,7 +21,8 @@ struct Extension {
 using Extensions = std::map<std::string, Extension, std::less<>>;
 
 /// Checks the parent and the room for entities that a spawn or a replay is given.
-Result<> check_options(const Structure& structure, const BufferData& data, const SpawnOptions& options);
+Result<> check_options(const Structure& structure, const BufferData& data,
+                       const SpawnOptions& options);
 
 /// Runs a buffer's commands one by one. It keeps its scratch memory from one replay to the next.
 class Replayer {
@@ -41,7 +42,9 @@ class Replayer {
     Entity bound;
     bool is_folding = false;  ///< `bound` is alive, and the fold has begun on it.
 
-    Entity resolve(Entity entity) const { return is_relative(entity) ? table[entity.index] : entity; }
+    Entity resolve(Entity entity) const {
+      return is_relative(entity) ? table[entity.index] : entity;
+    }
   };
 
   Result<> check_extensions(const BufferData& data) const;
@@ -59,7 +62,8 @@ class Replayer {
   void run_rare(Frame& frame, const Command*& command);
   void set_parent(Entity child, Entity parent);
   void call(Frame& frame, const Command*& command);
-  void run_callee(const Buffer& callee, const Entity* table, std::size_t first_argument, Entity parent);
+  void run_callee(const Buffer& callee, const Entity* table, std::size_t first_argument,
+                  Entity parent);
   void adopt_roots(const Entity* table, std::uint32_t count, Entity parent);
 
   Structure& structure_;

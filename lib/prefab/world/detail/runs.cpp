@@ -14,14 +14,16 @@ constexpr std::size_t most_adds = 16;
 /// Moves the entity of the toggle at `bind`, along with those of the next toggles if they are in
 /// the next rows. Returns how many it moved.
 template <class Continues>
-std::size_t move_block(Structure& structure, Store& store, const Command* bind, const Continues& continues) {
+std::size_t move_block(Structure& structure, Store& store, const Command* bind,
+                       const Continues& continues) {
   const Slot slot = structure.entities.slots()[bind->entity.index];
   Archetype& from = structure.archetypes[slot.archetype];
   Archetype& to = structure.archetypes[structure.archetypes.toggle(from.id, store)];
   const std::size_t most = std::min(longest_block, from.size - slot.row);
   const Entity* const neighbours = from.entities + slot.row;
   std::size_t count = 1;
-  while (count < most && continues(bind + 2 * count) && bind[2 * count].entity == neighbours[count]) ++count;
+  while (count < most && continues(bind + 2 * count) && bind[2 * count].entity == neighbours[count])
+    ++count;
 
   const std::size_t first_row = to.size;
   structure.move_rows(from, slot.row, static_cast<std::uint32_t>(count), to);
@@ -44,14 +46,15 @@ const Command* next_bind(const Command* bind, std::size_t adds, const Command* e
 
 }  // namespace
 
-const Command* run_toggles(Structure& structure, const Command* bind, const Command* end, std::size_t& skipped) {
+const Command* run_toggles(Structure& structure, const Command* bind, const Command* end,
+                           std::size_t& skipped) {
   if (end - bind <= 2) return bind;
   const Operation operation = bind[1].operation;
   const Type* const type = bind[1].type;
   if (operation != Operation::add && operation != Operation::remove) return bind;
   const auto continues = [&](const Command* next) {
-    return end - next > 2 && next[2].operation == Operation::bind && next[1].operation == operation &&
-           next[1].type == type && !is_relative(next->entity);
+    return end - next > 2 && next[2].operation == Operation::bind &&
+           next[1].operation == operation && next[1].type == type && !is_relative(next->entity);
   };
   const bool is_add = operation == Operation::add;
   Store& store = structure.archetypes.store(*type);
@@ -74,7 +77,8 @@ const Command* run_toggles(Structure& structure, const Command* bind, const Comm
   return bind;
 }
 
-const Command* run_creations(Structure& structure, const Command* bind, const Command* end, const Entity* table) {
+const Command* run_creations(Structure& structure, const Command* bind, const Command* end,
+                             const Entity* table) {
   std::array<Store*, most_adds> found;
   std::size_t adds = 0;
   for (const Command* add = bind + 1; add != end && add->operation == Operation::add; ++add) {
@@ -83,7 +87,9 @@ const Command* run_creations(Structure& structure, const Command* bind, const Co
   }
   const std::span<Store* const> stores(found.data(), adds);
   const auto continues = [&](const Command* command) {
-    if (!is_relative(command->entity) || !structure.entities.is_unplaced(table[command->entity.index])) return false;
+    if (!is_relative(command->entity) ||
+        !structure.entities.is_unplaced(table[command->entity.index]))
+      return false;
     for (const Store* store : stores) {
       if ((++command)->operation != Operation::add || command->type != store->type) return false;
     }
@@ -106,7 +112,8 @@ const Command* run_creations(Structure& structure, const Command* bind, const Co
     archetype.entities[row] = entity;
     slots[entity.index] = {entity.generation, target, row};
     for (const Store* store : stores) {
-      copy_bytes(store->columns[target] + std::size_t{row} * store->size, (++bind)->data, store->size);
+      copy_bytes(store->columns[target] + std::size_t{row} * store->size, (++bind)->data,
+                 store->size);
     }
     bind = std::exchange(next, next_bind(next, adds, end));
   } while (next != nullptr && continues(bind));

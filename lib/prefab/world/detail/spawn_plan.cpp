@@ -8,7 +8,10 @@
 namespace prefab::detail {
 
 SpawnPlan::SpawnPlan(const BufferData& flat_buffer, Archetypes& archetypes)
-    : data(&flat_buffer), flat(&*flat_buffer.flat), entity_count(flat->entity_count), links(flat->links) {
+    : data(&flat_buffer),
+      flat(&*flat_buffer.flat),
+      entity_count(flat->entity_count),
+      links(flat->links) {
   std::unordered_map<const Archetype*, std::size_t> rows_needed;
   blocks.reserve(flat->blocks.size());
   for (const FlatBlock& block : flat->blocks) {
@@ -22,8 +25,8 @@ SpawnPlan::SpawnPlan(const BufferData& flat_buffer, Archetypes& archetypes)
       }
     }
     Archetype& archetype = archetypes.with(std::move(stores));
-    BlockPlan& planned = blocks.emplace_back(
-        BlockPlan{&archetype, block.entities, rows_needed[&archetype] += block.entities.size(), {}});
+    BlockPlan& planned = blocks.emplace_back(BlockPlan{
+        &archetype, block.entities, rows_needed[&archetype] += block.entities.size(), {}});
     for (const FlatColumn& column : block.columns) {
       if (column.type->size == 0 || column.type->storage == Storage::gapped) continue;
       planned.columns.push_back({&archetype.columns[planned.columns.size()], column.values,

@@ -52,7 +52,8 @@ void Structure::remove(Entity entity, Store& store) {
   }
 }
 
-void Structure::move_rows(Archetype& from, std::uint32_t first, std::uint32_t count, Archetype& to) {
+void Structure::move_rows(Archetype& from, std::uint32_t first, std::uint32_t count,
+                          Archetype& to) {
   to.reserve_more(count);
   // The hole is filled from the end, in order, so that rows which were neighbours stay so.
   const std::uint32_t filled = std::min(count, from.size - first - count);
@@ -65,7 +66,8 @@ void Structure::move_rows(Archetype& from, std::uint32_t first, std::uint32_t co
     copy_bytes(hole, column.values + tail * column.size, filled * column.size);
   }
   Slot* const slots = entities.slots();
-  const auto place = [slots](const Entity* moved, std::uint32_t number, Archetype& in, std::uint32_t row) {
+  const auto place = [slots](const Entity* moved, std::uint32_t number, Archetype& in,
+                             std::uint32_t row) {
     const std::uint32_t id = in.id;
     Entity* const rows = in.entities;
     for (const Entity entity : std::span(moved, number)) {
@@ -116,7 +118,8 @@ void Structure::announce_removed(Entity entity, const Store& store, const std::b
   if (!is_listened_to()) return;
   // `Removed<Tag>` is not an empty class, so it takes a byte.
   constexpr std::byte tag{};
-  announce(removed_key(*store.type), entity, store.size == 0 ? &tag : last, std::max(store.size, 1U));
+  announce(removed_key(*store.type), entity, store.size == 0 ? &tag : last,
+           std::max(store.size, 1U));
 }
 
 void Structure::announce_move(Entity entity, const Archetype& from, const Archetype& to) {

@@ -71,7 +71,8 @@ class Structure {
   void destroy_silently(Entity root) noexcept;
 
   /// These queue an event if anybody listens for it.
-  void announce(TypeKey key, Entity entity, const std::byte* payload = nullptr, std::size_t size = 0);
+  void announce(TypeKey key, Entity entity, const std::byte* payload = nullptr,
+                std::size_t size = 0);
   void announce_added(Entity entity, const Store& store);
   void announce_removed(Entity entity, const Store& store, const std::byte* last);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <unordered_set>
 
 #include <prefab/review/detail/value_diff.hpp>
@@ -87,9 +88,9 @@ class Differ {
                     .old_line = before[index]->where});
       } else if (before[index]->name != after[partner]->name) {
         judge_.renamed_prefabs.emplace(before[index]->name, after[partner]->name);
-        add_prefab(renaming({.name = after[partner]->name}, *before[index], *after[partner]));
       }
     }
+    const std::vector<Change> removals = std::exchange(diff_.changes, {});
     for (std::size_t index = 0; index < after.size(); ++index) {
       if (alignment.old_of[index] == unpaired) {
         add_prefab({.name = after[index]->name,
@@ -99,8 +100,11 @@ class Differ {
         compare_prefabs(*before[alignment.old_of[index]], *after[index]);
       }
     }
-    std::stable_sort(diff_.changes.begin(), diff_.changes.end(),
-                     [](const Change& a, const Change& b) { return a.prefab < b.prefab; });
+    std::vector<Change> others = std::exchange(diff_.changes, {});
+    diff_.changes.reserve(removals.size() + others.size());
+    std::merge(removals.begin(), removals.end(), std::move_iterator(others.begin()),
+               std::move_iterator(others.end()), std::back_inserter(diff_.changes),
+               [](const Change& a, const Change& b) { return a.prefab < b.prefab; });
   }
 
  private:
@@ -152,6 +156,7 @@ class Differ {
 
   void compare_prefabs(const ResolvedPrefab& before, const ResolvedPrefab& after) {
     diff_.compared.push_back(prefab_ = &after);
+    if (before.name != after.name) add_prefab(renaming({.name = after.name}, before, after));
     const Place old_root{before.root};
     const Place new_root{after.root};
     compare_parameters({old_root, new_root});

@@ -84,9 +84,10 @@ class Grouper {
     // A shorter line number is a smaller one.
     const auto position_of = [](const DigestGroup& group) {
       const std::string_view place = group.place;
-      return std::tuple(place.substr(0, place.rfind(':')), place.size(), place);
+      return std::tuple(place.substr(0, place.rfind(':')), place.size(), place,
+                        std::string_view(group.title));
     };
-    std::stable_sort(groups.begin(), groups.end(), [&](const auto& a, const auto& b) {
+    std::sort(groups.begin(), groups.end(), [&](const auto& a, const auto& b) {
       return std::pair(b.prefab_count, position_of(a)) < std::pair(a.prefab_count, position_of(b));
     });
     return groups;
@@ -128,10 +129,10 @@ class Grouper {
     // What follows from another `extends` comes first, and deleted lines come last.
     const auto order_of = [](const Effect* effect) {
       const Cause& edit = effect->edit();
-      return std::tuple(edit.rebase == nullptr, edit.is_old, edit.where);
+      return std::tuple(edit.rebase == nullptr, edit.is_old, edit.where, effect);
     };
-    std::stable_sort(effects.begin(), effects.end(),
-                     [&](const Effect* a, const Effect* b) { return order_of(a) < order_of(b); });
+    std::sort(effects.begin(), effects.end(),
+              [&](const Effect* a, const Effect* b) { return order_of(a) < order_of(b); });
     std::set<std::string_view> prefabs;
     for (const Effect* effect : effects) {
       for (const Change* change : effect->changes) prefabs.insert(prefabs.end(), change->prefab);

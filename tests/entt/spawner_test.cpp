@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <memory>
 #include <numeric>
 #include <stdexcept>
 
@@ -169,6 +170,17 @@ TEST_F(EnttSpawning, AHierarchyHookThatReturnsNothingGoesTopDown) {
   std::array<entt::entity, 5> parts{};
   const entt::entity root = spawner.spawn(vessel, {.entities = parts}).value();
   EXPECT_THAT(registry.get<Offspring>(root), ElementsAre(parts[1], parts[3]));
+}
+
+TEST_F(EnttSpawning, AnOwningGroupTakesComponentsThatCanOnlyBeMoved) {
+  using Boxed = std::unique_ptr<std::int32_t>;
+  spawner.component<Health>(
+      [](const Health& one) { return std::make_unique<std::int32_t>(one.current); });
+  const auto group = registry.group<Aim, Boxed>();
+  std::array<entt::entity, 3> roots{};
+  spawner.spawn_many(gun, roots, {health(std::vector{1, 2, 3})}).value();
+  EXPECT_EQ(group.size(), 3U);
+  EXPECT_EQ(*group.get<Boxed>(roots[2]), 3);
 }
 
 TEST_F(EnttSpawning, AnExceptionUndoesTheWholeSpawn) {

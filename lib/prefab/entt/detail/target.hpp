@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <entt/entity/registry.hpp>
 #include <functional>
+#include <iterator>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -154,13 +155,15 @@ class EnttTarget final : public SpawnTarget {
             batch.child_count};
   }
 
-  /// EnTT keeps no value for an empty type.
+  /// Unlike `emplace`, `insert` does not look the new component up again; but it fills no holes.
   template <class Storage, class Component>
-  static void store_new(Storage& storage, Handle entity, [[maybe_unused]] Component&& component) {
+  static void store_new(Storage& storage, Handle entity, [[maybe_unused]] Component component) {
     if constexpr (std::is_void_v<typename Storage::value_type>) {
-      storage.emplace(entity);
+      storage.insert(&entity, &entity + 1);
+    } else if constexpr (Storage::storage_policy == entt::deletion_policy::in_place) {
+      storage.emplace(entity, std::move(component));
     } else {
-      storage.emplace(entity, std::forward<Component>(component));
+      storage.insert(&entity, &entity + 1, std::make_move_iterator(&component));
     }
   }
 

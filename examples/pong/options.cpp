@@ -31,7 +31,9 @@ prefab::Result<Options> parse_options(std::span<char* const> words) {
       if (!read_number(value(), options.frames.emplace()))
         return wrong("--frames takes a whole number");
     } else if (word == "--threads") {
-      if (!read_number(value(), options.threads)) return wrong("--threads takes a whole number");
+      if (!read_number(value(), options.threads) || options.threads > 256) {
+        return wrong("--threads takes a whole number up to 256");
+      }
     } else if (word == "--bundle") {
       if ((options.bundle = value()).empty()) return wrong("--bundle takes a file");
     } else {

@@ -51,6 +51,11 @@ Window::Window()
               SDL_DestroyWindow),
       renderer_(checked(SDL_CreateRenderer(window_.get(), -1, 0)), SDL_DestroyRenderer),
       disc_(make_disc(renderer_.get()), SDL_DestroyTexture) {
+  // With no display, SDL falls back on a driver that shows nothing.
+  if (SDL_getenv("SDL_VIDEODRIVER") == nullptr &&
+      std::string(SDL_GetCurrentVideoDriver()) == "offscreen") {
+    throw std::runtime_error("there is no display; try --headless");
+  }
   SDL_SetRenderDrawBlendMode(renderer_.get(), SDL_BLENDMODE_BLEND);
 }
 

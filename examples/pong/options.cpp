@@ -35,7 +35,8 @@ prefab::Result<Options> parse_options(std::span<char* const> words) {
         return wrong("--threads takes a whole number up to 256");
       }
     } else if (word == "--bundle") {
-      if ((options.bundle = value()).empty()) return wrong("--bundle takes a file");
+      options.bundle = value();
+      if (options.bundle.empty()) return wrong("--bundle takes a file");
     } else {
       return wrong("there is no option '" + word + "'");
     }

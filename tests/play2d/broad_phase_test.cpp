@@ -113,9 +113,10 @@ class Dice {
 
 TEST_F(BroadPhase, FindsTheSameZonesAsTestingEveryPair) {
   Dice dice;
-  std::vector<Entity> all;
-  for (int count = 0; count < 400; ++count) {
-    all.push_back(world.create(Position{dice.within(40)}, Collider{dice.shape(), zone, zone}));
+  std::vector<Entity> all(400);
+  for (Entity& entity : all) {
+    const Position position{dice.within(40)};
+    entity = world.create(position, Collider{dice.shape(), zone, zone});
   }
   const auto body = [&](Entity entity) {
     return detail::body_of(world.get<Collider>(entity).shape, detail::widen(at(entity)));

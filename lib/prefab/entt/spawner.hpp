@@ -71,7 +71,7 @@ class BasicEnttSpawner {
   /// these for a list or an array. Other members keep their values in `Component{}`.
   template <class Component, class... Members>
   BasicEnttSpawner& component(std::string_view name, Members... members) {
-    const Type& type = with_role(*types_.find(name).value(), Role::component);
+    const Type& type = with_role(types_.find(name).value(), Role::component);
     target_.on_component(type,
                          detail::member_by_member<Component, Handle>(
                              types_, type, std::index_sequence_for<Members...>(), members...));
@@ -163,13 +163,13 @@ class BasicEnttSpawner {
   const Type& type_of(Role role) const {
     const Type* type = types_.template find<T>();
     if (type == nullptr) detail::throw_error(unknown_type_error(types_, detail::type_name<T>()));
-    return with_role(*type, role);
+    return with_role(type, role);
   }
-  static const Type& with_role(const Type& type, Role role) {
-    if (type.role == role) return type;
+  static const Type& with_role(const Type* type, Role role) {
+    if (type->role == role) return *type;
     detail::throw_error(
         {ErrorCode::invalid_schema,
-         type.name + (role == Role::event ? " is not an event" : " is not a component")});
+         type->name + (role == Role::event ? " is not an event" : " is not a component")});
   }
 
   const Registry& types_;

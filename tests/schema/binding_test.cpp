@@ -77,8 +77,8 @@ TEST(Binding, AMathsLibrarysVectorFitsOnlyWithItsLanesInOrder) {
   };
   EXPECT_TRUE(bind_as<Pose<Forwards>>("Place", &Pose<Forwards>::position));
   EXPECT_TRUE(bind_as<Pose<float[3]>>("Place", &Pose<float[3]>::position));
-  EXPECT_TRUE(
-      mismatches<Pose<Backwards>>("Place", "does not start with x", &Pose<Backwards>::position));
+  EXPECT_TRUE(mismatches<Pose<Backwards>>("Place", "not in the order x, y, z, w",
+                                          &Pose<Backwards>::position));
 }
 
 TEST(Binding, AListsItemsAndCapacityAreChecked) {

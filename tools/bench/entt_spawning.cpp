@@ -81,8 +81,17 @@ BENCHMARK(spawn_bullets)->Name("spawn_bullets/entt");
 void destroy(benchmark::State& state) {
   EnttSide side;
   std::vector<entt::entity> roots(ship_count);
+  std::vector<entt::entity> all;
+  // Gathering the trees and destroying them as one range is faster than `destroy_tree` on each.
   const auto work = [&] {
-    for (const entt::entity root : roots) side.destroy_tree(root);
+    all = roots;
+    for (std::size_t next = 0; next < all.size(); ++next) {
+      for (entt::entity child = side.nodes.get(all[next]).first_child; child != entt::null;
+           child = side.nodes.get(child).next) {
+        all.push_back(child);
+      }
+    }
+    side.registry.destroy(all.begin(), all.end());
   };
   measure(
       state, ship_count * ship_size, [&] { spawn_each(side, roots); }, work,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include <prefab/command/detail/name_index.hpp>
 #include <prefab/core/detail/catching_bad_alloc.hpp>
 #include <prefab/reload/detail/patch.hpp>
 #include <prefab/schema/detail/prefab_slot.hpp>
@@ -36,6 +37,9 @@ Result<std::shared_ptr<const Version>> read_version(Prefab prefab) {
   if (!buffer) return buffer.error();
   const Result<Buffer> flat = buffer->flatten();
   if (!flat) return about_prefab(prefab.name(), flat.error());
+  if (const Result<> fit = check_paths_fit(*data_of(*flat).flat); !fit) {
+    return about_prefab(prefab.name(), fit.error());
+  }
   return std::make_shared<const Version>(*flat);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 
 #include <prefab/world/detail/structure.hpp>
@@ -21,10 +22,20 @@ class Lookup {
 
   /// Null if the entity is dead or lacks the component.
   T* try_get(Entity entity) const {
-    const detail::Slot* slot = structure_->entities.find(entity);
-    if (slot == nullptr) return nullptr;
-    if (std::byte* values = store_->column(slot->archetype)) [[likely]] {
-      return detail::objects_at<T>(values) + (std::is_empty_v<T> ? 0 : slot->row);
+    // All of these are read before the first branch, so that a caller's loop reads them only once.
+    const detail::Slot* const slots = structure_->entities.slots();
+    const std::uint32_t slot_count = structure_->entities.slot_count();
+    std::byte* const* const columns = store_->columns.data();
+    const std::uint32_t column_count = store_->column_count;
+    if (entity.index >= slot_count) [[unlikely]] {
+      return nullptr;
+    }
+    const detail::Slot slot = slots[entity.index];
+    if (slot.generation != entity.generation) [[unlikely]] {
+      return nullptr;
+    }
+    if (slot.archetype < column_count && columns[slot.archetype] != nullptr) [[likely]] {
+      return detail::objects_at<T>(columns[slot.archetype]) + (std::is_empty_v<T> ? 0 : slot.row);
     }
     return store_->is_gapped ? detail::objects_at<T>(store_->gapped.find(entity.index)) : nullptr;
   }

@@ -81,7 +81,7 @@ class DraftRun {
   DraftValue value_of(std::size_t index) {
     const Command& command = data_.commands[index];
     DraftValue value = copy_of(value_type(command), command.data, value_size(command));
-    while (++index < data_.commands.size() && is_patch(data_.commands[index])) {
+    for (++index; index < data_.commands.size() && is_patch(data_.commands[index]); ++index) {
       const Command& patch = data_.commands[index];
       if (patch.operation == Operation::patch_entity) {
         patch_entity(value, command.data, patch.offset);

@@ -4,6 +4,8 @@
 #include <limits>
 #include <new>
 
+#include <prefab/core/detail/platform.hpp>
+
 namespace prefab::detail {
 namespace {
 
@@ -30,10 +32,11 @@ Store::Store(const Type& component)
 void Archetype::grow(std::size_t more) {
   constexpr std::size_t most_rows = std::numeric_limits<std::uint32_t>::max();
   if (more > most_rows - size) throw std::bad_alloc();
-  const std::size_t rows = std::min(std::max(size + more, std::size_t{capacity} * 2), most_rows);
+  const std::size_t rows = std::min(std::max(size + more, grown_capacity(capacity)), most_rows);
   std::size_t total = column_footprint(rows, sizeof(Entity));
   for (const Column& column : columns) total += column_footprint(rows, column.size);
   AlignedBytes larger(total, cache_line);
+  prefer_huge_pages(larger.data(), total);
 
   std::byte* next = larger.data();
   const auto move_column = [&](const std::byte* values, std::size_t value_size) {

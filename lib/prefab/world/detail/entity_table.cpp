@@ -4,6 +4,8 @@
 #include <limits>
 #include <new>
 
+#include <prefab/core/detail/platform.hpp>
+
 namespace prefab::detail {
 
 // Slot 0 is never alive: it is the null entity, and the hierarchy's "none".
@@ -13,8 +15,9 @@ void EntityTable::add_slots(std::size_t count) {
   if (count > std::numeric_limits<std::uint32_t>::max() - slot_count_) throw std::bad_alloc();
   const std::size_t size = slot_count_ + count;
   if (size > capacity_) {
-    const std::size_t capacity = std::max({size, capacity_ * 2, std::size_t{64}});
+    const std::size_t capacity = std::max({size, grown_capacity(capacity_), std::size_t{64}});
     slots_.reserve(capacity);
+    prefer_huge_pages(slots_.data(), capacity * sizeof(Slot));
     hierarchy.reserve(capacity);
     AlignedBytes free(capacity * sizeof(Entity), alignof(Entity));
     copy_bytes(free.data(), free_.data(), free_count_ * sizeof(Entity));

@@ -16,6 +16,10 @@ inline constexpr std::uint32_t dead_archetype = 0;
 inline constexpr std::uint32_t unplaced_archetype = 1;
 inline constexpr std::uint32_t empty_archetype = 2;
 
+/// Spare room is often memory that the heap has used before, and so stays resident. Doubling would
+/// leave too much of it.
+constexpr std::size_t grown_capacity(std::size_t capacity) { return capacity + capacity / 2; }
+
 struct Slot {
   std::uint32_t generation = 0;
   std::uint32_t archetype = dead_archetype;

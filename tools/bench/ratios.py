@@ -6,7 +6,6 @@ import statistics
 import subprocess
 import sys
 from dataclasses import dataclass
-from html import escape
 from pathlib import Path
 
 # The ratio that each workload must reach; None where it is only reported.
@@ -61,7 +60,7 @@ def chart(rows: list[Row]) -> str:
         top, length = 32 + index * step, row.ratio * scale
         colour = "#2a7ab0" if row.ratio >= 1 else "#c9822b"
         label_at = left + max(length, scale) + 6
-        parts += [f'<text x="{left - 8}" y="{top + 14}" text-anchor="end">{escape(row.name)}</text>',
+        parts += [f'<text x="{left - 8}" y="{top + 14}" text-anchor="end">{row.name}</text>',
                   f'<rect x="{left}" y="{top}" width="{length:.1f}" height="19" fill="{colour}"/>',
                   f'<text x="{label_at:.1f}" y="{top + 14}">{row.ratio:.2f}×</text>']
     entt = f"{left + scale:.1f}"

@@ -115,7 +115,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path, help="the folder of prefabc and yaml_baseline")
     parser.add_argument("project", type=Path, nargs="?", help="a folder of YAML files")
-    parser.add_argument("--size", type=int, default=5000, help="prefabs or children in the smaller")
+    parser.add_argument("--size", type=int, default=2000, help="prefabs or children in the smaller")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if options.project:

@@ -11,9 +11,8 @@ namespace {
 
 template <class T>
 bool parse_digits(std::string_view text, T& number) {
-  const char* end = text.data() + text.size();
-  const std::from_chars_result result = std::from_chars(text.data(), end, number);
-  return result.ec == std::errc{} && result.ptr == end;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc{} && end == text.data() + text.size();
 }
 
 }  // namespace

@@ -91,7 +91,8 @@ const Command* run_creations(Structure& structure, const Command* bind, const Co
         !structure.entities.is_unplaced(table[command->entity.index]))
       return false;
     for (const Store* store : stores) {
-      if ((++command)->operation != Operation::add || command->type != store->type) return false;
+      ++command;
+      if (command->operation != Operation::add || command->type != store->type) return false;
     }
     return true;
   };

@@ -1,4 +1,5 @@
-// The same component in an archetype and gapped, on a share of 100,000 bullets (in percent).
+// The same component in an archetype and gapped, on a share of 100,000 bullets. A heavy bullet has
+// 512 more bytes of components.
 #include <prefab_side.hpp>
 
 namespace bench {
@@ -9,6 +10,10 @@ using prefab::Storage;
 
 struct Stunned {
   float seconds = 1;
+};
+
+struct Ballast {
+  std::array<float, 128> weights{};
 };
 
 struct StunnedCrowd {
@@ -22,6 +27,7 @@ struct StunnedCrowd {
   static prefab::Schema with_stunned(Storage storage) {
     prefab::Schema types = schema();
     types.component<Stunned>("Stunned", storage).field("seconds", &Stunned::seconds);
+    types.opaque<Ballast>();
     return types;
   }
 
@@ -36,6 +42,9 @@ struct StunnedCrowd {
 
 void storage_toggle(benchmark::State& state, Storage storage) {
   StunnedCrowd crowd(storage, state.range(0));
+  if (state.range(1) != 0) {
+    for (const Entity entity : crowd.chosen) crowd.world.add(entity, Ballast{});
+  }
   std::size_t removed = 0;
   const auto work = [&] {
     crowd.stun();
@@ -45,8 +54,12 @@ void storage_toggle(benchmark::State& state, Storage storage) {
       state, crowd.chosen.size(), [&] { removed = 0; }, work,
       [&] { return removed == crowd.chosen.size(); });
 }
-BENCHMARK_CAPTURE(storage_toggle, archetype, Storage::archetype)->Arg(1)->Arg(50);
-BENCHMARK_CAPTURE(storage_toggle, gapped, Storage::gapped)->Arg(1)->Arg(50);
+BENCHMARK_CAPTURE(storage_toggle, archetype, Storage::archetype)
+    ->ArgNames({"percent", "heavy"})
+    ->ArgsProduct({{1, 50}, {0, 1}});
+BENCHMARK_CAPTURE(storage_toggle, gapped, Storage::gapped)
+    ->ArgNames({"percent", "heavy"})
+    ->ArgsProduct({{1, 50}, {0, 1}});
 
 void storage_query(benchmark::State& state, Storage storage) {
   StunnedCrowd crowd(storage, state.range(0));
@@ -59,8 +72,11 @@ void storage_query(benchmark::State& state, Storage storage) {
       state, crowd.chosen.size(), [] {}, work,
       [&] { return crowd.world.get<Velocity>(crowd.chosen.back()).linear.x == 1; });
 }
-BENCHMARK_CAPTURE(storage_query, archetype, Storage::archetype)->Arg(1)->Arg(50);
-BENCHMARK_CAPTURE(storage_query, gapped, Storage::gapped)->Arg(1)->Arg(50);
+BENCHMARK_CAPTURE(storage_query, archetype, Storage::archetype)
+    ->ArgName("percent")
+    ->Arg(1)
+    ->Arg(50);
+BENCHMARK_CAPTURE(storage_query, gapped, Storage::gapped)->ArgName("percent")->Arg(1)->Arg(50);
 
 }  // namespace
 }  // namespace bench

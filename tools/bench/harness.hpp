@@ -46,18 +46,25 @@ constexpr prefab::Vec3 position_after(float steps) {
   return {0, 0, bullet_velocity.linear.z * time_step * steps};
 }
 
+/// Inlines all that it can into `work`. Left to itself, g++ stops short of EnTT's inner functions
+/// in files of this size, which halves EnTT's speed.
+template <class Work>
+[[gnu::noinline, gnu::flatten]] void run_inlined(Work& work) {
+  work();
+}
+
 /// Times `work`. Around it, untimed: `prepare` before, and after the first run `check`. That first
 /// run warms the world, and is not timed either.
 template <class Prepare, class Work, class Check>
 void measure(benchmark::State& state, std::size_t items, Prepare prepare, Work work, Check check) {
   prepare();
-  work();
+  run_inlined(work);
   bool is_right = check();
   for ([[maybe_unused]] auto iteration : state) {
     state.PauseTiming();
     prepare();
     state.ResumeTiming();
-    work();
+    run_inlined(work);
     benchmark::ClobberMemory();
   }
   is_right = is_right && check();

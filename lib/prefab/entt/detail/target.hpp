@@ -14,6 +14,13 @@
 #include <prefab/command/spawn_target.hpp>
 #include <prefab/entt/handles.hpp>
 
+// Left to itself, g++ stops inlining short of EnTT's inner functions, which halves their speed.
+#ifdef __GNUC__
+#define PREFAB_INLINE_CALLEES __attribute__((flatten))
+#else
+#define PREFAB_INLINE_CALLEES
+#endif
+
 namespace prefab::detail {
 
 /// An EnTT registry as a `SpawnTarget`, with a handler for each type that it takes.
@@ -91,7 +98,7 @@ class EnttTarget final : public SpawnTarget {
     return {};
   }
 
-  void create(std::span<Entity> entities) override {
+  PREFAB_INLINE_CALLEES void create(std::span<Entity> entities) override {
     auto& storage = registry_.template storage<Handle>();
     if (is_observed_) {
       for (Entity& entity : entities) entity = from_entt(storage.generate());
@@ -170,6 +177,12 @@ class EnttTarget final : public SpawnTarget {
   template <class Storage, class Make>
   void store_each(Storage& storage, std::span<const Entity> entities, Make make) {
     if (is_observed_) return store_observed(storage, entities, make);
+    store_unobserved(storage, entities, std::move(make));
+  }
+
+  template <class Storage, class Make>
+  PREFAB_INLINE_CALLEES static void store_unobserved(Storage& storage,
+                                                     std::span<const Entity> entities, Make make) {
     for (std::size_t index = 0; index < entities.size(); ++index) {
       store_new(storage, to_entt<Handle>(entities[index]), make(index));
     }

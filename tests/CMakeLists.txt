@@ -2,21 +2,26 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-# prefab_test(<folder> <libraries>...) builds <folder>/*.cpp as the program <folder>_test, whose
-# tests carry the CTest label <folder>.
-function(prefab_test folder)
-  file(GLOB sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp")
-  add_executable(${folder}_test ${sources})
-  prefab_own_target(${folder}_test)
-  target_include_directories(${folder}_test PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
-  target_compile_definitions(${folder}_test PRIVATE PREFAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_link_libraries(${folder}_test PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
-  set_target_properties(${folder}_test PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+# Builds <sources> as the program <name>_test, whose tests carry the CTest label <name>. The
+# libraries to link follow.
+function(prefab_test_program name sources)
+  add_executable(${name}_test ${sources})
+  prefab_own_target(${name}_test)
+  target_include_directories(${name}_test PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+  target_compile_definitions(${name}_test PRIVATE PREFAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  set_target_properties(${name}_test PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
   if(NOT MSVC)
     # Optimizing the tests' own code doubles their build time and finds nothing.
-    target_compile_options(${folder}_test PRIVATE -O0)
+    target_compile_options(${name}_test PRIVATE -O0)
   endif()
-  gtest_discover_tests(${folder}_test DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${folder})
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${name})
+endfunction()
+
+# prefab_test(<folder> <libraries>...) does that for <folder>/*.cpp.
+function(prefab_test folder)
+  file(GLOB sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp")
+  prefab_test_program(${folder} "${sources}" ${ARGN})
 endfunction()
 
 prefab_test(schema prefab::core)
@@ -81,3 +86,5 @@ if(TARGET EnTT::EnTT)
 else()
   message(STATUS "EnTT 3.16 was not found, so the tests of prefab::entt are skipped")
 endif()
+
+add_subdirectory(manual)

@@ -58,5 +58,11 @@ TEST(GeneratedHeader, PrefabsNeedNotBeGivenOrValidAndDoNotChangeIt) {
       compiler::generate_header({.sources = {schema}}, {.cpp_namespace = "a {} namespace b"}));
 }
 
+TEST(GeneratedHeader, TypesBesidePrefabsInOneFlowMapAreNotPassedOver) {
+  const auto header =
+      compiler::generate_header({.sources = {{"a.yaml", "{\nprefabs: {}, events: {Bell: {}}\n}"}}});
+  EXPECT_NE(header.text.find("struct Bell"), std::string::npos) << messages_of(header);
+}
+
 }  // namespace
 }  // namespace prefab::test

@@ -31,5 +31,19 @@ TEST(Manual, TheLanguagesExamplesCompileAndDumpAsShown) {
             Json::parse(dump_text(compiled, {{"Wolf"}, {}, review::detail::Notation::json})));
 }
 
+TEST(Manual, TheDiagnosticIsAsShown) {
+  const compiler::Compilation compiled = compiler::compile({.sources = {{"prefabs/den.yaml", R"(
+components: {Hostile: {}}
+prefabs:
+  Den:
+    children: {alpha: {components: {Hostile: }}}
+  QuietDen:
+    extends: Den
+    override:
+      alpah: {remove: {components: [Hostile]}}
+)"}}});
+  EXPECT_THAT(blocks_of("command-line.md", "text"), testing::Contains(messages_of(compiled)));
+}
+
 }  // namespace
 }  // namespace prefab::test

@@ -1,4 +1,5 @@
 // What the review tools rely on: origins, sharing and context.
+#include <prefab/compiler/detail/emit/encode.hpp>
 #include <prefab/compiler/detail/project.hpp>
 
 #include "support/compiling.hpp"
@@ -41,7 +42,9 @@ TEST(Project, WhatIsInheritedIsSharedAndWhatIsRemovedLeavesItsLine) {
 TEST(Project, AnOpenParameterStaysVisibleThroughNesting) {
   const Project project = load_project(test::with_schema(R"(prefabs:
   A: {params: {at: vec3}, components: {Transform: {position: $at}}}
-  B: {params: {spot: vec3}, children: {x: {extends: A, with: {at: $spot}, components: {Transform: {position: {z: 1}}}}}})"));
+  B: {params: {spot: vec3},
+      children: {x: {extends: A, with: {at: $spot},
+                     components: {Transform: {position: {z: 1}}}}}})"));
   const Place root{project.find_prefab("B")->root};
   const Place child = root.below(*root.entity->find_child("x"));
   const Bound position = follow(field_of(*child.entity, "Transform", 0), child);
@@ -57,6 +60,20 @@ TEST(Project, ADefinitionHidesTheContextsOfTheSameName) {
   ASSERT_TRUE(project.report) << test::messages_of(project.report);
   EXPECT_TRUE(project.find_prefab("B")->is_context);
   EXPECT_TRUE(project.find_prefab("B")->root->find_component("Health")->type->fields.empty());
+}
+
+TEST(Project, ItGivesEveryTypeTheSizeAndAlignmentThatARegistryDoes) {
+  for (const char* file :
+       {"/tests/compiler/awkward.yaml", "/tests/conformance/cases/schema.yaml"}) {
+    const Project project = load_project({.paths = {std::string(PREFAB_SOURCE_DIR) + file}});
+    ASSERT_TRUE(project.report) << test::messages_of(project.report);
+    const auto registry = Registry::create(to_schema(project.schema)).value();
+    for (const auto& [name, model] : project.schema.by_name) {
+      const Type& type = *registry->find(model->name).value();
+      EXPECT_EQ(model->shape.size, std::max(type.size, 1U)) << name;
+      EXPECT_EQ(model->shape.alignment, type.alignment) << name;
+    }
+  }
 }
 
 TEST(Project, ProgressReachesTheEndOfTheInput) {

@@ -27,7 +27,8 @@ TEST(Bases, UnrelatedBasesMergeAComponentThatBothAdd) {
 
 TEST(Bases, BothSidesOfADiamondMayRemoveTheSameThings) {
   const Json all = spawned(R"(prefabs:
-  A: {components: {Enemy: , Loot: {tags: [a]}, Collider: {hits: ship}}, children: {x: }, events: [Alert]}
+  A: {components: {Enemy: , Loot: {tags: [a]}, Collider: {hits: ship}},
+      children: {x: }, events: [Alert]}
   B: &side
     extends: A
     remove: {components: [Enemy], children: [x], events: [Alert]}
@@ -77,7 +78,8 @@ TEST(Edits, NothingGoesStaleInSilence) {
        }) {
     const std::size_t mark = edit.find(" # error");
     EXPECT_TRUE(reports_as_marked(R"(prefabs:
-  A: {params: {p: i32, f: Layer}, components: {Collider: {hits: $f}}, children: {arm: {children: {hand: }}}}
+  A: {params: {p: i32, f: Layer}, components: {Collider: {hits: $f}},
+      children: {arm: {children: {hand: }}}}
   C: {extends: B, children: {twice: {extends: [A, B]}}}
   B: {extends: A, )" + edit.substr(0, mark) +
                                   "}" + edit.substr(mark)))
@@ -88,7 +90,8 @@ TEST(Edits, NothingGoesStaleInSilence) {
 TEST(Edits, WhatAnErrorHasLostIsNotMissedAgain) {
   EXPECT_TRUE(reports_as_marked(R"(prefabs:
   A: {extends: Nope} # error: unknown prefab
-  B: {extends: A, with: {p: 1}, remove: {components: [Enemy]}, override: {x: }, components: {Target: {entity: y}, Health: {max: $q}}}
+  B: {extends: A, with: {p: 1}, remove: {components: [Enemy]}, override: {x: },
+      components: {Target: {entity: y}, Health: {max: $q}}}
   C: {childs: {x: }} # error: did you mean 'children'
   D: {extends: C, override: {x: }, remove: {components: [Enemy]}} # error: Enemy
   E: {components: {Loot: {tags: 5}}} # error: list
@@ -105,10 +108,27 @@ TEST(Edits, APathIsCheckedInAbstractPrefabsToo) {
   D: {extends: [B, C]})"));
 }
 
+TEST(Edits, APathThatOnlyCombiningBasesBreaksIsFoundInAnAbstractPrefab) {
+  const std::string bases = R"(prefabs:
+  A: {abstract: true, children: {x: }}
+  Aims: {abstract: true, extends: A, components: {Target: {entity: x}}}
+  Calls: {abstract: true, extends: A, events: [{Alert: {about: x}}]}
+  Other: {abstract: true, components: {Health: }}
+  Drops: {abstract: true, extends: A, remove: {children: [x]}} # error: 'Both', removed
+  Both: {abstract: true, )";
+  for (const std::string list :
+       {"[Aims, Drops]", "[Drops, Aims]", "[Drops, Calls, Other]", "[Other, Calls, Drops]"}) {
+    for (const std::string& body : {"extends: " + list, "children: {c: {extends: " + list + "}}"}) {
+      EXPECT_TRUE(reports_as_marked(std::string(bases).append(body).append("}"))) << body;
+    }
+  }
+}
+
 TEST(Edits, ASwappedChildTakesOverItsReferences) {
   const Json all = spawned(R"(prefabs:
   A: {components: {Target: {entity: x/y}}, children: {x: {children: {y: }}, z: }}
-  B: {extends: A, remove: {children: [x]}, children: {x: {children: {w: , y: {components: {Enemy: }}}}}})");
+  B: {extends: A, remove: {children: [x]},
+      children: {x: {children: {w: , y: {components: {Enemy: }}}}}})");
   EXPECT_EQ(at_path(all["B"])["Target"]["entity"], "/x/y");
   EXPECT_EQ(all["B"]["entities"][1]["path"], "/z");
 }
@@ -133,7 +153,8 @@ prefabs:
     params: {at: vec3, weight: f32}
     children:
       called: {extends: Bent, with: {aim: {at: $at, link: {to: ../inlined, weight: $weight}}}}
-      inlined: {extends: Bent, with: {aim: {at: [$weight, 0, 0], link: {to: ..}}}, children: {x: }})",
+      inlined: {extends: Bent, with: {aim: {at: [$weight, 0, 0], link: {to: ..}}},
+                children: {x: }})",
                            {{"Tank"}, {{"at", "[1, 2, 3]"}, {"weight", "7"}}});
   EXPECT_EQ(at_path(all["Tank"], "/called")["Aimed"]["aim"],
             R"({"at": [1, 5, 3], "link": {"to": "/inlined", "weight": 7}})"_json);

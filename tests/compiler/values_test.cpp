@@ -114,9 +114,9 @@ prefabs:
   A: {components: {Shop: {stock: {x: {item: A}, y: {count: 3}}, icons: {x: a.png}}}}
   B: {extends: A, components: {Shop: {stock: {x: {count: 2}, y: null, z: null}, icons: {x: null}}}}
   C: {extends: B, components: {Shop: {stock: {y: {}}}}})");
-  EXPECT_EQ(
-      at_path(all["C"])["Shop"],
-      R"({"stock": {"x": {"item": "A", "count": 2}, "y": {"item": null, "count": 1}}, "icons": {}})"_json);
+  EXPECT_EQ(at_path(all["C"])["Shop"],
+            R"({"stock": {"x": {"item": "A", "count": 2}, "y": {"item": null, "count": 1}},
+          "icons": {}})"_json);
 }
 
 TEST(Values, SiblingsThatAppendToOneListDoNotSeeEachOther) {
@@ -132,7 +132,8 @@ TEST(Values, SiblingsThatAppendToOneListDoNotSeeEachOther) {
 TEST(Values, RemoveComparesPathsByTargetAndParametersByName) {
   const Json all = spawned(R"(prefabs:
   A: {params: {p: entity, q: entity}, children: {a: {components: {Squad: {members: [/a, $p, $q]}}}}}
-  B: {extends: A, override: {a: {components: {Squad: {members: {remove: [., $p], append: [..]}}}}}})");
+  B: {extends: A,
+      override: {a: {components: {Squad: {members: {remove: [., $p], append: [..]}}}}}})");
   EXPECT_EQ(at_path(all["B"], "/a")["Squad"]["members"], R"([null, "/"])"_json);
 }
 

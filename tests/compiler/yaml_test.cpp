@@ -29,6 +29,22 @@ TEST(Yaml, EveryStyleOfScalarKeepsItsText) {
   EXPECT_EQ(state_of("\n          -below"), "-below");
 }
 
+TEST(Yaml, EveryFinalLineBreakIsKeptWhereTheStyleAsksForIt) {
+  for (const std::string anchor : {"", "&a ", "&a # note\n          "}) {
+    EXPECT_EQ(state_of(anchor + "|+\n          a\n\n\n"), "a\n\n\n");
+    EXPECT_EQ(state_of(anchor + ">+\n          a\n          b\n\n\n"), "a b\n\n\n");
+    EXPECT_EQ(state_of(anchor + ">+\n          a\n"), "a\n");
+    EXPECT_EQ(state_of(anchor + ">+\n          a\n           b\n\n"), "a\n b\n\n");
+    EXPECT_EQ(state_of(anchor + ">2+\n           a\n          b\n\n        image:"), " a\nb\n\n");
+    EXPECT_EQ(state_of(anchor + ">+\n           a\n\n          # note\n\n\n"), "a\n\n");
+    EXPECT_EQ(state_of(anchor + ">+\n\n\n        image:"), "\n\n");
+    EXPECT_EQ(state_of(anchor + "> # +\n          a\n\n\n"), "a\n");
+    EXPECT_EQ(state_of(anchor + "'a\n\n\n          '"), "a\n\n");
+    EXPECT_EQ(state_of(anchor + "\"a\\n\n\n\n          \""), "a\n\n\n");
+    EXPECT_EQ(state_of(anchor + "\"a\n\n\n\n          \""), "a\n\n\n");
+  }
+}
+
 TEST(Yaml, JsonIsReadWithTabsAndSurrogatePairs) {
   const Json all = spawned(
       "# made by a tool\n{\n\t\"prefabs\":{\"\\ud83d\\ude00\":{\n\t\t\"components\":"
@@ -48,6 +64,8 @@ TEST(Yaml, NullIsANameWhereOnlyANameCanStand) {
       "        components: {Loot: {prices: {~: 1, NULL: 2}}}\n");
   EXPECT_EQ(at_path(all["A"], "/null")["Loot"]["prices"], Json({{"~", 1}, {"NULL", 2}}));
   EXPECT_TRUE(reports_as_marked(components("      Sprite: {state: null} # error: string, quotes")));
+  EXPECT_TRUE(reports_as_marked(
+      components("      Sprite:\n        state: &a # error: found null\n          null")));
 }
 
 TEST(Yaml, OwnKeysWinOverMergedOnesAndEarlierMapsOverLater) {

@@ -133,7 +133,7 @@ TEST_F(DiffCommand, ASideIsAFolderAFileOrABundleOfAnyName) {
   set_image("other.png", "other/lamp.yaml");
   EXPECT_EQ(changes({"prefabs", "other/lamp.yaml", "-I", "schemas"}),
             "Lamp changed other/lamp.yaml;");
-  EXPECT_EQ(changes({"baked", "other", "-I", "schemas"}), "Lamp changed -;");
+  EXPECT_EQ(changes({"baked", "other", "--context", "schemas"}), "Lamp changed -;");
   EXPECT_EQ(changes({"prefabs", "baked", "-I", "schemas"}), "");
   ASSERT_TRUE(exits_with(run({"compile", "schemas", "other", "-o", "baked"}), 0));
   EXPECT_EQ(changes({"--git", "HEAD", "baked"}), "Lamp changed -;");

@@ -101,6 +101,14 @@ TEST_F(Output, TheDepfileListsFilesAndFoldersEscaped) {
                          "cannot name"));
 }
 
+TEST_F(Output, TheDepfileListsTheAssetsThatMustExist) {
+  write("assets/art/lamp.png", "");
+  ASSERT_TRUE(exits_with(run({"compile", "schemas", "prefabs/lamp.yaml", "-o", "a.pfb", "--depfile",
+                              "a.d", "--asset-root", "assets"}),
+                         0));
+  EXPECT_THAT(read("a.d"), testing::HasSubstr((folder_ / "assets/art/lamp.png").string() + "\n"));
+}
+
 TEST_F(Output, AnUnchangedHeaderKeepsItsTime) {
   ASSERT_TRUE(exits_with(run({"generate", "-o", "game.hpp"}), 0));
   const auto long_ago = fs::last_write_time(folder_ / "game.hpp") - std::chrono::hours(1);

@@ -1,6 +1,8 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include <prefab/bundle/bake.hpp>
+
 #include "prefabc/program.hpp"
 
 namespace prefab::test {
@@ -19,7 +21,17 @@ TEST_F(Program, CompilesTheUsualFoldersInSilenceAndDumpsTheResult) {
 TEST_F(Program, HelpHasExamples) {
   EXPECT_THAT(run({"--help"}).out, HasSubstr("Examples:\n  prefabc compile"));
   EXPECT_THAT(run({"dump", "--help"}).out, HasSubstr("Examples:\n  prefabc dump"));
-  EXPECT_THAT(run({"--version"}).out, testing::StartsWith("prefabc 0."));
+}
+
+TEST_F(Program, TheVersionIsTheReleaseAndTheFormatThatItWrites) {
+  const std::string format = std::to_string(format_version);
+  const Outcome version = run({"--version"});
+  EXPECT_EQ(version.status, 0);
+  EXPECT_THAT(version.out,
+              testing::MatchesRegex(R"(prefabc [0-9]+\.[0-9]+\.[0-9]+ \(bundle format )" + format +
+                                    "\\)\n"));
+  run({"compile", "-o", "game.pfb"});
+  EXPECT_THAT(run({"inspect", "game.pfb"}).out, HasSubstr("format version: " + format + '\n'));
 }
 
 TEST_F(Program, WrongUsageExitsWith2AndSaysWhatToType) {
@@ -30,6 +42,7 @@ TEST_F(Program, WrongUsageExitsWith2AndSaysWhatToType) {
       exits_with(run({"compile", "-o", "a", "--levle", "1"}), 2, "did you mean '--level'?"));
   EXPECT_TRUE(exits_with(run({"compile", "-o", "a", "--level", "23"}), 2, "0 to 22"));
   EXPECT_TRUE(exits_with(run({"compile", "--output=", "prefabs"}), 2, "no value"));
+  EXPECT_TRUE(exits_with(run({"compile", "-o", "-"}), 2, "standard output"));
   EXPECT_TRUE(exits_with(run({"check", "--diagnostics", "jsn"}), 2, "'json'"));
   EXPECT_TRUE(exits_with(run({"generate", "-o", "a", "--namespace", "class"}), 2, "namespace"));
   EXPECT_TRUE(exits_with(run({"dump", "a", "--set", "x"}), 2, "NAME=VALUE"));
@@ -75,6 +88,9 @@ TEST_F(Program, AssetsMustExistUnderTheAssetRoot) {
   write("assets/art/lamp.png", "");
   EXPECT_TRUE(exits_with(run({"check", "--asset-root", "assets"}), 0));
   EXPECT_TRUE(exits_with(run({"check", "--asset-root", "nowhere"}), 2, "not a folder"));
+  write("prefabs/stray.yaml",
+        "prefabs: {Stray: {components: {Sprite: {image: art/../../schemas}}}}");
+  EXPECT_TRUE(exits_with(run({"check", "--asset-root", "assets"}), 1, "does not exist under"));
 }
 
 TEST_F(Program, JsonDiagnosticsAreOneDocumentEvenWhenWritingFails) {

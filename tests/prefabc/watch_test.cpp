@@ -12,10 +12,12 @@ class Watching : public Program {
  protected:
   void SetUp() override {
     Program::SetUp();
+    write("assets/art/lamp.png", "");
+    write("assets/art/dark.png", "");
     write("../pid", "");
     write("../errors", "");
     watcher_ = std::async(std::launch::async, [this] {
-      return run({"compile", "--watch", "--level", "0", "-o", "game.pfb"},
+      return run({"compile", "--watch", "--level", "0", "--asset-root", "assets", "-o", "game.pfb"},
                  [this] { write("../pid", std::to_string(getpid()) + '\n'); });
     });
     ASSERT_TRUE(comes_to_hold("../pid", "\n"));
@@ -63,6 +65,18 @@ TEST_F(Watching, AnErrorIsReportedAndTheLastGoodBundleStaysUntilItIsMended) {
   EXPECT_EQ(read("game.pfb"), good);
   write("prefabs/candle.yaml", "prefabs: {Candle: {}}\n");
   EXPECT_TRUE(comes_to_hold("game.pfb", "Candle"));
+}
+
+TEST_F(Watching, AnAssetThatAppearsOrGoesIsNoticed) {
+  ASSERT_TRUE(comes_to_hold("game.pfb", "art/lamp.png"));
+  write("prefabs/lamp.yaml", "prefabs: {Lamp: {components: {Sprite: {image: art/new.png}}}}\n");
+  ASSERT_TRUE(comes_to_hold("../errors", "'art/new.png' does not exist"));
+  write("assets/art/new.png", "");
+  ASSERT_TRUE(comes_to_hold("game.pfb", "art/new.png"));
+  write("prefabs/lamp.yaml", "prefabs: {Lamp: {components: {Sprite: {image: art/dark.png}}}}\n");
+  ASSERT_TRUE(comes_to_hold("game.pfb", "art/dark.png"));
+  remove(folder_ / "assets/art/dark.png");
+  EXPECT_TRUE(comes_to_hold("../errors", "'art/dark.png' does not exist"));
 }
 
 TEST_F(Program, WatchingEndsIfTheOutputIsAnInput) {

@@ -38,7 +38,8 @@ TEST(Diff, EventsAreAddedRemovedChangedAndMoved) {
       "prefabs: {A: {events: [{PlaySound: {clip: a}}, {PlaySound: {clip: b}}]}}";
   EXPECT_TRUE(differ_in_every_form(
       before, replaced(before, "clip: b", "clip: c"),
-      R"([{"section": "events", "event": "PlaySound", "path": "/", "field": ["clip"], "old": "b", "new": "c"}])"));
+      R"([{"section": "events", "event": "PlaySound", "path": "/", "field": ["clip"],
+           "old": "b", "new": "c"}])"));
   EXPECT_TRUE(differ_in_every_form(
       before, replaced(before, "{PlaySound: {clip: a}}", "Alert"),
       R"([{"event": "PlaySound", "kind": "removed", "old": {"clip": "a", "volume": 1}},
@@ -59,10 +60,11 @@ const std::string gun_and_tank = R"(prefabs:
 )";
 
 TEST(Diff, ADefaultChangesTheOpenParameterAndEachCopyThatFixedIt) {
-  EXPECT_TRUE(differ_in_every_form(
-      gun_and_tank, replaced(gun_and_tank, "default: 5", "default: 6"),
-      R"([{"prefab": "Gun", "section": "params", "field": ["damage"], "old": 5, "new": 6, "line": 3},
-          {"prefab": "Tank", "path": "/plain", "field": ["damage"], "old": 5, "new": 6, "line": 3}])"));
+  EXPECT_TRUE(differ_in_every_form(gun_and_tank, replaced(gun_and_tank, "default: 5", "default: 6"),
+                                   R"([{"prefab": "Gun", "section": "params", "field": ["damage"],
+           "old": 5, "new": 6, "line": 3},
+          {"prefab": "Tank", "path": "/plain", "field": ["damage"],
+           "old": 5, "new": 6, "line": 3}])"));
   EXPECT_TRUE(differ_in_every_form(
       gun_and_tank, replaced(gun_and_tank, "damage: 9", "damage: 8"),
       R"([{"prefab": "Tank", "path": "/heavy", "old": 9, "new": 8, "line": 8}])"));
@@ -74,7 +76,8 @@ TEST(Diff, AParameterCanGainARangeOrAnotherType) {
                            "prefabs: {A: {params: {n: {type: f32, max: 0.5}, fresh: u8}}}",
                            R"([{"field": ["n"], "aspect": "type", "old": "i32", "new": "f32"},
           {"field": ["n"], "aspect": "range", "old": {}, "new": {"max": 0.5}},
-          {"field": ["gone"], "kind": "removed"}, {"field": ["fresh"], "kind": "added", "new": 0}])"));
+          {"field": ["gone"], "kind": "removed"},
+          {"field": ["fresh"], "kind": "added", "new": 0}])"));
 }
 
 TEST(Diff, TheLineThatStartsToUseAParameterIsTheCause) {
@@ -92,7 +95,8 @@ TEST(Diff, PartsOfAParameterAreNamed) {
   EXPECT_TRUE(differ_in_every_form(
       replaced(before, "{position: {}}", "{}"),
       replaced(before, "position: {}", "position: {z: 2}"),
-      R"([{"old": {"$param": "at"}, "new": [{"$param": "at.x"}, {"$param": "at.y"}, 2], "line": 3}])"));
+      R"([{"old": {"$param": "at"}, "new": [{"$param": "at.x"}, {"$param": "at.y"}, 2],
+           "line": 3}])"));
 }
 
 TEST(Diff, MapsDescendByKeyAndAnotherUnionCaseChangesWhole) {
@@ -132,10 +136,12 @@ TEST(Diff, ARenameIsOneChangeInEitherDirection) {
 structs: {Slot: {fields: {n: i32}}}
 components: {Bag: {fields: {size: i32, slots: list<Slot>, spawns: prefab}}}
 prefabs:
-  Sack: {params: {big: i32}, components: {Bag: {size: $big, slots: [{n: 1}, {n: 2}], spawns: Sack}}})";
+  Sack: {params: {big: i32},
+         components: {Bag: {size: $big, slots: [{n: 1}, {n: 2}], spawns: Sack}}})";
   const std::string after = R"(
 structs: {Slot: {fields: {count: {type: i32, was: [n]}}}}
-components: {Pouch: {was: [Bag], fields: {room: {type: i32, was: [size]}, slots: list<Slot>, spawns: prefab}}}
+components: {Pouch: {was: [Bag], fields: {room: {type: i32, was: [size]},
+                                          slots: list<Slot>, spawns: prefab}}}
 prefabs:
   Purse:
     was: [Sack]
@@ -169,12 +175,13 @@ TEST(Diff, TheCauseOfAnEditedListOrVectorIsTheLineThatChanged) {
       Transform: {position: [1, 0, 0]}
   Leaf:
     extends: Base
-    components: {Loot: {tags: {append: [c]}}, Collider: {hits: {append: [wall]}}, Transform: {position: {z: 2}}}
+    components: {Loot: {tags: {append: [c]}}, Collider: {hits: {append: [wall]}},
+                 Transform: {position: {z: 2}}}
 )";
   for (const auto& [from, to, line] :
        {std::tuple("[a, b]", "[a]", 5), std::tuple("[a, b]", "[a, x]", 5),
         std::tuple("[ship]", "[bullet]", 6), std::tuple("[1, 0", "[5, 0", 7),
-        std::tuple("[c]", "[]", 10), std::tuple("z: 2", "z: 3", 10)}) {
+        std::tuple("[c]", "[]", 10), std::tuple("z: 2", "z: 3", 11)}) {
     EXPECT_TRUE(are_changes(changes_between(before, replaced(before, from, to)),
                             Json::array({{{"line", line}}})))
         << to;

@@ -3,8 +3,8 @@
 
 #include <gmock/gmock.h>
 
-#include <prefab/review/detail/diff.hpp>
-#include <prefab/review/detail/diff_output.hpp>
+#include <prefab/review/detail/diff/diff.hpp>
+#include <prefab/review/detail/diff/output.hpp>
 
 #include "support/compiling.hpp"
 

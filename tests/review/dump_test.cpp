@@ -39,11 +39,11 @@ TEST(Dump, TheTreeShowsComponentsChildrenAndEvents) {
 
 TEST(Dump, NumbersReadBackToTheSameBits) {
   const auto compiled = compile_text(R"(prefabs:
-  A: {components: {Numbers: {wide: -0.0, signed: -9007199254740992, id: 9007199254740993, ratio: 4.371139e-08}}})");
-  EXPECT_THAT(
-      dump_text(compiled, {.notation = review::detail::Notation::json}),
-      HasSubstr(
-          R"("wide": -0.0, "signed": -9007199254740992, "id": "9007199254740993", "ratio": 4.371139e-08})"));
+  A: {components: {Numbers: {wide: -0.0, signed: -9007199254740992,
+                             id: 9007199254740993, ratio: 4.371139e-08}}})");
+  EXPECT_THAT(dump_text(compiled, {.notation = review::detail::Notation::json}),
+              HasSubstr(R"("wide": -0.0, "signed": -9007199254740992, )"
+                        R"("id": "9007199254740993", "ratio": 4.371139e-08})"));
 }
 
 TEST(Dump, AnArgumentIsYamlThatMergesOverTheDefault) {
@@ -72,10 +72,16 @@ TEST(Dump, AMistakeInTheOptionsIsExplainedAndNothingIsPrinted) {
   EXPECT_THAT(dump_text(compiled, {{}, {{"shot", "Nope"}}}), HasSubstr("unknown prefab"));
 }
 
+TEST(Dump, AParameterThatManyPrefabsHaveIsSuggestedOnce) {
+  const auto compiled = compile_text("prefabs: {A: {params: {a: i32, b: i32}}, B: {extends: A}}");
+  EXPECT_THAT(dump_text(compiled, {{}, {{"other", "1"}}}), HasSubstr("are 'a' and 'b'\n"));
+}
+
 std::string inspected(const std::string& yaml, const BakeOptions& options,
                       const std::vector<std::string>& prefabs) {
   std::string text;
-  const auto file = review::detail::BundleFile::open(compile_text(yaml, {.bake = options}).bundle);
+  const auto file =
+      review::detail::StandaloneBundle::open(compile_text(yaml, {.bake = options}).bundle);
   inspect(file.value(), prefabs, [&](std::string_view piece) { text += piece; }).value();
   return text;
 }

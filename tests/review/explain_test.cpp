@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include <prefab/review/detail/explain.hpp>
+#include <prefab/review/detail/explain/explain.hpp>
 
 #include "support/compiling.hpp"
 
@@ -25,7 +25,8 @@ std::string explained(const review::detail::ExplainOptions& options) {
     remove: {children: [spare]}
     components: {Health: {max: 1}, Transform: {scale: {z: 3}}, Collider: {shape: point}}
     override:
-      gun: {remove: {components: [Enemy]}, components: {Loot: {prices: {a: null}, tags: {append: [y]}}}}
+      gun: {remove: {components: [Enemy]},
+            components: {Loot: {prices: {a: null}, tags: {append: [y]}}}}
 )"));
   EXPECT_TRUE(project.report) << messages_of(project.report);
   const Result<std::string> text = explain(project, options);
@@ -62,8 +63,8 @@ TEST(Explain, AValueIsTracedThroughNestingAndParameters) {
 TEST(Explain, LanesItemsCasesAndRemovalsEachHaveTheirLine) {
   const std::string text = explained({"Wreck"});
   for (const char* row : {"scale.x = 2 case.yaml:7 (Tank)", "scale.z = 3 case.yaml:15 (Wreck)",
-                          "[0] = \"x\" case.yaml:4 (Gun)", "[1] = \"y\" case.yaml:17 (Wreck)",
-                          "prices.a is deleted case.yaml:17", "Enemy is removed case.yaml:17",
+                          "[0] = \"x\" case.yaml:4 (Gun)", "[1] = \"y\" case.yaml:18 (Wreck)",
+                          "prices.a is deleted case.yaml:18", "Enemy is removed case.yaml:17",
                           "/spare is removed case.yaml:14", "shape = point case.yaml:15",
                           "overrides {box: {size: [0, 0]}} case.yaml:7"}) {
     EXPECT_THAT(text, testing::HasSubstr(row));

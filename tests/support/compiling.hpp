@@ -46,7 +46,7 @@ inline std::string dump_text(const compiler::Compilation& compiled,
                              const review::detail::DumpOptions& options) {
   if (!compiled) throw Exception({ErrorCode::invalid_source, messages_of(compiled)});
   std::string text;
-  const auto file = review::detail::BundleFile::open(compiled.bundle);
+  const auto file = review::detail::StandaloneBundle::open(compiled.bundle);
   const compiler::Report report =
       dump(file.value(), options, [&](std::string_view piece) { text += piece; });
   return text + messages_of(report);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include <prefab/bundle/bake.hpp>
 #include <prefab/compiler/detail/suggest.hpp>
 #include <prefab/compiler/detail/text.hpp>
 
@@ -92,7 +93,7 @@ void describe_program(CLI::App& app, std::span<const Usage> usages) {
     app.add_subcommand(usage.name, usage.summary);
     examples.push_back(usage.examples.front());
   }
-  app.set_version_flag("--version", PREFAB_VERSION, "Print the version and exit");
+  app.add_flag("--version")->description("Print the release and the bundle format, and exit");
   app.footer(examples_text(examples) + "\n\n'prefabc SUBCOMMAND --help' lists its options.");
 }
 
@@ -100,7 +101,8 @@ void describe_program(CLI::App& app, std::span<const Usage> usages) {
 Exit answer_without_subcommand(const std::string& first, std::span<const Usage> usages,
                                Console& console) {
   if (first == "--version") {
-    Console::print("prefabc " PREFAB_VERSION "\n");
+    Console::print("prefabc " PREFAB_VERSION " (bundle format " +
+                   std::to_string(prefab::format_version) + ")\n");
     return Exit::success;
   }
   if (first == "--help" || first == "-h" || first == "help") {

@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
 #include <prefab/compiler/detail/text.hpp>
+#include <prefab/core/detail/files.hpp>
 
+#include "output_options.hpp"
 #include "project_options.hpp"
 #include "watch.hpp"
 
@@ -43,7 +45,10 @@ class Compile final : public Subcommand {
 
   /// Returns only if the output may not be written, which no edit can mend.
   Exit watch(const prefab::compiler::Input& input, Console& console) const {
-    for (SourceWatch sources(input.paths);; sources.wait()) {
+    std::vector<std::filesystem::path> roots = input.paths;
+    if (!project_.asset_root.empty())
+      roots.push_back(prefab::detail::from_utf8(project_.asset_root));
+    for (SourceWatch sources(std::move(roots));; sources.wait()) {
       Compilation result = compile(input, console);
       while (!sources.follow(result)) result = compile(input, console);
       try {

@@ -1,9 +1,9 @@
 #include <new>
 
 #include <prefab/core/detail/files.hpp>
-#include <prefab/review/detail/diff.hpp>
-#include <prefab/review/detail/diff_output.hpp>
-#include <prefab/review/detail/git_inputs.hpp>
+#include <prefab/review/detail/diff/diff.hpp>
+#include <prefab/review/detail/diff/output.hpp>
+#include <prefab/review/detail/git/inputs.hpp>
 
 #include "project_options.hpp"
 
@@ -32,7 +32,7 @@ class Diff final : public Subcommand {
          "(default: schemas and prefabs)"},
         {"--git", &range_, "REV[..REV]",
          "Compare a revision with the working tree, A..B, or A...B (from their merge base)"},
-        {"-I,--include", &context_, "PATH", "Context for both sides, such as the schemas"},
+        {"-I,--context", &context_, "PATH", "Context for both sides, such as the schemas"},
         {"--format", Choice{&format_, {"text", "markdown", "json"}}, "FORM",
          "text (the default), markdown or json"},
         {"--all", &all_, "", "List every prefab, edit and item, and not only the first few"}};

@@ -1,8 +1,7 @@
 #include <prefab/compiler/detail/text.hpp>
-#include <prefab/core/detail/files.hpp>
 #include <prefab/review/detail/dump.hpp>
 
-#include "project_options.hpp"
+#include "bundle_options.hpp"
 
 namespace prefabc {
 namespace {
@@ -32,9 +31,7 @@ class Dump final : public Subcommand {
       }
       options.arguments.push_back({setting.substr(0, equals), setting.substr(equals + 1)});
     }
-    const auto file =
-        review::BundleFile::open(prefab::detail::from_utf8(bundle_.path), bundle_.load_options());
-    return console.report(review::dump(file.value(), options, Console::print));
+    return console.report(review::dump(bundle_.open(), options, Console::print));
   }
 
  private:

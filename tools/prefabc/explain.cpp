@@ -1,4 +1,4 @@
-#include <prefab/review/detail/explain.hpp>
+#include <prefab/review/detail/explain/explain.hpp>
 
 #include "project_options.hpp"
 

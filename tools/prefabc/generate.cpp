@@ -1,6 +1,7 @@
 #include <prefab/compiler/detail/emit/cpp_names.hpp>
 #include <prefab/compiler/detail/text.hpp>
 
+#include "output_options.hpp"
 #include "project_options.hpp"
 
 namespace prefabc {

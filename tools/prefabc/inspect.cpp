@@ -1,7 +1,6 @@
-#include <prefab/core/detail/files.hpp>
 #include <prefab/review/detail/inspect.hpp>
 
-#include "project_options.hpp"
+#include "bundle_options.hpp"
 
 namespace prefabc {
 namespace {
@@ -17,10 +16,7 @@ class Inspect final : public Subcommand {
   }
 
   Exit run(Console& /*console*/) override {
-    namespace review = prefab::review::detail;
-    const auto file =
-        review::BundleFile::open(prefab::detail::from_utf8(bundle_.path), bundle_.load_options());
-    review::inspect(file.value(), bundle_.prefabs, Console::print).value();
+    prefab::review::detail::inspect(bundle_.open(), bundle_.prefabs, Console::print).value();
     return Exit::success;
   }
 

@@ -1,5 +1,6 @@
-#include <prefab/review/detail/json_schema.hpp>
+#include <prefab/review/detail/json_schema/json_schema.hpp>
 
+#include "output_options.hpp"
 #include "project_options.hpp"
 
 namespace prefabc {

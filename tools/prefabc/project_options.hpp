@@ -1,10 +1,9 @@
-// The options that several subcommands share.
 #pragma once
 
-#include <optional>
-#include <span>
+#include <cstdint>
+#include <string>
+#include <vector>
 
-#include <prefab/bundle/library.hpp>
 #include <prefab/compiler/compiler.hpp>
 
 #include "subcommand.hpp"
@@ -29,26 +28,7 @@ struct ProjectOptions {
   prefab::compiler::ReadOptions read_options(Console& console) const;
 };
 
-/// A bundle, some of its prefabs, and the limits on loading it.
-struct BundleOptions {
-  std::string path;
-  std::vector<std::string> prefabs;
-  prefab::compiler::Limits limits;
-
-  void add_to(Usage& usage);
-  prefab::LoadOptions load_options() const;
-};
-
-/// An output file, and its depfile.
-struct OutputOptions {
-  std::string path;
-  std::string depfile;
-
-  void add_to(Usage& usage, const std::string& help);
-  /// Writes both, each whole or not at all, and never over one of the report's files. With
-  /// `keep_if_equal`, an output that already has these bytes keeps its time.
-  Exit write(std::span<const std::byte> bytes, const prefab::compiler::Report& report,
-             Console& console, bool keep_if_equal = false) const;
-};
+/// The flags that raise the limits on entities and on bytes.
+void add_size_limits(Usage& usage, prefab::compiler::Limits& limits);
 
 }  // namespace prefabc

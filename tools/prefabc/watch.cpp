@@ -4,18 +4,23 @@
 #include <thread>
 #include <utility>
 
-#include <prefab/compiler/detail/inputs.hpp>
+#include <prefab/compiler/detail/search.hpp>
 
 namespace prefabc {
 namespace {
 
 constexpr std::chrono::milliseconds poll_interval{100};
 
+bool is_there(const std::filesystem::path& path) {
+  std::error_code absent;
+  return exists(path, absent);
+}
+
 /// A path that is there has itself among its entries, whether it is a folder or a file.
 std::set<std::filesystem::path> searched_entries(const std::filesystem::path& folder) {
   std::set<std::filesystem::path> entries;
+  if (is_there(folder)) entries.insert(folder);
   std::error_code error;
-  if (exists(folder, error)) entries.insert(folder);
   for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
     std::error_code ignored;
@@ -53,7 +58,8 @@ bool SourceWatch::follow(const prefab::compiler::Report& report) {
   const bool knew_files = watch_only(files_, report.files, [](const std::filesystem::path& path) {
     return prefab::detail::FileWatch(path);
   });
-  return knew_folders && knew_files;
+  const bool knew_assets = watch_only(assets_, report.assets, is_there);
+  return knew_folders && knew_files && knew_assets;
 }
 
 bool SourceWatch::changed() {
@@ -62,6 +68,10 @@ bool SourceWatch::changed() {
   for (auto& [path, entries] : folders_) {
     const std::set<std::filesystem::path> before = std::exchange(entries, searched_entries(path));
     any = any || entries != before;
+  }
+  for (auto& [path, was_there] : assets_) {
+    const bool before = std::exchange(was_there, is_there(path));
+    any = any || was_there != before;
   }
   return any;
 }

@@ -10,7 +10,7 @@
 
 namespace prefabc {
 
-/// Polls a project's sources, and the folders in which more may appear.
+/// Polls a project's sources, the folders in which more may appear, and whether its assets exist.
 class SourceWatch {
  public:
   /// `roots` are watched whether or not they exist.
@@ -31,6 +31,7 @@ class SourceWatch {
   std::map<std::filesystem::path, prefab::detail::FileWatch> files_;
   /// What a search would take from each.
   std::map<std::filesystem::path, std::set<std::filesystem::path>> folders_;
+  std::map<std::filesystem::path, bool> assets_;
 };
 
 }  // namespace prefabc

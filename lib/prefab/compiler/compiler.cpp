@@ -4,16 +4,11 @@
 #include <prefab/compiler/detail/emit/encode.hpp>
 #include <prefab/compiler/detail/emit/header.hpp>
 #include <prefab/compiler/detail/emit/record.hpp>
+#include <prefab/compiler/detail/reporter.hpp>
 #include <prefab/compiler/detail/text.hpp>
 
 namespace prefab::compiler {
 namespace {
-
-/// For what has no place in a source: the limits of the layers below.
-void add_error(Report& report, std::string message) {
-  report.status = Status::invalid;
-  report.diagnostics.push_back({.message = std::move(message)});
-}
 
 /// Ends the project before it returns, so that baking can use that memory.
 std::vector<NamedBuffer> record_input(Input input, const ReadOptions& options,
@@ -38,7 +33,7 @@ Compilation compile(Input input, const CompileOptions& options) {
     result.prefab_count = prefabs.size();
     for (const NamedBuffer& prefab : prefabs) result.entity_count += prefab.buffer.entity_count();
   } catch (const Exception& exception) {
-    add_error(result, exception.what());
+    detail::add_error(result, exception.error());
   }
   return result;
 }
@@ -48,7 +43,8 @@ GeneratedHeader generate_header(Input input, const GenerateOptions& options) {
       detail::load_project(std::move(input), {.read = options.read, .schemas_only = true});
   GeneratedHeader result{std::move(project.report)};
   if (!detail::is_namespace_name(options.cpp_namespace)) {
-    add_error(result, detail::quote(options.cpp_namespace) + " cannot be a C++ namespace");
+    detail::add_error(result, {ErrorCode::invalid_argument, detail::quote(options.cpp_namespace) +
+                                                                " cannot be a C++ namespace"});
   }
   if (!result) return result;
   const Result<std::unique_ptr<Registry>> registry =
@@ -56,7 +52,7 @@ GeneratedHeader generate_header(Input input, const GenerateOptions& options) {
   if (registry) {
     result.text = detail::write_header(project.schema, **registry, options.cpp_namespace);
   } else {
-    add_error(result, registry.error().message);
+    detail::add_error(result, registry.error());
   }
   return result;
 }

@@ -4,7 +4,8 @@
 //   std::cerr << prefab::compiler::format_diagnostics(result.diagnostics);
 //   if (result) library.load(result.bundle).value();
 //
-// These functions write no file and keep no state, so any number may run at once.
+// These functions write no file and keep no state, so any number may run at once. A result owns all
+// that it holds. Bad input gives diagnostics; only `std::bad_alloc` is ever thrown.
 #pragma once
 
 #include <cstddef>
@@ -26,6 +27,7 @@ struct Source {
   std::string text;
 };
 
+/// The order of the files makes no difference to a bundle or a header.
 struct Input {
   /// Files, and folders to search for `.yaml` and `.yml` files.
   std::vector<std::filesystem::path> paths;
@@ -35,12 +37,13 @@ struct Input {
 /// Caps on what all the prefabs together expand to. They are checked before anything is expanded.
 struct Limits {
   std::uint64_t entities = std::uint64_t{1} << 23U;
-  std::uint64_t values = 1'000'000'000;
-  std::uint64_t bytes = std::uint64_t{1} << 30U;
+  std::uint64_t values = 1'000'000'000;           ///< Each field, lane and item counts.
+  std::uint64_t bytes = std::uint64_t{1} << 30U;  ///< Of components and events.
 };
 
-/// Told how far a stage ("reading", "resolving", "baking") has come, in units of its own. It may be
-/// called from any thread, but from one at a time.
+/// Told how far a stage has come, in units of its own. The stage's name, such as "reading", is for
+/// showing, and may change. It is called from any thread, but from one at a time, and never after
+/// the function that was given it returns. It must not throw.
 using Progress = std::function<void(std::string_view stage, std::size_t done, std::size_t total)>;
 
 struct ReadOptions {
@@ -60,12 +63,13 @@ enum class Status {
 
 struct Report {
   Status status = Status::ok;
-  /// Sorted by file and position.
+  /// Those about the sources are sorted by file and position.
   std::vector<Diagnostic> diagnostics;
-  /// What the result depends on, whether or not it succeeded: the files that were read, and the
-  /// folders that were searched for them.
+  /// What the result depends on, whether or not it succeeded: the files that were read, the
+  /// folders that were searched for them, and what was looked for under an `asset_root`.
   std::vector<std::filesystem::path> files;
   std::vector<std::filesystem::path> folders;
+  std::vector<std::filesystem::path> assets;
 
   explicit operator bool() const { return status == Status::ok; }
 };

@@ -4,19 +4,15 @@
 
 #include <algorithm>
 
+#include <prefab/compiler/detail/paint.hpp>
 #include <prefab/compiler/detail/text.hpp>
 
 namespace prefab::compiler {
 namespace {
 
+namespace ink = detail::ink;
 using detail::json_string;
 using detail::printable;
-
-constexpr std::string_view bold = "1";
-constexpr std::string_view red = "1;31";
-constexpr std::string_view green = "1;32";
-constexpr std::string_view yellow = "1;33";
-constexpr std::string_view cyan = "1;36";
 
 std::string_view severity_name(Severity severity) {
   return severity == Severity::error ? "error" : "warning";
@@ -30,28 +26,28 @@ std::string position_text(const SourceSpan& span) {
 
 class TextRenderer {
  public:
-  explicit TextRenderer(bool colored) : colored_(colored) {}
+  explicit TextRenderer(bool colored) : paint_{colored} {}
 
   std::string render(const Diagnostic& diagnostic) const {
     std::string text =
         block(diagnostic.span, severity_name(diagnostic.severity),
-              diagnostic.severity == Severity::error ? red : yellow, diagnostic.message);
+              diagnostic.severity == Severity::error ? ink::bold_red : ink::bold_yellow,
+              diagnostic.message);
     if (!diagnostic.help.empty()) {
-      text += fmt::format("      = {} {}\n", paint("help:", green), printable(diagnostic.help));
+      text += fmt::format("      = {} {}\n", paint_("help:", ink::bold_green),
+                          printable(diagnostic.help));
     }
-    for (const Note& note : diagnostic.notes) text += block(note.span, "note", cyan, note.message);
+    for (const Note& note : diagnostic.notes)
+      text += block(note.span, "note", ink::bold_cyan, note.message);
     return text;
   }
 
  private:
-  std::string paint(std::string_view text, std::string_view color) const {
-    return colored_ ? fmt::format("\x1b[{}m{}\x1b[0m", color, text) : std::string(text);
-  }
-
   std::string block(const SourceSpan& span, std::string_view label, std::string_view color,
                     std::string_view message) const {
-    return fmt::format("{} {} {}\n{}", paint(position_text(span) + ":", bold),
-                       paint(fmt::format("{}:", label), color), paint(printable(message), bold),
+    return fmt::format("{} {} {}\n{}", paint_(position_text(span) + ":", ink::bold),
+                       paint_(fmt::format("{}:", label), color),
+                       paint_(printable(message), ink::bold),
                        span.line == 0 ? "" : excerpt(span, color));
   }
 
@@ -70,10 +66,10 @@ class TextRenderer {
     return fmt::format("{} | {}{}\n{} | {}{}\n", number, cut, printable(line),
                        std::string(number.size(), ' '),
                        std::string(cut.size() + detail::display_width(printable(before)), ' '),
-                       paint(caret, color));
+                       paint_(caret, color));
   }
 
-  bool colored_;
+  detail::Painter paint_;
 };
 
 std::string json_members(const SourceSpan& span, std::string_view message) {

@@ -1,3 +1,4 @@
+// What the compiler has to say about its input, as plain values and as text.
 #pragma once
 
 #include <cstdint>

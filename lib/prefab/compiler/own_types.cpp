@@ -7,6 +7,7 @@
 
 #include <prefab/compiler/detail/emit/default_text.hpp>
 #include <prefab/compiler/detail/project.hpp>
+#include <prefab/compiler/detail/reporter.hpp>
 #include <prefab/schema/detail/equality.hpp>
 #include <prefab/schema/detail/text.hpp>
 #include <prefab/schema/detail/validation.hpp>
@@ -140,7 +141,9 @@ Compilation compile(const Registry& registry, Input input, const CompileOptions&
   try {
     input.sources.push_back({own_schema_name, schema_yaml(registry)});
   } catch (const Exception& exception) {
-    return {{.status = Status::invalid, .diagnostics = {{.message = exception.what()}}}};
+    Compilation failed;
+    detail::add_error(failed, exception.error());
+    return failed;
   }
   return compile(std::move(input), options);
 }

@@ -1,4 +1,5 @@
-// For a game that declares its types in C++, with `Schema`, rather than in YAML.
+// For a game that declares its types in C++, with `Schema`, rather than in YAML. Like those
+// of compiler.hpp, these functions write no file, may run on any thread, and keep nothing.
 #pragma once
 
 #include <string>
@@ -13,7 +14,7 @@ namespace prefab::compiler {
 Result<std::string> write_schema(const Registry& registry);
 
 /// Compiles prefabs against the registry's types. The input needs no schema of its own, and the
-/// bundle loads into that registry's library.
+/// bundle loads into that registry's library. What `write_schema` refuses becomes a diagnostic.
 [[nodiscard]] Compilation compile(const Registry& registry, Input input,
                                   const CompileOptions& options = {});
 

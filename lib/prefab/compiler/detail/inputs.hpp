@@ -1,17 +1,13 @@
-// Finds a project's files, and parses them.
+// Reads and parses a project's sources, several at once.
 #pragma once
 
-#include <filesystem>
+#include <string_view>
 #include <vector>
 
 #include <prefab/compiler/detail/project.hpp>
 #include <prefab/compiler/detail/reporter.hpp>
 
 namespace prefab::compiler::detail {
-
-/// Whether a search takes a file of this name, and whether it enters a folder of this name.
-bool is_source_file(const std::filesystem::path& path);
-bool is_searched_folder(const std::filesystem::path& path);
 
 struct Documents {
   std::vector<Node> roots;

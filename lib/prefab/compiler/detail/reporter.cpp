@@ -14,8 +14,8 @@ Problem& Problem::help(std::string text) {
   return *this;
 }
 
-Problem& Problem::note(Location place, std::string text) {
-  if (place && place != where) notes.emplace_back(place, std::move(text));
+Problem& Problem::note(Location other, std::string text) {
+  if (other && other != where) notes.emplace_back(other, std::move(text));
   return *this;
 }
 
@@ -64,6 +64,11 @@ std::vector<Diagnostic> Reporter::diagnostics(const std::deque<SourceText>& sour
          fmt::format("there are over {} diagnostics; any more are left out", max_diagnostics)});
   }
   return result;
+}
+
+void add_error(Report& report, const Error& error, std::string help) {
+  report.status = error.code == ErrorCode::io ? Status::unreadable : Status::invalid;
+  report.diagnostics.push_back({.message = error.message, .help = std::move(help)});
 }
 
 }  // namespace prefab::compiler::detail

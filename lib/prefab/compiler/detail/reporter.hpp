@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <prefab/compiler/compiler.hpp>
 #include <prefab/compiler/detail/source.hpp>
 
 namespace prefab::compiler::detail {
@@ -19,7 +20,7 @@ struct Problem {
   std::vector<std::pair<Location, std::string>> notes;
 
   Problem& help(std::string text);
-  Problem& note(Location place, std::string text);
+  Problem& note(Location other, std::string text);
 };
 
 /// Collects problems. The same message at the same place is kept once, so a line that is read
@@ -47,5 +48,8 @@ class Reporter {
   std::size_t errors_ = 0;
   std::size_t warnings_ = 0;
 };
+
+/// Fails a finished report over an error that has no place in a source.
+void add_error(Report& report, const Error& error, std::string help = {});
 
 }  // namespace prefab::compiler::detail

@@ -40,7 +40,10 @@ Suggestion::Suggestion(std::string_view typed)
 }
 
 Suggestion& Suggestion::offer(std::string_view name) {
-  if (choices_.size() <= most_listed) choices_.push_back(name);
+  if (choices_.size() <= most_listed &&
+      std::find(choices_.begin(), choices_.end(), name) == choices_.end()) {
+    choices_.push_back(name);
+  }
   const std::size_t stem = std::max<std::size_t>(typed_.size() * 3 / 4, 3);
   if (typed_.size() >= stem && lower_case(name.substr(0, stem)) == typed_.substr(0, stem) &&
       (same_stem_.empty() ||
@@ -68,6 +71,11 @@ std::string Suggestion::help() const {
     text += (index + 1 == sorted.size() ? " and " : ", ") + quote(sorted[index]);
   }
   return text;
+}
+
+Error Suggestion::not_found(std::string message) const {
+  if (const std::string advice = help(); !advice.empty()) message += "; " + advice;
+  return {ErrorCode::not_found, std::move(message)};
 }
 
 }  // namespace prefab::compiler::detail

@@ -5,10 +5,12 @@
 #include <string_view>
 #include <vector>
 
+#include <prefab/core/error.hpp>
+
 namespace prefab::compiler::detail {
 
 /// Finds, among the names offered to it, the one that a mistyped name most likely meant. The order
-/// of the offers does not matter. The names must outlive it.
+/// of the offers does not matter, nor do repeats. The names must outlive it.
 class Suggestion {
  public:
   explicit Suggestion(std::string_view typed);
@@ -24,6 +26,8 @@ class Suggestion {
   std::string_view closest() const { return closest_.empty() ? same_stem_ : closest_; }
   /// "did you mean ...?", or else the choices if they are few, or else nothing.
   std::string help() const;
+  /// The error for a name that was not found: `message`, and then any help.
+  Error not_found(std::string message) const;
 
  private:
   std::string typed_;

@@ -10,23 +10,6 @@
 namespace prefab::compiler::detail {
 namespace {
 
-constexpr bool within(char32_t code, char32_t first, char32_t last) {
-  return code >= first && code <= last;
-}
-
-bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
-
-bool reorders_text(char32_t code) {
-  return within(code, 0x202A, 0x202E) || within(code, 0x2066, 0x2069);
-}
-
-bool is_wide(char32_t code) {
-  return within(code, 0x1100, 0x115F) || within(code, 0x2E80, 0xA4CF) ||
-         within(code, 0xAC00, 0xD7A3) || within(code, 0xF900, 0xFAFF) ||
-         within(code, 0xFF01, 0xFF60) || within(code, 0x1F300, 0x1FAFF) ||
-         within(code, 0x20000, 0x3FFFD);
-}
-
 /// From `exact` on, the fixed form would spell out digits that are not needed.
 template <class Float>
 std::string shortest_text(Float number, double exact) {
@@ -41,57 +24,6 @@ std::string shortest_text(Float number, double exact) {
 
 }  // namespace
 
-Character first_character(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return {lead, 1, true};
-  const Character invalid{lead, 1, false};
-  const std::size_t size = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < size) return invalid;
-  char32_t code = lead & (0x7FU >> size);
-  for (const char byte : text.substr(1, size - 1)) {
-    if (!is_continuation(byte)) return invalid;
-    code = (code << 6U) | (static_cast<unsigned char>(byte) & 0x3FU);
-  }
-  const char32_t least = size == 4 ? 0x10000 : size == 3 ? 0x800 : 0x80;
-  if (!within(code, least, 0x10FFFF) || within(code, 0xD800, 0xDFFF)) return invalid;
-  return {code, size, true};
-}
-
-void append_character(std::string& text, char32_t code) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  unsigned following = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>((0xFF80U >> following) | (code >> (6 * following)));
-  while (following-- > 0) text += static_cast<char>(0x80U | ((code >> (6 * following)) & 0x3FU));
-}
-
-std::size_t count_characters(std::string_view text) {
-  return text.size() - std::count_if(text.begin(), text.end(), is_continuation);
-}
-
-std::string_view first_characters(std::string_view text, std::size_t count) {
-  std::size_t size = 0;
-  for (; count > 0 && size < text.size(); --count) size += first_character(text.substr(size)).size;
-  return text.substr(0, size);
-}
-
-std::string_view last_characters(std::string_view text, std::size_t count) {
-  std::size_t start = text.size();
-  while (count > 0 && start > 0) count -= is_continuation(text[--start]) ? 0 : 1;
-  return text.substr(start);
-}
-
-bool is_control(char32_t code) {
-  return code < 0x20 || within(code, 0x7F, 0x9F) || within(code, 0x2028, 0x2029);
-}
-
-bool is_unusual_space(char32_t code) {
-  return code == 0xA0 || within(code, 0x2000, 0x200B) || code == 0x202F || code == 0x2060 ||
-         code == 0x3000 || code == 0xFEFF;
-}
-
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& letter : lower) {
@@ -104,6 +36,16 @@ std::string_view trim(std::string_view text) {
   const std::size_t first = text.find_first_not_of(" \t\n");
   if (first == std::string_view::npos) return {};
   return text.substr(first, text.find_last_not_of(" \t\n") - first + 1);
+}
+
+std::string_view take_until(std::string_view& text, char end) {
+  const std::string_view taken = text.substr(0, text.find(end));
+  text.remove_prefix(std::min(taken.size() + 1, text.size()));
+  return taken;
+}
+
+void append_item(std::string& list, std::string_view item) {
+  list.append(list.empty() ? "" : ", ").append(item);
 }
 
 std::string printable(std::string_view text) {
@@ -125,21 +67,12 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
-std::size_t display_width(std::string_view text) {
-  std::size_t width = 0;
-  while (!text.empty()) {
-    const Character character = first_character(text);
-    const bool combines = within(character.code, 0x300, 0x36F);
-    width += combines ? 0 : is_wide(character.code) ? 2 : 1;
-    text.remove_prefix(character.size);
-  }
-  return width;
+std::string shortened(std::string_view text, std::size_t most) {
+  const std::string_view shown = first_characters(text, most);
+  return fmt::format("{}{}", shown, shown.size() < text.size() ? "..." : "");
 }
 
-std::string quote(std::string_view text) {
-  const std::string_view shown = first_characters(text, 120);
-  return fmt::format("'{}{}'", shown, shown.size() < text.size() ? "..." : "");
-}
+std::string quote(std::string_view text) { return "'" + shortened(text, 120) + "'"; }
 
 std::string json_string(std::string_view text) {
   std::string json = "\"";

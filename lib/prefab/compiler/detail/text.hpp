@@ -1,42 +1,30 @@
-// UTF-8, and the ways in which users' text is made safe to show.
+// Takes users' text apart, and makes it safe to show.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 
+#include <prefab/compiler/detail/unicode.hpp>
 #include <prefab/schema/detail/text.hpp>
 
 namespace prefab::compiler::detail {
-
-struct Character {
-  char32_t code = 0;
-  std::size_t size = 1;  ///< In bytes.
-  bool valid = false;    ///< If not, `code` is the first byte.
-};
-
-/// The character that `text`, which is not empty, starts with.
-Character first_character(std::string_view text);
-void append_character(std::string& text, char32_t code);
-std::size_t count_characters(std::string_view text);
-std::string_view first_characters(std::string_view text, std::size_t count);
-std::string_view last_characters(std::string_view text, std::size_t count);
-
-/// Control characters and line separators.
-bool is_control(char32_t code);
-/// What looks like a space, or like nothing, but is not U+0020.
-bool is_unusual_space(char32_t code);
 
 constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 using prefab::detail::is_identifier;
 std::string lower_case(std::string_view text);
 std::string_view trim(std::string_view text);
+/// Takes what comes before the next `end` off the text, and that `end` too.
+std::string_view take_until(std::string_view& text, char end);
+/// Adds an item to a list that has commas between them.
+void append_item(std::string& list, std::string_view item);
 
 /// Escapes all that a terminal would obey or hide, and bytes that are not UTF-8.
 std::string printable(std::string_view text);
-/// How many cells of a terminal printable text takes.
-std::size_t display_width(std::string_view text);
+/// The first `most` characters, and "..." if there are more.
+std::string shortened(std::string_view text, std::size_t most);
 /// In single quotes for a message, cut short if it is very long.
 std::string quote(std::string_view text);
 /// A JSON string that is also safe to show on a terminal.
@@ -44,6 +32,13 @@ std::string json_string(std::string_view text);
 /// The fewest digits that read back to the same bits. fmt 9 gives some floats one too many.
 std::string shortest(float number);
 std::string shortest(double number);
+/// The same as the language spells it, which has `.inf` too.
+template <class Float>
+std::string yaml_float(Float number) {
+  if (std::isinf(number)) return number < 0 ? "-.inf" : ".inf";
+  // Many readers take "-0" for the integer, and lose the sign.
+  return number == 0 && std::signbit(number) ? "-0.0" : shortest(number);
+}
 /// "1 file", "2 files". `plural` is needed only where an "s" does not make it.
 std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural = {});
 

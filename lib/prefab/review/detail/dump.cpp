@@ -6,6 +6,7 @@
 #include <deque>
 #include <unordered_map>
 
+#include <prefab/compiler/detail/reporter.hpp>
 #include <prefab/compiler/detail/suggest.hpp>
 #include <prefab/compiler/detail/text.hpp>
 #include <prefab/review/detail/argument.hpp>
@@ -14,6 +15,7 @@
 namespace prefab::review::detail {
 namespace {
 
+using compiler::detail::add_error;
 using compiler::detail::json_string;
 using compiler::detail::printable;
 using compiler::detail::quote;
@@ -90,7 +92,7 @@ class InstanceWriter {
         values_.write(*type, instance_.world.try_get(member.entity, *type), out_);
       }
       out_ += "}}";
-      drain();
+      drain(out_, sink_);
     }
     out_ += "],\n    \"events\": [";
     each_event([&](const Type& type, Entity source, const std::byte* payload) {
@@ -112,7 +114,7 @@ class InstanceWriter {
         out_ += fmt::format("{}  {}", indent, type->name);
         write_fields(*type, instance_.world.try_get(member.entity, *type));
       }
-      drain();
+      drain(out_, sink_);
     }
     each_event([&](const Type& type, Entity source, const std::byte* payload) {
       out_ += fmt::format("  event {}{}", type.name,
@@ -129,18 +131,12 @@ class InstanceWriter {
     out_ += '\n';
   }
 
-  void drain() {
-    if (out_.size() < 64 * 1024) return;
-    sink_(out_);
-    out_.clear();
-  }
-
   template <class Visit>
   void each_event(const Visit& visit) {
     dispatcher_of(instance_.world.events())
         .this_frame.each([&](const prefab::detail::QueuedEvent& event) {
           visit(*event_types_.at(event.key()), event.source, event.payload());
-          drain();
+          drain(out_, sink_);
         });
   }
 
@@ -173,23 +169,24 @@ std::vector<Arguments> read_arguments(const Library& library, std::span<const Pr
     if (storage.size() != before) continue;
     const std::string who =
         prefabs.size() == 1 ? quote(prefabs[0].name()) + " has no" : "no prefab has a";
-    report = {compiler::Status::invalid,
-              {{.message = fmt::format("{} parameter {}", who, quote(one.name)),
-                .help = suggestion.help()}}};
+    add_error(report, {ErrorCode::not_found, fmt::format("{} parameter {}", who, quote(one.name))},
+              suggestion.help());
     return {};
   }
   return arguments;
 }
 
-compiler::Report refusal(std::string message) {
-  return {compiler::Status::invalid, {{.message = std::move(message)}}};
+compiler::Report refusal(const Error& error) {
+  compiler::Report report;
+  add_error(report, error);
+  return report;
 }
 
 }  // namespace
 
-compiler::Report dump(const BundleFile& file, const DumpOptions& options, const Sink& sink) {
+compiler::Report dump(const StandaloneBundle& file, const DumpOptions& options, const Sink& sink) {
   const Result<std::vector<Prefab>> prefabs = file.select(options.prefabs);
-  if (!prefabs) return refusal(prefabs.error().message);
+  if (!prefabs) return refusal(prefabs.error());
   compiler::Report report;
   std::deque<std::vector<std::byte>> storage;
   const std::vector<Arguments> arguments =
@@ -200,7 +197,7 @@ compiler::Report dump(const BundleFile& file, const DumpOptions& options, const 
     if (arguments[index].empty()) continue;
     const Result<Entity> spawned =
         World(file.library).spawn((*prefabs)[index], {.args = arguments[index]});
-    if (!spawned) return refusal(spawned.error().message);
+    if (!spawned) return refusal(spawned.error());
   }
 
   EventTypes event_types;

@@ -4,7 +4,8 @@
 #include <vector>
 
 #include <prefab/compiler/compiler.hpp>
-#include <prefab/review/detail/bundle_file.hpp>
+#include <prefab/review/detail/sink.hpp>
+#include <prefab/review/detail/standalone_bundle.hpp>
 #include <prefab/review/detail/value_text.hpp>
 
 namespace prefab::review::detail {
@@ -23,6 +24,6 @@ struct DumpOptions {
 
 /// Spawns each prefab into a world of its own, and writes what that world and its event queue then
 /// hold. After a mistake in the options it writes nothing.
-compiler::Report dump(const BundleFile& file, const DumpOptions& options, const Sink& sink);
+compiler::Report dump(const StandaloneBundle& file, const DumpOptions& options, const Sink& sink);
 
 }  // namespace prefab::review::detail

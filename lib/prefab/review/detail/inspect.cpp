@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <prefab/compiler/detail/text.hpp>
+#include <prefab/review/detail/value_text.hpp>
 #include <prefab/schema/detail/traits.hpp>
 
 namespace prefab::review::detail {
@@ -10,6 +11,7 @@ namespace {
 
 using compiler::detail::counted;
 using compiler::detail::printable;
+using compiler::detail::take_until;
 
 std::string_view kind_word(const Type& type) {
   if (type.role == Role::event) return "event";
@@ -19,12 +21,6 @@ std::string_view kind_word(const Type& type) {
   return type.kind == Kind::structure ? "struct" : type.kind == Kind::flags ? "flags" : "enum";
 }
 
-std::string range_text(const Range& range) {
-  using prefab::detail::number_to_string;
-  return (range.min ? ", min " + number_to_string(*range.min) : "") +
-         (range.max ? ", max " + number_to_string(*range.max) : "");
-}
-
 std::string describe_type(const Type& type) {
   std::string text = fmt::format("  {} {}: {}, aligned to {}\n", kind_word(type), type.name,
                                  counted(type.size, "byte"), type.alignment);
@@ -32,7 +28,7 @@ std::string describe_type(const Type& type) {
     text += field.type == nullptr
                 ? fmt::format("    {}\n", field.name)
                 : fmt::format("    {}: {} at {}{}\n", field.name, field.type->name, field.offset,
-                              range_text(field.range));
+                              field.range ? " " + range_text(field.range, Notation::yaml) : "");
   }
   for (const Enumerator& one : type.enumerators) {
     text += prefab::detail::is_signed(type.item->kind)
@@ -42,7 +38,7 @@ std::string describe_type(const Type& type) {
   return text;
 }
 
-std::string describe_file(const BundleFile& file) {
+std::string describe_file(const StandaloneBundle& file) {
   const auto types = file.library.registry().types();
   std::string text = fmt::format(
       "format version: {}\nfile: {}, {}\nbody: {}, of which {} metadata\nprefabs: {}\n\ntypes: "
@@ -63,8 +59,7 @@ std::string describe_prefab(std::string_view name, const Buffer& buffer) {
                                  buffer.is_flat() ? "flat" : "not flattened");
   const std::string listing = buffer.to_string();
   for (std::string_view rest = listing; !rest.empty();) {
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    const std::string_view line = take_until(rest, '\n');
     text += "  " + printable(line) + "\n";
   }
   return text;
@@ -72,7 +67,8 @@ std::string describe_prefab(std::string_view name, const Buffer& buffer) {
 
 }  // namespace
 
-Result<> inspect(const BundleFile& file, std::span<const std::string> prefabs, const Sink& sink) {
+Result<> inspect(const StandaloneBundle& file, std::span<const std::string> prefabs,
+                 const Sink& sink) {
   const Result<std::vector<Prefab>> chosen = file.select(prefabs);
   if (!chosen) return chosen.error();
   sink(describe_file(file));

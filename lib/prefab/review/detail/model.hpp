@@ -6,6 +6,7 @@
 
 namespace prefab::review::detail {
 
+using compiler::detail::append_item;
 using compiler::detail::Arena;
 using compiler::detail::Bound;
 using compiler::detail::counted;
@@ -29,6 +30,8 @@ using compiler::detail::ResolvedEntity;
 using compiler::detail::ResolvedEvent;
 using compiler::detail::ResolvedParameter;
 using compiler::detail::ResolvedPrefab;
+using compiler::detail::shortened;
+using compiler::detail::take_until;
 using compiler::detail::TypeModel;
 using compiler::detail::Value;
 

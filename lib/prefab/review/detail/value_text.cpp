@@ -1,7 +1,5 @@
 #include <prefab/review/detail/value_text.hpp>
 
-#include <fmt/core.h>
-
 #include <cmath>
 #include <utility>
 
@@ -11,19 +9,16 @@
 namespace prefab::review::detail {
 namespace {
 
+using compiler::detail::append_item;
 using compiler::detail::json_string;
 using prefab::detail::load;
 
 template <class Float>
 std::string float_text(Float number, Notation notation) {
   if (std::isnan(number)) return name_text("nan", notation);
-  if (std::isinf(number)) {
-    return name_text(
-        fmt::format("{}{}inf", number < 0 ? "-" : "", notation == Notation::json ? "" : "."),
-        notation);
-  }
-  // Many readers take "-0" for the integer, and lose the sign.
-  return number == 0 && std::signbit(number) ? "-0.0" : compiler::detail::shortest(number);
+  if (std::isinf(number) && notation == Notation::json)
+    return number < 0 ? R"("-inf")" : R"("inf")";
+  return compiler::detail::yaml_float(number);
 }
 
 std::string integer_text(const Number& number, Notation notation) {
@@ -36,7 +31,7 @@ std::string enumerators_text(const Type& type, std::uint64_t stored, Notation no
   std::string names;
   for (const Enumerator& one : type.enumerators) {
     if (type.kind == Kind::enumeration ? one.value != stored : (one.value & stored) == 0) continue;
-    names += (names.empty() ? "" : ", ") + name_text(one.name, notation);
+    append_item(names, name_text(one.name, notation));
   }
   return type.kind == Kind::flags ? "[" + names + "]" : names;
 }
@@ -105,6 +100,16 @@ std::string number_text(const Number& number, Kind kind, Notation notation) {
   const double real = std::get<double>(number.value);
   return kind == Kind::f32 ? float_text(static_cast<float>(real), notation)
                            : float_text(real, notation);
+}
+
+std::string range_text(const Range& range, Notation notation) {
+  std::string text;
+  for (const auto& [key, bound] : {std::pair("min", range.min), std::pair("max", range.max)}) {
+    if (!bound) continue;
+    const Kind kind = std::holds_alternative<double>(bound->value) ? Kind::f64 : Kind::i64;
+    append_item(text, name_text(key, notation) + ": " + number_text(*bound, kind, notation));
+  }
+  return "{" + text + "}";
 }
 
 std::string text_or_null(std::string_view text) {

@@ -18,6 +18,8 @@ enum class Notation {
 /// An identifier, which only JSON puts in quotes.
 std::string name_text(std::string_view name, Notation notation);
 std::string number_text(const Number& number, Kind kind, Notation notation);
+/// `{min: 0, max: 9}`, without a bound that it does not have.
+std::string range_text(const Range& range, Notation notation);
 /// An asset, a prefab or an entity path, where empty means null.
 std::string text_or_null(std::string_view text);
 

@@ -92,8 +92,7 @@ std::string cpp_string(std::string_view text) {
 std::string cpp_comment(std::string_view text, std::string_view indent) {
   std::string comment;
   for (text = trim(text); !text.empty();) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    const std::string_view line = take_until(text, '\n');
     const std::string shown = printable(line.substr(0, line.find_last_not_of(" \t") + 1));
     // A last backslash, or its trigraph, would make the next line a part of the comment.
     const bool splices = shown.ends_with('\\') || shown.ends_with("?\?/");

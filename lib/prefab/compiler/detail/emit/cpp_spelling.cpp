@@ -91,10 +91,9 @@ std::string CppSpelling::type(const TypeModel& type) const {
 }
 
 bool CppSpelling::needs_registry(const Value& value) {
-  const Kind kind = value.type->kind;
-  bool needs = kind == Kind::prefab && value.size != 0;
+  bool needs = value.type->kind == Kind::prefab && value.size != 0;
   for_each_part(value, [&](const Value& part, const FieldModel*) {
-    needs = needs || kind == Kind::list || kind == Kind::map || needs_registry(part);
+    needs = needs || value.type->is_shared() || needs_registry(part);
   });
   return needs;
 }
@@ -133,7 +132,7 @@ std::string CppSpelling::enumerators(const Value& value) const {
 std::string CppSpelling::parts(const Value& whole, bool registry) const {
   std::string text;
   for_each_part(whole, [&](const Value& part, const FieldModel*) {
-    text += (text.empty() ? "" : ", ") + value(part, registry);
+    append_item(text, value(part, registry));
   });
   return text;
 }
@@ -143,8 +142,7 @@ std::string CppSpelling::value(const Value& value, bool registry) const {
   if (own.kind == Kind::boolean) return value.bits == 0 ? "false" : "true";
   if (prefab::detail::is_number(own.kind)) return number(value.number(), own.kind);
   if (own.kind == Kind::enumeration || own.kind == Kind::flags) return enumerators(value);
-  const bool is_handle =
-      own.kind == Kind::prefab || own.kind == Kind::list || own.kind == Kind::map;
+  const bool is_handle = own.kind == Kind::prefab || own.is_shared();
   if (!(registry && needs_registry(value)) && (is_handle || is_initial(value)))
     return type(own) + "{}";
   switch (own.kind) {
@@ -163,8 +161,8 @@ std::string CppSpelling::value(const Value& value, bool registry) const {
   }
   std::string entries;
   for (const auto& [key, item] : value.entries()) {
-    entries += fmt::format("{}{{{}, {}}}", entries.empty() ? "" : ", ", string_view_of(key),
-                           this->value(*item, registry));
+    append_item(entries,
+                fmt::format("{{{}, {}}}", string_view_of(key), this->value(*item, registry)));
   }
   return fmt::format("its_registry.map<{}>({{{}}})", type(*own.item), entries);
 }

@@ -1,7 +1,6 @@
 #include <prefab/compiler/detail/emit/default_text.hpp>
 
 #include <algorithm>
-#include <limits>
 #include <map>
 
 #include <prefab/compiler/detail/text.hpp>
@@ -12,10 +11,6 @@ namespace prefab::compiler::detail {
 namespace {
 
 using prefab::detail::load;
-
-void append_flow_item(std::string& items, const std::string& item) {
-  items += (items.empty() ? "" : ", ") + item;
-}
 
 std::string yaml_afresh(const Type& type, const std::byte* value) {
   return yaml_over(type, value, implied_bytes(type).data());
@@ -29,7 +24,7 @@ std::string yaml_changed_fields(const Type& type, const std::byte* value, const 
   std::string items;
   for (const auto& [name, part, offset, range] : type.fields) {
     if (prefab::detail::same_value(*part, value + offset, base + offset)) continue;
-    append_flow_item(items, name + ": " + yaml_over(*part, value + offset, base + offset));
+    append_item(items, name + ": " + yaml_over(*part, value + offset, base + offset));
   }
   return "{" + items + "}";
 }
@@ -50,14 +45,14 @@ std::string yaml_sequence(const Type& type, const std::byte* value) {
   std::string items;
   const prefab::detail::Items all = prefab::detail::items_of(type, value);
   for (std::size_t index = 0; index < all.count; ++index)
-    append_flow_item(items, yaml_afresh(*type.item, all[index]));
+    append_item(items, yaml_afresh(*type.item, all[index]));
   return "[" + items + "]";
 }
 
 std::string yaml_lanes(const Type& type, const std::byte* value) {
   std::string items;
   for (const Field& lane : type.fields)
-    append_flow_item(items, yaml_afresh(*lane.type, value + lane.offset));
+    append_item(items, yaml_afresh(*lane.type, value + lane.offset));
   return "[" + items + "]";
 }
 
@@ -76,18 +71,12 @@ std::string yaml_entries(const Type& type, const std::byte* value, const std::by
   auto inherited = entries_by_key(type, base);
   for (const auto& [key, entry] : entries_by_key(type, value)) {
     const auto before = inherited.extract(key);
-    append_flow_item(items, json_string(key) + ": " +
-                                (before ? yaml_over(*type.item, entry, before.mapped())
-                                        : yaml_afresh(*type.item, entry)));
+    append_item(items, json_string(key) + ": " +
+                           (before ? yaml_over(*type.item, entry, before.mapped())
+                                   : yaml_afresh(*type.item, entry)));
   }
-  for (const auto& [key, entry] : inherited) append_flow_item(items, json_string(key) + ": null");
+  for (const auto& [key, entry] : inherited) append_item(items, json_string(key) + ": null");
   return "{" + items + "}";
-}
-
-template <class Float>
-std::string yaml_float(Float number) {
-  constexpr Float infinity = std::numeric_limits<Float>::infinity();
-  return number == infinity ? ".inf" : number == -infinity ? "-.inf" : shortest(number);
 }
 
 }  // namespace

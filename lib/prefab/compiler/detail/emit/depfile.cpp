@@ -34,7 +34,7 @@ Result<std::string> format_depfile(const std::filesystem::path& target, const Re
   *rule += ':';
   // An empty rule for each input lets Make go on once that input has been deleted.
   std::string empty_rules;
-  for (const auto* paths : {&report.files, &report.folders}) {
+  for (const auto* paths : {&report.files, &report.folders, &report.assets}) {
     for (const std::filesystem::path& path : *paths) {
       Result<std::string> word = depfile_word(std::filesystem::absolute(path));
       if (!word) return word;

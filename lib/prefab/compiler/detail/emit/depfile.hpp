@@ -7,7 +7,7 @@
 
 namespace prefab::compiler::detail {
 
-/// Says, as Make and Ninja read it, that `target` depends on the report's files and folders. Fails
+/// Says, as Make and Ninja read it, that `target` depends on all that the report does. Fails
 /// on a path that this syntax cannot hold.
 Result<std::string> format_depfile(const std::filesystem::path& target, const Report& report);
 

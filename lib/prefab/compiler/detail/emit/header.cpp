@@ -116,7 +116,7 @@ class HeaderWriter {
 
   /// After all that it holds inline.
   void define(const TypeModel& type) {
-    if (type.kind == Kind::array || type.kind == Kind::inline_list) return define(*type.item);
+    if (type.is_inline_container()) return define(*type.item);
     if ((type.kind != Kind::structure && type.kind != Kind::variant) ||
         !defined_.insert(&type).second)
       return;

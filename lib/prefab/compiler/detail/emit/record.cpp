@@ -22,7 +22,7 @@ class Numbering {
     }
     const ResolvedEntity* entity = start.entity;
     for (std::string_view rest = path.value->text(); !rest.empty();) {
-      const ResolvedChild& child = *entity->find_child(take_name(rest));
+      const ResolvedChild& child = *entity->find_child(take_until(rest, '/'));
       number += distance(*entity, child);
       entity = child.entity;
     }

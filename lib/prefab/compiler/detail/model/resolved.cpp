@@ -55,12 +55,6 @@ std::string Place::path() const {
   return (parent->parent == nullptr ? "" : parent->path()).append("/").append(child->name);
 }
 
-std::string_view take_name(std::string_view& path) {
-  const std::string_view name = path.substr(0, path.find('/'));
-  path.remove_prefix(std::min(name.size() + 1, path.size()));
-  return name;
-}
-
 Bound Bound::item(std::size_t index) const {
   const Value& inner = *value->items()[index];
   if (open == nullptr) return follow(inner, *place);

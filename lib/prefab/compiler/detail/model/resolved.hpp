@@ -130,9 +130,6 @@ struct Place {
   std::string path() const;
 };
 
-/// Takes the first name off a path such as "left/barrel".
-std::string_view take_name(std::string_view& path);
-
 /// A literal value, and the place whose entity paths and `$name`s it uses.
 struct Bound {
   const Value* value = nullptr;

@@ -1,6 +1,7 @@
 // The schemas as they were written: a registry's types, plus positions, `doc`, `was` and defaults.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -28,6 +29,12 @@ struct Definition {
   Location where;  ///< Of its name. Nowhere for what is built in.
   std::string_view doc;
   std::vector<Name> was;
+
+  /// Whether it has this name, or once had.
+  bool answers_to(std::string_view other) const {
+    return other == name ||
+           std::any_of(was.begin(), was.end(), [&](const Name& old) { return old.text == other; });
+  }
 };
 
 /// A field, a vector's lane, a union's case or a parameter.
@@ -56,6 +63,10 @@ struct TypeModel : Definition {
   /// The index of each field, case or enumerator, by name and by old name.
   std::unordered_map<std::string_view, std::uint32_t> members;
   bool is_incomplete = false;  ///< An error has cost it members.
+
+  /// Whether it is a container whose items all instances share, or one that has them inline.
+  bool is_shared() const { return kind == Kind::list || kind == Kind::map; }
+  bool is_inline_container() const { return kind == Kind::array || kind == Kind::inline_list; }
 
   /// What the type is or holds inline. These are worked out on first use.
   struct Shape {

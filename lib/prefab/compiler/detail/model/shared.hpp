@@ -2,11 +2,14 @@
 // only for what it changes, however long the chain of bases or however many the children.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <functional>
 #include <span>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include <prefab/compiler/detail/arena.hpp>
 
@@ -52,6 +55,14 @@ class SharedMap {
   template <class Visit>
   void for_each(const Visit& visit, Edition since = 0) const {
     visit_below(root_, visit, since);
+  }
+
+  /// Every key with its value, in order of the keys' bytes.
+  std::vector<std::pair<std::string_view, T>> sorted() const {
+    std::vector<std::pair<std::string_view, T>> entries;
+    for_each([&](std::string_view key, const T& value) { entries.emplace_back(key, value); });
+    std::sort(entries.begin(), entries.end());
+    return entries;
   }
 
   bool empty() const { return root_ == nullptr; }

@@ -52,12 +52,9 @@ std::span<const Value* const> Value::items() const {
 }
 
 std::vector<std::pair<std::string_view, const Value*>> Value::entries() const {
-  std::vector<std::pair<std::string_view, const Value*>> sorted;
-  if (map == nullptr) return sorted;
-  map->for_each([&](std::string_view key, const Value* value) {
-    if (value->form != Form::removed) sorted.emplace_back(key, value);
-  });
-  std::sort(sorted.begin(), sorted.end());
+  if (map == nullptr) return {};
+  auto sorted = map->sorted();
+  std::erase_if(sorted, [](const auto& entry) { return entry.second->form == Form::removed; });
   return sorted;
 }
 

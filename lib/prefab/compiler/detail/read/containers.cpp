@@ -25,7 +25,7 @@ bool takes_null(Kind kind) {
 }
 
 Site site_of_items(const TypeModel& container, Site site) {
-  site.is_shared = site.is_shared || container.kind == Kind::list || container.kind == Kind::map;
+  site.is_shared = site.is_shared || container.is_shared();
   return site;
 }
 
@@ -118,8 +118,7 @@ ValueReader::Outcome ValueReader::read_union(const Write& write) {
     value.payload = merge_fields(is_same ? *write.previous.payload : *implied(*which->type, {}),
                                  chosen.value, write.site);
     value.include(*value.payload);
-  } else if (!chosen.value.is_nothing() &&
-             !(chosen.value.is(NodeKind::map) && chosen.value.size == 0)) {
+  } else if (!chosen.value.has_no_fields()) {
     context_.mismatch(chosen.value,
                       fmt::format("nothing after {}, a case with no fields", quote(which->name)));
   }
@@ -171,7 +170,8 @@ void ValueReader::remove_items(const Write& write, SharedList<Value>& items, Val
     const auto matches = [&](const Value* item) { return equal_values(*item, *unwanted); };
     if (std::erase_if(kept, matches) != 0 || std::any_of(items.begin(), items.end(), matches))
       continue;
-    if (write.site.is_replay || is_tainted_inside(write.previous) || is_tainted_inside(*unwanted))
+    if (write.site.is_reapplied || is_tainted_inside(write.previous) ||
+        is_tainted_inside(*unwanted))
       continue;
     const std::string what = node.has_text() ? quote(node.text()) : "this item";
     context_.reporter

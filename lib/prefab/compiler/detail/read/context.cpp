@@ -207,12 +207,13 @@ const TypeModel* Context::find_type(const Name& name, Role role) {
 
 bool Context::asset_exists(std::string_view path) {
   const auto [found, is_new] = assets_.emplace(path, false);
-  if (is_new) {
-    std::error_code error;
-    found->second = std::filesystem::exists(
-        options.read.asset_root / prefab::detail::from_utf8(path).relative_path(), error);
-  }
-  return found->second;
+  if (!is_new) return found->second;
+  const std::filesystem::path inside =
+      prefab::detail::from_utf8(path).relative_path().lexically_normal();
+  if (!inside.empty() && *inside.begin() == "..") return false;
+  std::error_code absent;
+  return found->second =
+             exists(project.report.assets.emplace_back(options.read.asset_root / inside), absent);
 }
 
 }  // namespace prefab::compiler::detail

@@ -49,6 +49,14 @@ class Context {
   Problem& unknown(const Name& name, std::string message,
                    const std::function<void(Suggestion&)>& offer);
   void defined_twice(const Name& name, Location first, std::string_view what);
+  /// Makes `name` stand for the last of `members`, which are the type's fields or enumerators.
+  template <class Members>
+  void add_member(TypeModel& type, const Name& name, const Members& members,
+                  std::string_view what) {
+    const auto index = static_cast<std::uint32_t>(members.size() - 1);
+    const auto [found, is_new] = type.members.emplace(name.text, index);
+    if (!is_new) defined_twice(name, members[found->second].where, what);
+  }
   /// Warns if `used` is an old name of `definition`.
   void check_renamed(const Name& used, const Definition& definition);
   /// Whether a definition of this name may have been lost to an error that is already reported.
@@ -59,6 +67,7 @@ class Context {
   const ResolvedPrefab* find_prefab(const Name& name);
   const TypeModel* find_type(const Name& name, Role role);
 
+  /// Whether it is under the asset root. The project's report then depends on that.
   bool asset_exists(std::string_view path);
 
  private:

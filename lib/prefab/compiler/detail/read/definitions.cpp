@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 
-#include <prefab/compiler/detail/read/scalars.hpp>
+#include <prefab/compiler/detail/read/enumerators.hpp>
+#include <prefab/compiler/detail/read/shapes.hpp>
 #include <prefab/compiler/detail/read/types.hpp>
 #include <prefab/compiler/detail/read/values.hpp>
 #include <prefab/compiler/detail/text.hpp>
-#include <prefab/schema/detail/traits.hpp>
 
 namespace prefab::compiler::detail {
 namespace {
@@ -32,7 +32,11 @@ constexpr std::array<TypeSection, 6> type_sections{{
 class DefinitionReader {
  public:
   explicit DefinitionReader(Context& context)
-      : context_(context), project_(context.project), types_(context), values_(context) {}
+      : context_(context),
+        project_(context.project),
+        types_(context),
+        shapes_(context.reporter, types_.invalid()),
+        values_(context) {}
 
   void read(std::span<const Node> roots) {
     // Main sources come first, so that their names, old ones too, are there to hide the context's.
@@ -86,12 +90,12 @@ class DefinitionReader {
       context_.reporter.error(name.where, quote(name.text) + " is the name of a built-in type");
     } else if (project_.source_of(name.where).is_context ==
                project_.source_of(other.where).is_context) {
-      context_.defined_twice(name, place_of(name.text, other), what);
+      context_.defined_twice(name, location_of(name.text, other), what);
     }
     return false;
   }
 
-  static Location place_of(std::string_view name, const Definition& definition) {
+  static Location location_of(std::string_view name, const Definition& definition) {
     for (const Name& old : definition.was) {
       if (old.text == name && name != definition.name) return old.where;
     }
@@ -145,26 +149,18 @@ class DefinitionReader {
     std::vector<TypeModel*> compounds;
     for (const auto& [type, body] : bodies_) {
       if (type->kind == Kind::enumeration || type->kind == Kind::flags) {
-        read_enumerators(*type, *body);
+        read_enumerators(*type, *body, context_);
         continue;
       }
       type->kind == Kind::variant ? read_cases(*type, *body) : read_fields(*type, *body);
       compounds.push_back(type);
     }
-    types_.lay_out(compounds);
+    shapes_.lay_out(compounds);
     std::erase_if(compounds, [](const TypeModel* type) { return type->kind == Kind::variant; });
     for (TypeModel* type : compounds) {
-      for (FieldModel& field : type->fields) types_.check_field(field);
+      for (FieldModel& field : type->fields) shapes_.check_field(field);
     }
     for (const TypeModel* type : compounds) values_.implied(*type, type->where);
-  }
-
-  template <class Members>
-  void add_member(TypeModel& type, const Name& name, const Members& members,
-                  std::string_view what) {
-    const auto index = static_cast<std::uint32_t>(members.size() - 1);
-    const auto [found, is_new] = type.members.emplace(name.text, index);
-    if (!is_new) context_.defined_twice(name, members[found->second].where, what);
   }
 
   void read_fields(TypeModel& type, const Node& body) {
@@ -176,8 +172,8 @@ class DefinitionReader {
     const Node* fields = body.find("fields");
     for (const Entry& entry : context_.section(fields, "'fields'")) {
       const FieldModel& field = type.fields.emplace_back(types_.read_field(entry, "a field"));
-      add_member(type, name_of(entry.key), type.fields, "field");
-      for (const Name& old : field.was) add_member(type, old, type.fields, "field");
+      context_.add_member(type, name_of(entry.key), type.fields, "field");
+      for (const Name& old : field.was) context_.add_member(type, old, type.fields, "field");
     }
     type.is_incomplete =
         fields == nullptr ? !keys_known : !fields->is(NodeKind::map) && !fields->is_nothing();
@@ -194,7 +190,7 @@ class DefinitionReader {
     for (const auto& [key, value] : context_.section(cases, "'cases'")) {
       context_.check_identifier(name_of(key), "a union's case");
       type.fields.push_back({{key.text(), key.where}, read_case_type(value)});
-      add_member(type, name_of(key), type.fields, "case");
+      context_.add_member(type, name_of(key), type.fields, "case");
     }
     if (!type.fields.empty()) return;
     type.is_incomplete = true;
@@ -205,7 +201,7 @@ class DefinitionReader {
   }
 
   const TypeModel* read_case_type(const Node& node) {
-    if (node.is_nothing() || (node.is(NodeKind::map) && node.size == 0)) return nullptr;
+    if (node.has_no_fields()) return nullptr;
     const TypeModel* type = nullptr;
     if (node.has_text()) type = context_.find_type(name_of(node), Role::value);
     if (type != nullptr && type->kind == Kind::structure) return type;
@@ -215,83 +211,11 @@ class DefinitionReader {
     return &types_.invalid();
   }
 
-  const TypeModel* read_storage_type(const Node* node, bool is_flags) {
-    if (node == nullptr) return project_.schema.find(is_flags ? "u32" : "i32");
-    const TypeModel* type = project_.schema.find(node->text());
-    if (type != nullptr && prefab::detail::is_integer(type->kind) &&
-        !(is_flags && prefab::detail::is_signed(type->kind))) {
-      return type;
-    }
-    context_.mismatch(*node, is_flags ? "an unsigned integer type, u8 to u64"
-                                      : "an integer type, i8 to i64 or u8 to u64");
-    return project_.schema.find(is_flags ? "u64" : "i64");
-  }
-
-  void read_enumerators(TypeModel& type, const Node& body) {
-    const bool is_flags = type.kind == Kind::flags;
-    const bool keys_known =
-        body.is(NodeKind::list) ||
-        context_.check_keys(body, {"values", "type", "doc"}, describe_kind(type));
-    type.item = read_storage_type(body.find("type"), is_flags);
-    type.shape = type.item->shape;
-    const Node* values = body.is(NodeKind::list) ? &body : body.find("values");
-    if (values == nullptr || values->is_nothing() || values->size == 0) {
-      if (keys_known) context_.reporter.error(type.where, quote(type.name) + " has no values");
-    } else if (values->is(NodeKind::list)) {
-      number_in_order(type, context_.names(values, "a name"));
-    } else if (values->is(NodeKind::map) && !is_flags) {
-      read_numbered(type, *values);
-    } else {
-      context_.mismatch(*values, "a list of names");
-    }
-    type.is_incomplete = type.enumerators.empty();
-  }
-
-  void add_enumerator(TypeModel& type, const Name& name, std::uint64_t value) {
-    context_.check_identifier(name, type.kind == Kind::flags ? "a flag" : "an enum's value");
-    type.enumerators.push_back({name, value});
-    add_member(type, name, type.enumerators, "value");
-  }
-
-  void number_in_order(TypeModel& type, const std::vector<Name>& names) {
-    const bool is_flags = type.kind == Kind::flags;
-    const std::uint64_t bits =
-        type.shape.size * 8 - (prefab::detail::is_signed(type.item->kind) ? 1 : 0);
-    const std::uint64_t room =
-        is_flags ? bits : std::uint64_t{1} << std::min<std::uint64_t>(bits, 32);
-    if (names.size() > room) {
-      context_.reporter
-          .error(names[room].where,
-                 fmt::format("{} has {} {}, but {} has room for {}", quote(type.name), names.size(),
-                             is_flags ? "flags" : "values", type.item->name, room))
-          .help("give it a larger 'type'");
-    }
-    for (std::uint64_t index = 0; index < names.size(); ++index) {
-      add_enumerator(type, names[index], is_flags ? std::uint64_t{1} << (index % 64) : index);
-    }
-  }
-
-  void read_numbered(TypeModel& type, const Node& values) {
-    std::unordered_map<std::uint64_t, Name> taken;
-    const Value* zero = values_.implied(*type.item, {});
-    for (const auto& [key, node] : values.entries()) {
-      const Value* number = values_.merge(*zero, node, Site::constant("a schema"));
-      add_enumerator(type, name_of(key), number->bits);
-      if (number->is_tainted) continue;
-      if (const auto [other, is_new] = taken.emplace(number->bits, name_of(key)); !is_new) {
-        context_.reporter
-            .error(node.where, fmt::format("{} has the same number as {}", quote(key.text()),
-                                           quote(other->second.text)))
-            .note(other->second.where, "which is given here");
-      }
-    }
-  }
-
   void read_parameters(ResolvedPrefab& prefab) {
     for (const Entry& entry : context_.section(prefab.body->find("params"), "'params'")) {
       FieldModel& parameter =
           project_.parameter_storage.emplace_back(types_.read_field(entry, "a parameter"));
-      if (!parameter.type->shape.varies) types_.check_field(parameter);
+      if (!parameter.type->shape.varies) shapes_.check_field(parameter);
       if (parameter.type->shape.varies) {
         context_.reporter.error(
             parameter.where,
@@ -307,6 +231,7 @@ class DefinitionReader {
   Context& context_;
   Project& project_;
   TypeReader types_;
+  ShapeChecker shapes_;
   ValueReader values_;
   std::vector<std::pair<TypeModel*, const Node*>> bodies_;
 };

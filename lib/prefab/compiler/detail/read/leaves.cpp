@@ -153,7 +153,7 @@ ValueReader::Outcome ValueReader::read_path(const Write& write, std::string_view
   std::vector<std::string_view> target;
   if (!text.starts_with('/')) target.assign(site.path.begin(), site.path.end());
   for (std::string_view rest = text; !rest.empty();) {
-    const std::string_view name = take_name(rest);
+    const std::string_view name = take_until(rest, '/');
     if (name == ".." && target.empty()) {
       return fail(write.node.where,
                   fmt::format("the path {} leaves the prefab in which it is written", quote(text)),
@@ -260,7 +260,7 @@ ValueReader::Outcome ValueReader::read_flags(const Write& write) {
         .note(previous.where, "the parameter is used here");
     return std::nullopt;
   }
-  const bool is_lenient = write.site.is_replay || previous.is_tainted;
+  const bool is_lenient = write.site.is_reapplied || previous.is_tainted;
   const auto removed =
       read_flag_names(write.type(), write.node.find("remove"), is_lenient ? any : previous.bits);
   const auto added = read_flag_names(write.type(), write.node.find("append"), any);

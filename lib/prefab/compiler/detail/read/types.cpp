@@ -5,17 +5,15 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <unordered_set>
 
 #include <prefab/compiler/detail/read/scalars.hpp>
+#include <prefab/compiler/detail/read/shapes.hpp>
 #include <prefab/compiler/detail/text.hpp>
 #include <prefab/schema/detail/cpp_types.hpp>
-#include <prefab/schema/detail/traits.hpp>
 
 namespace prefab::compiler::detail {
 namespace {
 
-using prefab::detail::align_up;
 using prefab::detail::max_type_depth;
 using prefab::detail::max_type_size;
 
@@ -61,33 +59,6 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 9> foreign_t
     {"boolean", "bool"},
     {"str", "string"},
 }};
-
-bool is_shared(const TypeModel& type) { return type.kind == Kind::list || type.kind == Kind::map; }
-bool is_inline_container(const TypeModel& type) {
-  return type.kind == Kind::array || type.kind == Kind::inline_list;
-}
-
-void absorb(TypeModel::Shape& whole, const TypeModel::Shape& part) {
-  whole.alignment = std::max(whole.alignment, part.alignment);
-  whole.depth = std::max(whole.depth, part.depth + 1);
-  whole.has_entity |= part.has_entity;
-  whole.has_range |= part.has_range;
-  whole.varies |= part.varies;
-}
-
-bool may_hold_number(const TypeModel& outer) {
-  std::vector<const TypeModel*> pending{&outer};
-  std::unordered_set<const TypeModel*> seen;
-  while (!pending.empty()) {
-    const TypeModel* type = pending.back();
-    pending.pop_back();
-    if (type == nullptr || !seen.insert(type).second) continue;
-    if (prefab::detail::is_number(type->kind) || type->kind == Kind::opaque) return true;
-    if (is_shared(*type) || is_inline_container(*type)) pending.push_back(type->item);
-    for (const FieldModel& field : type->fields) pending.push_back(field.type);
-  }
-  return false;
-}
 
 }  // namespace
 
@@ -177,7 +148,8 @@ const TypeModel* TypeReader::read_expression(std::string_view text, Location whe
   const std::size_t open = text.find('<');
   const std::string_view head = trim(text.substr(0, open));
   const bool is_container = head == "list" || head == "array" || head == "map";
-  if (!is_container && is_identifier(text)) {
+  // One word is a name, even if a stray character spoils it.
+  if (!is_container && !text.empty() && text.find_first_of(" ,<>[]") == text.npos) {
     const auto* foreign = std::find_if(foreign_type_names.begin(), foreign_type_names.end(),
                                        [&](const auto& names) { return names.first == text; });
     if (foreign != foreign_type_names.end() && context_.project.schema.find(text) == nullptr) {
@@ -189,8 +161,7 @@ const TypeModel* TypeReader::read_expression(std::string_view text, Location whe
     return named == nullptr ? invalid_ : named;
   }
   if (depth >= max_type_depth) {
-    context_.reporter.error(
-        where, fmt::format("types are nested deeper than the limit of {} levels", max_type_depth));
+    report_deep_types(context_.reporter, where);
     return invalid_;
   }
   if (!is_container || open == text.npos || !text.ends_with('>') || text.find(',') != text.npos) {
@@ -244,105 +215,8 @@ const TypeModel* TypeReader::container(Kind kind, const TypeModel& item, const N
   TypeModel& type = add_type(context_.arena.keep(name), kind);
   type.item = &item;
   type.count = items;
-  if (is_shared(type)) type.shape = {.size = 8, .alignment = 8, .varies = true};
+  if (type.is_shared()) type.shape = {.size = 8, .alignment = 8, .varies = true};
   return &type;
-}
-
-void TypeReader::lay_out(std::span<TypeModel* const> types) {
-  for (TypeModel* type : types) unmeasured_.emplace(type, type);
-  for (TypeModel* type : types) {
-    if (unmeasured_.erase(type) != 0) measure_fields(*type);
-  }
-}
-
-bool TypeReader::check_size(const TypeModel& type, Location where) {
-  if (type.shape.size <= max_type_size) return true;
-  context_.reporter
-      .error(where, fmt::format("{} takes {} bytes or more, over the limit of 64 KiB for a type",
-                                quote(type.name), type.shape.size))
-      .help("a list with no 'capacity' keeps its items outside the type");
-  return false;
-}
-
-/// Returns false if `holder` cannot have this type inline.
-bool TypeReader::measure(const TypeModel& type, const FieldModel& holder) {
-  if (is_inline_container(type)) {
-    if (!measure(*type.item, holder)) return false;
-    type.shape = {.alignment = type.kind == Kind::array ? 1U : 4U,
-                  .varies = type.kind != Kind::array};
-    absorb(type.shape, type.item->shape);
-    const std::uint64_t start = type.kind == Kind::array ? 0 : type.shape.alignment;
-    type.shape.size = align_up(start + type.count * type.item->shape.size, type.shape.alignment);
-    if (!check_size(type, holder.where)) return false;
-  }
-  const auto again = std::find_if(measuring_.begin(), measuring_.end(),
-                                  [&](const auto& step) { return step.first == &type; });
-  if (again != measuring_.end()) {
-    std::string cycle;
-    for (auto step = again; step != measuring_.end(); ++step) {
-      cycle += fmt::format("{}.{} -> ", step->first->name, step->second->name);
-    }
-    context_.reporter
-        .error(holder.where,
-               fmt::format("{} holds itself, in a cycle: {}{}", quote(type.name), cycle, type.name))
-        .help("a type may hold itself only through a map, or a list with no 'capacity'");
-    return false;
-  }
-  if (measuring_.size() < max_type_depth) {
-    if (auto waiting = unmeasured_.extract(&type)) measure_fields(*waiting.mapped());
-    if (type.shape.depth < max_type_depth) return true;
-  }
-  context_.reporter.error(
-      holder.where,
-      fmt::format("types are nested deeper than the limit of {} levels", max_type_depth));
-  return false;
-}
-
-void TypeReader::measure_fields(TypeModel& type) {
-  const bool is_union = type.kind == Kind::variant;
-  TypeModel::Shape shape{.alignment = is_union ? 4U : 1U, .varies = is_union};
-  std::uint64_t end = 0;
-  for (FieldModel& field : type.fields) {
-    if (field.type == nullptr) continue;
-    measuring_.emplace_back(&type, &field);
-    if (!measure(*field.type, field)) field.type = invalid_;
-    measuring_.pop_back();
-    const TypeModel::Shape& part = field.type->shape;
-    absorb(shape, part);
-    shape.has_range |= static_cast<bool>(field.range);
-    end = is_union ? std::max(end, part.size) : align_up(end, part.alignment) + part.size;
-  }
-  if (is_union) end += shape.alignment;
-  shape.size = std::max<std::uint64_t>(align_up(end, shape.alignment), 1);
-  type.shape = shape;
-  // Whatever holds a type that is too large is not to blame for it.
-  if (!check_size(type, type.where)) type.shape.size = 1;
-}
-
-bool TypeReader::check_shared_items(const FieldModel& field) {
-  for (const TypeModel* type = field.type; is_shared(*type) || is_inline_container(*type);
-       type = type->item) {
-    if (!is_shared(*type)) continue;
-    if (!measure(*type->item, field)) return false;
-    if (!type->item->shape.has_entity) continue;
-    context_.reporter
-        .error(field.where,
-               fmt::format("{} is shared by all instances, so it cannot hold an entity",
-                           quote(type->name)))
-        .help("give each instance its own list with a capacity: {type: list<T>, capacity: 8}");
-    return false;
-  }
-  return true;
-}
-
-void TypeReader::check_field(FieldModel& field) {
-  if (!measure(*field.type, field) || !check_shared_items(field)) field.type = invalid_;
-  if (field.range && !may_hold_number(*field.type)) {
-    context_.reporter.error(
-        field.where,
-        fmt::format("'min' and 'max' are for numbers, and {} has none", quote(field.type->name)));
-    field.range = {};
-  }
 }
 
 }  // namespace prefab::compiler::detail

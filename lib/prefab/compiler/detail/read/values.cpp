@@ -90,8 +90,7 @@ Value* ValueReader::merge_field(const FieldModel& field, const Value& previous, 
 }
 
 const Value* ValueReader::merge_fields(const Value& previous, const Node& node, const Site& site) {
-  const bool is_empty = node.is_nothing() || (node.is(NodeKind::map) && node.size == 0);
-  return is_empty ? &previous : merge(previous, node, site);
+  return node.has_no_fields() ? &previous : merge(previous, node, site);
 }
 
 void ValueReader::check_range(const Value& value, const FieldModel& field) {

@@ -21,7 +21,7 @@ struct Site {
   bool is_shared = false;  ///< Inside a shared list or a map.
   bool is_default = false;
   /// The line is being applied over what a sibling base wrote, so its targets may be gone.
-  bool is_replay = false;
+  bool is_reapplied = false;
 
   static Site constant(std::string_view what) { return {.closed = what, .is_default = true}; }
 };

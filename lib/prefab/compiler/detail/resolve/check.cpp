@@ -98,7 +98,7 @@ bool PrefabChecker::is_own(Location where) {
 void PrefabChecker::check_path(const Value& path, const Place& place) {
   const ResolvedEntity* entity = place.above(path.up).entity;
   for (std::string_view rest = path.text(); !rest.empty();) {
-    const std::string_view name = take_name(rest);
+    const std::string_view name = take_until(rest, '/');
     if (const ResolvedChild* child = entity->find_child(name)) {
       entity = child->entity;
       continue;

@@ -71,21 +71,21 @@ void EntityEditor::report_missing_child(const Target& target, std::string_view n
 
 void EntityEditor::edit_descendant(const Target& target, std::string_view rest,
                                    const PathEdit& change) {
-  const std::string_view name = take_name(rest);
+  const std::string_view name = take_until(rest, '/');
   const ResolvedChild* seen = target.seen.find_child(name);
   const ResolvedChild* ours = target.entity.find_child(name);
   if (seen == nullptr || ours == nullptr || ours->writer != seen->writer) {
     const bool went_with_ancestor = seen != nullptr && change.body == nullptr && !rest.empty();
-    if (!target.is_replay && !went_with_ancestor) report_missing_child(target, name, change);
+    if (!target.is_reapplied && !went_with_ancestor) report_missing_child(target, name, change);
     return;
   }
   if (rest.empty() && change.body == nullptr) {
-    may_break_paths_ = true;
+    unchecked_since_ = 0;
     return set_child(target.entity,
                      {ours->name, nullptr, change.path.where, &writer_, ours, ours->order});
   }
   ResolvedEntity entity = *ours->entity;
-  const Target inner{entity, *seen->entity, target.extends, target.is_replay};
+  const Target inner{entity, *seen->entity, target.extends, target.is_reapplied};
   path_.push_back(ours->name);
   if (rest.empty()) {
     check_keys(entity, *change.body, {"with", "remove", "components", "children", "events"},
@@ -128,7 +128,7 @@ bool EntityEditor::check_child_name(const Target& target, const Name& name) {
   const ResolvedChild* other = target.entity.find_child(text);
   if (other == nullptr) return true;
   const ResolvedChild* seen = target.seen.find_child(text);
-  if (!target.is_replay) {
+  if (!target.is_reapplied) {
     Problem& problem = context_.reporter.error(
         name.where,
         fmt::format("the child {} is inherited, so it cannot be declared again", quote(text)));
@@ -149,7 +149,7 @@ void EntityEditor::declare_child(const Target& target, const Entry& entry) {
   const bool is_free = check_child_name(target, name);
   const Node* extends = body.find("extends");
   const Inheritance inheritance = lineages_.inherit(extends, writer_);
-  may_break_paths_ |= inheritance.bases.size() > 1;
+  unchecked_since_ = std::min(unchecked_since_, inheritance.lineage->unchecked_since);
 
   ResolvedEntity seen = inheritance.entity();
   check_keys(seen, body,

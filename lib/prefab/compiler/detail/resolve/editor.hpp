@@ -8,25 +8,26 @@
 namespace prefab::compiler::detail {
 
 /// Applies what one prefab writes, once. Each edit is aimed at something in what the writer itself
-/// inherited ("seen"), and is made to the entity at hand. The two differ only in a replay, where an
-/// edit whose target a sibling base has removed is skipped.
+/// inherited ("seen"), and is made to the entity at hand. The two differ only when edits are
+/// reapplied, and then one whose target a sibling base has removed is skipped.
 class EntityEditor {
  public:
-  /// In a replay, `combined_at` is the `extends` that asks for it.
+  /// To reapply edits, `combined_at` is the `extends` that asks for that.
   EntityEditor(Context& context, ValueReader& values, Lineages& lineages,
                const ResolvedPrefab& writer, Location combined_at = {});
 
   const ResolvedEntity* edit_root(ResolvedEntity root);
 
-  /// Whether a path that was written earlier may have lost its target.
-  bool may_break_paths() const { return may_break_paths_; }
+  /// All that these edits can have made wrong was set in or after this edition. After a removal it
+  /// is zero, since any path may have lost its target.
+  Edition unchecked_since() const { return unchecked_since_; }
 
  private:
   struct Target {
     ResolvedEntity& entity;
     const ResolvedEntity& seen;
     Location extends;  ///< Through which `seen` was inherited.
-    bool is_replay;
+    bool is_reapplied;
   };
   /// A path under `remove` or `override`. Only the latter has a body.
   struct PathEdit {
@@ -46,10 +47,13 @@ class EntityEditor {
   void clash_of_bases(std::string_view what, const Name& second, Location first);
   static void note_inheritance(Problem& problem, const Target& target);
 
+  // In parameters.cpp:
   void set_arguments(const Target& target, const Node* with);
   void declare_parameters(const Target& target);
   void declare_parameter_name(const Target& target, const Name& name,
                               const ResolvedParameter& parameter);
+
+  // In components.cpp:
   void set_component(ResolvedEntity& entity, ResolvedComponent component);
   void remove_component(const Target& target, const Name& name);
   void write_component(const Target& target, const Entry& entry, const TypeModel& type,
@@ -72,9 +76,9 @@ class EntityEditor {
   const ResolvedPrefab& writer_;
   Location combined_at_;
   Edition edition_;
+  Edition unchecked_since_ = edition_;
   const ResolvedEntity* own_root_ = nullptr;  // Has the parameters that the writer can name.
   std::vector<std::string_view> path_;        // From the writer's root to the entity at hand.
-  bool may_break_paths_ = false;
 };
 
 }  // namespace prefab::compiler::detail

@@ -1,5 +1,7 @@
 #include <prefab/compiler/detail/resolve/lineage.hpp>
 
+#include <algorithm>
+
 #include <prefab/compiler/detail/resolve/editor.hpp>
 
 namespace prefab::compiler::detail {
@@ -46,23 +48,25 @@ void Lineages::abandon(ResolvedPrefab& prefab) {
   own_.push_back(nullptr);
 }
 
-const Lineage* Lineages::followed_by(const Lineage& lineage, const ResolvedPrefab& prefab,
-                                     const ResolvedEntity& entity) {
+Lineage* Lineages::followed_by(const Lineage& lineage, const ResolvedPrefab& prefab,
+                               const ResolvedEntity& entity) {
   Lineage* next = context_.arena.make(Lineage{&entity, lineage.applied});
   next->applied.set(prefab.name, true, context_.arena, context_.new_edition());
   return next;
 }
 
-const Lineage* Lineages::replay(const Lineage& lineage, const ResolvedPrefab& ancestor,
-                                Location where) {
-  if (!exhausted_ && replayed_ > context_.options.read.limits.entities / 4) {
+const Lineage* Lineages::reapply(const Lineage& lineage, const ResolvedPrefab& ancestor,
+                                 Location where) {
+  if (!exhausted_ && reapplied_ > context_.options.read.limits.entities / 4) {
     exhausted_ = true;
     context_.reporter.error(where, "combining bases takes more steps than the limit allows")
         .help("list the base with the most ancestors first, or raise --max-entities");
   }
   if (exhausted_) return followed_by(lineage, ancestor, *unknown_);
   EntityEditor editor(context_, values_, *this, ancestor, where);
-  return followed_by(lineage, ancestor, *editor.edit_root(*lineage.entity));
+  Lineage* next = followed_by(lineage, ancestor, *editor.edit_root(*lineage.entity));
+  next->unchecked_since = std::min(lineage.unchecked_since, editor.unchecked_since());
+  return next;
 }
 
 const Lineage* Lineages::extend(const Lineage* lineage, const ResolvedPrefab& base,
@@ -88,7 +92,7 @@ const Lineage* Lineages::extend(const Lineage* lineage, const ResolvedPrefab& ba
       enter(*step.prefab->bases[step.next_base++]);
       continue;
     }
-    lineage = replay(*lineage, *step.prefab, where);
+    lineage = reapply(*lineage, *step.prefab, where);
     extended_.emplace(std::pair(step.start, step.prefab), lineage);
     steps.pop_back();
   }

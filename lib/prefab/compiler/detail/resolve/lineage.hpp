@@ -1,8 +1,9 @@
 // Several bases mean: list the ancestors depth first, each once, and apply their edits in order.
 // The first base's list is always the start of that list, so its resolved form is taken as it is,
-// and only the ancestors that the other bases add are applied again ("replayed") on top.
+// and only the ancestors that the other bases add are "reapplied" on top.
 #pragma once
 
+#include <limits>
 #include <map>
 #include <span>
 #include <vector>
@@ -15,6 +16,8 @@ namespace prefab::compiler::detail {
 struct Lineage {
   const ResolvedEntity* entity;
   SharedMap<bool> applied;  ///< Those ancestors, by name.
+  /// What was set before this edition is as some prefab has it, and is checked along with that.
+  Edition unchecked_since = std::numeric_limits<Edition>::max();
 };
 
 /// What an `extends` gives.
@@ -37,14 +40,14 @@ class Lineages {
   /// The same for a prefab that is too large to use. It passes on nothing.
   void abandon(ResolvedPrefab& prefab);
 
-  /// Counts one entity that is edited in a replay.
-  void count_replay() { ++replayed_; }
+  /// Counts one entity to which edits are reapplied.
+  void count_reapplied() { ++reapplied_; }
 
  private:
   const Lineage* extend(const Lineage* lineage, const ResolvedPrefab& base, Location where);
-  const Lineage* replay(const Lineage& lineage, const ResolvedPrefab& ancestor, Location where);
-  const Lineage* followed_by(const Lineage& lineage, const ResolvedPrefab& prefab,
-                             const ResolvedEntity& entity);
+  const Lineage* reapply(const Lineage& lineage, const ResolvedPrefab& ancestor, Location where);
+  Lineage* followed_by(const Lineage& lineage, const ResolvedPrefab& prefab,
+                       const ResolvedEntity& entity);
 
   Context& context_;
   ValueReader& values_;
@@ -52,7 +55,7 @@ class Lineages {
   const ResolvedEntity* unknown_;
   std::vector<const Lineage*> own_;  // By rank.
   std::map<std::pair<const Lineage*, const ResolvedPrefab*>, const Lineage*> extended_;
-  std::uint64_t replayed_ = 0;
+  std::uint64_t reapplied_ = 0;
   bool exhausted_ = false;
 };
 

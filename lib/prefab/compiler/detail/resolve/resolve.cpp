@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include <prefab/compiler/detail/limits.hpp>
 #include <prefab/compiler/detail/resolve/check.hpp>
 #include <prefab/compiler/detail/resolve/editor.hpp>
@@ -42,7 +44,6 @@ class Resolver {
 
  private:
   void resolve(ResolvedPrefab& prefab) {
-    const Edition first = context_.new_edition();
     const Inheritance inheritance = lineages_.inherit(prefab.body->find("extends"), prefab);
     prefab.bases = inheritance.bases;
     prefab.inherited = context_.arena.make(inheritance.entity());
@@ -54,8 +55,8 @@ class Resolver {
     }
     lineages_.add(prefab, *inheritance.lineage);
     // What an abstract prefab only inherits was checked in its base, and it is not expanded.
-    const bool in_full = !prefab.is_abstract || editor.may_break_paths() || prefab.bases.size() > 1;
-    to_check_.emplace_back(&prefab, in_full ? 0 : first);
+    const Edition since = std::min(inheritance.lineage->unchecked_since, editor.unchecked_since());
+    to_check_.emplace_back(&prefab, prefab.is_abstract ? since : 0);
   }
 
   bool check_size(const Totals& totals, const ResolvedPrefab& prefab, std::string_view among) {

@@ -30,6 +30,8 @@ struct Node {
 
   bool is(NodeKind other) const { return kind == other; }
   bool is_nothing() const { return kind == NodeKind::empty || kind == NodeKind::null; }
+  /// Nothing, or `{}`.
+  bool has_no_fields() const { return is_nothing() || (is(NodeKind::map) && size == 0); }
   bool has_text() const { return kind == NodeKind::scalar || kind == NodeKind::null; }
 
   std::string_view text() const {

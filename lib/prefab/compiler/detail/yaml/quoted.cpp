@@ -96,12 +96,9 @@ std::size_t skip_quoted(std::string& text, std::size_t start, std::ptrdiff_t par
   return close + 1;
 }
 
-std::size_t final_line_breaks(std::string_view text, std::size_t start) {
-  std::size_t close = text.find('\'', start + 1);
-  while (close != text.npos && text.substr(close).starts_with("''"))
-    close = text.find('\'', close + 2);
-  std::string_view inside = text.substr(start, close - start);
-  inside.remove_prefix(inside.find_last_not_of(" \t\n"));
+std::size_t final_line_breaks(std::string_view quoted) {
+  const std::string_view inside =
+      quoted.substr(quoted.find_last_not_of(" \t\n", quoted.size() - 2));
   // The first one is folded into a space, or into nothing if more follow.
   return std::max<std::size_t>(std::count(inside.begin(), inside.end(), '\n'), 1) - 1;
 }

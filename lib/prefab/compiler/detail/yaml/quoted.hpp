@@ -11,7 +11,7 @@ namespace prefab::compiler::detail {
 /// happens to close. Throws `SyntaxError`.
 std::size_t skip_quoted(std::string& text, std::size_t start, std::ptrdiff_t parent);
 
-/// How many line breaks end the text in single quotes that opens at `start`, and is closed.
-std::size_t final_line_breaks(std::string_view text, std::size_t start);
+/// How many line breaks end a text, which is given as it is written, with both its quotes.
+std::size_t final_line_breaks(std::string_view quoted);
 
 }  // namespace prefab::compiler::detail

@@ -6,8 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include <prefab/compiler/detail/limits.hpp>
-#include <prefab/compiler/detail/text.hpp>
+#include <prefab/compiler/detail/yaml/mistakes.hpp>
 #include <prefab/compiler/detail/yaml/quoted.hpp>
 
 namespace prefab::compiler::detail {
@@ -25,13 +24,13 @@ bool is_one_of(char letter, std::string_view letters) {
 
 class Screen {
  public:
-  explicit Screen(std::string& text) : text_(text) {}
+  Screen(std::string& text, FinalBreaks& final_breaks) : text_(text), final_breaks_(final_breaks) {}
 
   std::optional<SyntaxError> run() {
     try {
       begin_line();
       while (skip_space()) brackets_.empty() ? block_token() : flow_token();
-      if (!brackets_.empty()) throw unclosed(brackets_.back().offset);
+      if (!brackets_.empty()) throw unclosed_bracket(text_, brackets_.back().offset);
       if (directive_) throw stray_directive(*directive_);
     } catch (const SyntaxError& error) {
       return suspect_.value_or(error);
@@ -66,75 +65,23 @@ class Screen {
     return (line.starts_with("---") || line.starts_with("...")) && is_blank(text_[offset + 3]);
   }
 
-  SyntaxError unclosed(std::size_t bracket) const {
-    return {bracket, fmt::format("this '{}' is never closed", text_[bracket]),
-            fmt::format("add the closing bracket '{}'", text_[bracket] == '[' ? ']' : '}')};
-  }
-  static SyntaxError stray_directive(std::size_t offset) {
-    return {offset, "a line that starts with '%' is a YAML directive, and needs '---' after it",
-            "a comment starts with '#'; put text that starts with '%' in quotes"};
-  }
-  SyntaxError missing_colon(std::size_t start) const {
-    const std::string_view line = rest(start).substr(0, line_end(start) - start);
-    const bool has_colon = line.substr(0, line.find(" #")).find(':') != std::string_view::npos;
-    return {start, has_colon ? "a space is missing after the colon" : "this key has no colon",
-            "write it as 'key: value', with a colon and then a space"};
-  }
-  static SyntaxError bad_indentation(std::size_t offset) {
-    return {offset, "the indentation of this line matches no level above it",
-            "line it up with the keys or items that it belongs with"};
-  }
-
-  void check_depth() const {
-    if (levels_.size() + brackets_.size() <= max_yaml_depth) return;
-    throw SyntaxError{
-        at_, fmt::format("the nesting is deeper than the limit of {} levels", max_yaml_depth)};
-  }
-
-  void check_unusual_space(std::size_t offset) const {
-    if (offset >= text_.size()) return;
-    const char32_t code = first_character(rest(offset)).code;
-    if (!is_unusual_space(code)) return;
-    throw SyntaxError{offset,
-                      fmt::format("{} (U+{:04X}) is not a space to YAML",
-                                  code == 0xA0 ? "a no-break space" : "this invisible character",
-                                  static_cast<std::uint32_t>(code)),
-                      "replace it with an ordinary space"};
-  }
-
-  void check_foreign_line(std::size_t offset) const {
-    const std::string_view line = rest(offset);
-    if (line.starts_with("<<<<<<<") || line.starts_with("=======\n") ||
-        line.starts_with(">>>>>>>") || line.starts_with("|||||||")) {
-      throw SyntaxError{offset, "a git merge conflict marker was left in the file",
-                        "keep one side of the conflict, and delete the markers"};
-    }
-    if (line.starts_with("```") || line.starts_with("~~~")) {
-      throw SyntaxError{offset, "a Markdown code fence is not YAML", "delete the fence's lines"};
-    }
-    if (line.starts_with("version https://git-lfs")) {
-      throw SyntaxError{offset, "this is a git-lfs pointer, not the file itself",
-                        "fetch the file with 'git lfs pull'"};
-    }
-  }
-
   void begin_line() {
     line_start_ = at_;
     first_on_line_ = true;
     may_be_key_ = true;
-    if (peek() != ' ') check_foreign_line(at_);
+    if (peek() != ' ') check_foreign_line(text_, at_);
     const std::size_t first = std::min(text_.find_first_not_of(" \t", at_), text_.size());
     if (first == text_.size() || is_one_of(text_[first], "#\n")) return;
-    check_unusual_space(first);
+    check_unusual_space(text_, first);
     if (brackets_.empty()) {
       if (const auto tab = rest(at_).substr(0, first - at_).find('\t'); tab != text_.npos) {
-        throw SyntaxError{at_ + tab, "a tab cannot be used for indentation", "indent with spaces"};
+        throw tab_as_indentation(at_ + tab);
       }
     } else if (is_marker(at_)) {
-      throw unclosed(brackets_.back().offset);
+      throw unclosed_bracket(text_, brackets_.back().offset);
     } else if (static_cast<std::ptrdiff_t>(first - at_) <= parent() && peek() != '\t' &&
                !is_one_of(text_[first], "]}") && !suspect_) {
-      suspect_ = unclosed(brackets_.back().offset);
+      suspect_ = unclosed_bracket(text_, brackets_.back().offset);
     }
   }
 
@@ -174,7 +121,7 @@ class Screen {
     for (char letter = peek(); letter != '\n' && letter != '\0'; ++at_, letter = peek()) {
       if (letter == ':') {
         if (is_blank(peek(1)) || (in_flow && is_one_of(peek(1), ",]}"))) break;
-        if (first_on_line_ || in_flow) check_unusual_space(at_ + 1);
+        if (first_on_line_ || in_flow) check_unusual_space(text_, at_ + 1);
       } else if (letter == '#') {
         if (is_blank(text_[at_ - 1])) break;
       } else if (in_flow) {
@@ -187,18 +134,6 @@ class Screen {
     }
   }
 
-  void check_plain_start() const {
-    if (peek() == ',') throw SyntaxError{at_, "a stray comma", "delete it"};
-    if (is_one_of(peek(), "]}")) {
-      throw SyntaxError{at_, fmt::format("this '{}' closes no bracket", peek()), "delete it"};
-    }
-    if (is_one_of(peek(), "@`%|>")) {
-      throw SyntaxError{at_, fmt::format("text without quotes cannot start with '{}'", peek()),
-                        "put the text in quotes"};
-    }
-    check_unusual_space(at_);
-  }
-
   /// The first character of the next line that is not blank, and its column.
   std::pair<std::size_t, std::ptrdiff_t> next_line() const {
     const std::size_t start = std::min(text_.find_first_not_of('\n', at_), text_.size());
@@ -206,12 +141,30 @@ class Screen {
     return {first, static_cast<std::ptrdiff_t>(first - start)};
   }
 
+  void skip_quoted_text() {
+    const std::size_t start = at_;
+    at_ = skip_quoted(text_, start, parent());
+    if (const std::size_t breaks = final_line_breaks(rest(start).substr(0, at_ - start)))
+      final_breaks_[start] = breaks;
+  }
+
+  /// Stops at the end of its last line that is not blank.
   void skip_block_scalar() {
-    for (at_ = line_end(at_);;) {
-      const auto [first, indent] = next_line();
-      if (first == text_.size() || indent <= std::max<std::ptrdiff_t>(parent(), 0)) return;
-      at_ = line_end(first);
+    const std::size_t start = at_;
+    skip_word();
+    const std::string_view header = rest(start).substr(0, at_ - start);
+    const std::size_t header_end = at_ = line_end(at_);
+    const std::ptrdiff_t outer = std::max<std::ptrdiff_t>(parent(), 0);
+    const std::size_t digit = header.find_first_of("123456789");
+    const std::ptrdiff_t margin = digit != header.npos ? outer + (header[digit] - '0')
+                                                       : std::max(next_line().second, outer + 1);
+    for (auto line = next_line(); line.first != text_.size() && line.second >= margin;
+         line = next_line()) {
+      at_ = line_end(line.first);
     }
+    if (!header.starts_with('>') || header.find('+') == header.npos) return;
+    const std::size_t end = std::min(text_.find_first_not_of('\n', at_), text_.size());
+    final_breaks_[start] = end - at_ - (at_ == header_end ? 1 : 0);
   }
 
   /// Unquoted text goes on over deeper lines. If one of those holds a key, that was not meant.
@@ -223,12 +176,12 @@ class Screen {
       if (indent == 0 && is_marker(first)) return;
       at_ = first;
       line_start_ = first - static_cast<std::size_t>(indent);
-      check_unusual_space(first);
+      check_unusual_space(text_, first);
       const bool is_item = one_word && peek() == '-' && is_blank(peek(1));
       skip_plain();
       if (!at_key_colon() && !is_item) continue;
       if (could_be_key && !(is_item && !levels_.empty() && levels_.back().is_list)) {
-        throw missing_colon(start);
+        throw missing_colon(text_, start);
       }
       throw SyntaxError{first, "this line is indented under one that already has a value",
                         "fix the indentation, or if the lines are one text, put it in quotes"};
@@ -252,7 +205,7 @@ class Screen {
     if (level.column > parent() || (level.is_list && !levels_.back().is_list)) {
       if (!wants_value_) throw bad_indentation(offset);
       levels_.push_back(level);
-      check_depth();
+      check_depth(levels_.size() + brackets_.size(), at_);
     }
     wants_value_ = true;
     node_.reset();
@@ -310,12 +263,12 @@ class Screen {
     }
     const bool is_plain = !is_one_of(letter, "\"'*");
     if (is_plain) {
-      check_plain_start();
+      check_plain_start(text_, at_);
       skip_plain();
     } else if (letter == '*') {
       skip_word();
     } else {
-      at_ = skip_quoted(text_, at_, parent());
+      skip_quoted_text();
     }
     const bool could_be_key = may_be_key_;
     if (!end_block_node() && is_plain) skip_plain_continuation(start, could_be_key);
@@ -336,12 +289,12 @@ class Screen {
       return true;
     }
     if (!is_blank(peek()) && peek() != '#') {
-      if (is_one_of(peek(), ",]}")) check_plain_start();
-      if (peek() == ':') throw missing_colon(start);
+      if (is_one_of(peek(), ",]}")) check_plain_start(text_, at_);
+      if (peek() == ':') throw missing_colon(text_, start);
       throw SyntaxError{at_, "more text follows a closing quote or bracket",
                         "if it is all one text, put all of it in quotes"};
     }
-    if (may_be_key_ && start_column <= parent()) throw missing_colon(start);
+    if (may_be_key_ && start_column <= parent()) throw missing_colon(text_, start);
     if (!wants_value_) throw bad_indentation(start);
     wants_value_ = false;
     return false;
@@ -349,25 +302,20 @@ class Screen {
 
   void open_bracket() {
     brackets_.push_back({at_});
-    check_depth();
+    check_depth(levels_.size() + brackets_.size(), at_);
     first_on_line_ = false;
     ++at_;
   }
 
   void close_bracket() {
     const std::size_t open = brackets_.back().offset;
-    if ((text_[open] == '[') != (peek() == ']')) throw unclosed(open);
+    if ((text_[open] == '[') != (peek() == ']')) throw unclosed_bracket(text_, open);
     brackets_.pop_back();
     ++at_;
     if (!brackets_.empty()) return;
     suspect_.reset();
     may_be_key_ = bracket_may_be_key_;
     end_block_node();
-  }
-
-  SyntaxError missing_comma() const {
-    return {at_, "a comma is missing before this",
-            "separate entries with commas, and put text that holds , : [ ] { } in quotes"};
   }
 
   void flow_token() {
@@ -394,7 +342,7 @@ class Screen {
       skip_plain();
       in_plain_ = true;
     } else {
-      if (bracket.has_value) throw missing_comma();
+      if (bracket.has_value) throw missing_comma(at_);
       bracket.has_entry = true;
       bracket.has_value = !is_one_of(letter, "&!") && !(letter == '?' && is_blank(peek(1)));
       flow_node(letter, bracket.has_value);
@@ -405,11 +353,11 @@ class Screen {
     if (letter == '[' || letter == '{') {
       open_bracket();
     } else if (letter == '"' || letter == '\'') {
-      at_ = skip_quoted(text_, at_, parent());
+      skip_quoted_text();
     } else if (letter == '*' || !is_value) {
       skip_word();
     } else {
-      check_plain_start();
+      check_plain_start(text_, at_);
       if (letter == ':') ++at_;
       skip_plain();
       in_plain_ = true;
@@ -417,6 +365,7 @@ class Screen {
   }
 
   std::string& text_;
+  FinalBreaks& final_breaks_;
   std::size_t at_ = 0;
   std::size_t line_start_ = 0;
   std::vector<Level> levels_;
@@ -435,6 +384,8 @@ class Screen {
 
 }  // namespace
 
-std::optional<SyntaxError> screen_yaml(std::string& text) { return Screen(text).run(); }
+std::optional<SyntaxError> screen_yaml(std::string& text, FinalBreaks& final_breaks) {
+  return Screen(text, final_breaks).run();
+}
 
 }  // namespace prefab::compiler::detail

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <prefab/review/detail/standalone_bundle.hpp>
+
+#include "subcommand.hpp"
+
+namespace prefabc {
+
+/// A bundle, some of its prefabs, and the limits on loading it.
+struct BundleOptions {
+  std::string path;
+  std::vector<std::string> prefabs;
+  prefab::compiler::Limits limits;
+
+  void add_to(Usage& usage);
+  /// Throws `prefab::Exception`.
+  prefab::review::detail::StandaloneBundle open() const;
+};
+
+}  // namespace prefabc

@@ -112,6 +112,9 @@ TEST_F(Subscribing, ThatHoldsWhenTheWorldEndsToo) {
       const Subscription inner = brief.events().subscribe<Ping>([token](const Ping&) {});
       brief.events().subscribe<Ping>([ends = scoped(brief.events(), inner)](const Ping&) {});
     }
+    const Subscription ruled = brief.events().subscribe<Ping>([token](const Ping&) {});
+    brief.events().define<Ping>(
+        {.change = [ends = scoped(brief.events(), ruled)](Ping&, Entity) {}});
   }
   EXPECT_EQ(token.use_count(), 1);
 }

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -17,25 +18,23 @@
 
 namespace prefab {
 
-namespace detail {
-/// A queue aligns payloads to 8 bytes, so a type that needs more is handed out as a copy.
-template <class T>
-decltype(auto) payload_as(const std::byte* payload) {
-  if constexpr (std::is_empty_v<T>) {
-    return T{};
-  } else if constexpr (alignof(T) > 8) {
-    return load<T>(payload);
-  } else {
-    return *objects_at<T>(payload);
-  }
-}
-}  // namespace detail
+class World;
 
-/// A world's events. Like the world, it belongs to one thread at a time.
+/// What happens to an event of one type before it is published. Either may be left empty.
+template <class Event>
+struct EventRules {
+  /// Takes the place of the usual check, which is that the source, if there is one, is alive. An
+  /// event that fails it changes nothing and reaches nobody.
+  std::function<bool(const Event&, Entity source)> precondition{};
+  /// Makes the event's change. Subscribers see whatever it writes into the event.
+  std::function<void(Event&, Entity source)> change{};
+};
+
+/// A world's events, from `World::events`. Like the world, it belongs to one thread at a time. It
+/// owns the subscribers and rules that it is given, and destroys them after the world's entities
+/// and singletons. The event that it passes to one is good only for that call.
 class Events {
  public:
-  explicit Events(const Registry& registry) : dispatcher_(registry) {}
-
   /// Queues an event at the end of this frame's.
   template <class Event>
   void raise(const Event& event, Entity source = {}) {
@@ -49,14 +48,16 @@ class Events {
 
   /// Calls `subscriber(event)` or `subscriber(event, Delivery&)` for each event of this type. It
   /// may change the world, raise events, subscribe and unsubscribe. One that is added while an
-  /// event is being published first hears the event after it.
+  /// event is being published first hears the event after it. Throws `Exception` for an `Added`
+  /// or a `Removed` of a type that is no component.
   template <class Event, class Subscriber>
   Subscription subscribe(Subscriber subscriber) {
     return add_subscriber<Event>(std::nullopt, std::move(subscriber));
   }
+  /// The same for those that pass `filter`.
   template <class Event, class Subscriber>
   Subscription subscribe(const Filter<Event>& filter, Subscriber subscriber) {
-    return add_subscriber<Event>(filter.has_source_ ? std::optional(filter.source_) : std::nullopt,
+    return add_subscriber<Event>(filter.source_,
                                  [matches = filter.matches_, call = std::move(subscriber)](
                                      const Event& event, Delivery& delivery) mutable {
                                    if (!matches || matches(event)) deliver(call, event, delivery);
@@ -98,7 +99,10 @@ class Events {
   void set_cascade_limit(std::size_t limit) { dispatcher_.cascade_limit = limit; }
 
  private:
+  friend class World;
   friend detail::Dispatcher& dispatcher_of(Events& events) { return events.dispatcher_; }
+
+  explicit Events(const Registry& registry) : dispatcher_(registry) {}
 
   template <class Event>
   detail::Channel& channel_of() {

@@ -2,18 +2,20 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <utility>
 
 #include <prefab/core/entity.hpp>
 
 namespace prefab {
 
-/// Names a subscription, for `Events::unsubscribe`. Dropping it ends nothing.
+/// Names a subscription of one world, for `Events::unsubscribe`. Dropping it ends nothing, and
+/// `Subscription{}` names none.
 enum class Subscription : std::uint64_t {};
 
 /// What a subscriber is told beside the event itself.
 struct Delivery {
-  Entity source;
+  const Entity source{};
   /// Set this to keep the event from all later subscribers.
   bool handled = false;
 };
@@ -25,7 +27,6 @@ class Filter {
   /// Only events with this source. The subscription outlasts the entity, so end it yourself.
   Filter& from(Entity source) {
     source_ = source;
-    has_source_ = true;
     return *this;
   }
 
@@ -42,19 +43,8 @@ class Filter {
 
  private:
   friend class Events;
-  Entity source_;
-  bool has_source_ = false;
+  std::optional<Entity> source_;
   std::function<bool(const Event&)> matches_;
-};
-
-/// What happens to an event of one type before it is published. Either may be left empty.
-template <class Event>
-struct EventRules {
-  /// Takes the place of the usual check, which is that the source, if there is one, is alive. An
-  /// event that fails it changes nothing and reaches nobody.
-  std::function<bool(const Event&, Entity source)> precondition;
-  /// Makes the event's change. Subscribers see whatever it writes into the event.
-  std::function<void(Event&, Entity source)> change;
 };
 
 }  // namespace prefab

@@ -5,8 +5,10 @@
 namespace prefab::detail {
 
 Channels::~Channels() {
-  // What a subscriber captured may unsubscribe as it ends, and must then find a sound, empty map.
+  // What a subscriber or a rule captured may unsubscribe as it ends, and must then find a sound,
+  // empty map.
   std::unordered_map<Subscription, Subscriber>().swap(subscribers_);
+  channels_.clear();
 }
 
 Channel& Channels::open(TypeKey key, std::string_view name, bool is_lifecycle) {

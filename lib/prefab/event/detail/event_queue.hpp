@@ -27,6 +27,18 @@ struct QueuedEvent {
   const std::byte* payload() const { return bytes_of(*this) + sizeof(QueuedEvent); }
 };
 
+/// A queue aligns payloads to 8 bytes, so a type that needs more is handed out as a copy.
+template <class T>
+decltype(auto) payload_as(const std::byte* payload) {
+  if constexpr (std::is_empty_v<T>) {
+    return T{};
+  } else if constexpr (alignof(T) > 8) {
+    return load<T>(payload);
+  } else {
+    return *objects_at<T>(payload);
+  }
+}
+
 /// Events of any types, in order, in one block of memory. It needs no registry, so each thread can
 /// fill its own. Clearing keeps the memory.
 class EventQueue {

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <memory>
 #include <stdexcept>
 #include <thread>
 
@@ -113,15 +114,16 @@ TEST_F(Controlling, AHeadlessRunGivesTheWorldOfAPlainScheduleOnAnyNumberOfThread
 
 TEST_F(Controlling, ASharedSingletonIsOneObjectThatNoSystemMayWrite) {
   Manager& early = controller.add_manager("early");
-  const Note& shared = controller.share_singleton<Note>(3);
+  const auto shared = std::make_shared<Note>(Note{3});
+  controller.share_singleton(shared);
   Manager& late = controller.add_manager("late", headless(1));
   late.schedule().add("read", [&](Singleton<const Note> note) { notes.push_back(note->number); });
   controller.run().value();
   EXPECT_THAT(notes, ElementsAre(3));
-  EXPECT_EQ(&early.world().singleton<Note>(), &shared);
+  EXPECT_EQ(&early.world().singleton<Note>(), shared.get());
 
   Controller other{library};
-  other.share_singleton<Note>();
+  other.share_singleton(shared);
   other.add_manager("model").schedule().add("write", [](Singleton<Note>) {});
   EXPECT_TRUE(fails_with(other.run(), ErrorCode::invalid_argument,
                          "'model' cannot start: the system 'write' writes"));

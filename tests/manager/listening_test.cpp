@@ -118,6 +118,16 @@ TEST_F(Listen, AListenerThatStopsItselfMissesEvenWhatIsOnItsWay) {
   EXPECT_FALSE(dispatcher_of(model.events()).channels.is_heard(detail::type_key<Note>));
 }
 
+TEST_F(Listen, AnotherManagersHandleStopsNothing) {
+  screen.listen<Note>(model, collector());
+  EXPECT_FALSE(screen.stop_listening(model.listen<Ping>(screen)));
+  EXPECT_FALSE(screen.stop_listening({}));
+  model.events().raise(Note{1});
+  controller.start().value();
+  step();
+  EXPECT_THAT(notes, ElementsAre(1));
+}
+
 TEST_F(Listen, AnObjectListensAcrossThreadsFromTheMomentItIsHeardOf) {
   Manager& source = controller.add_manager("source", {.frames_per_second = 1000});
   source.spawn_at_start("Sprite");

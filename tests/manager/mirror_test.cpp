@@ -47,6 +47,35 @@ TEST_F(Mirroring, AMirrorGoesEvenIfTheRemovalWasHandled) {
   EXPECT_EQ(screen.world().size(), 0U);
 }
 
+TEST_F(Mirroring, AMirrorComesEvenIfTheAdditionWasHandledInEitherStorage) {
+  screen.mirror<Burning>(model, "Sprite").copy<Burning>();
+  const auto handle = [](const auto&, Delivery& delivery) { delivery.handled = true; };
+  model.events().subscribe<Added<Speed>>(handle);
+  model.events().subscribe<Removed<Speed>>(handle);
+  model.events().subscribe<Added<Burning>>(handle);
+  const Entity old_ball = model.world().create(Speed{});
+  controller.start().value();
+  model.world().destroy(old_ball);
+  const Entity ball = model.world().create(Speed{});
+  const Entity torch = model.world().create(Burning{3});
+  step();
+  EXPECT_TRUE(mirror_of(ball));
+  EXPECT_EQ(screen.world().get<Burning>(mirror_of(torch)).turns, 3);
+  EXPECT_EQ(screen.world().size(), 2U);
+}
+
+TEST_F(Mirroring, AnOriginalThatIsDeadByTheTimeItIsHeardOfHasAMirrorWithNoCopies) {
+  rule.copy<Position>();
+  screen.events().subscribe<Mirrored>([&](const Mirrored&, Delivery& delivery) {
+    log.emplace_back(screen.world().has<Position>(delivery.source) ? "copied" : "bare");
+  });
+  controller.start().value();
+  model.world().destroy(model.world().create(Speed{}, Position{}));
+  step();
+  EXPECT_THAT(log, ElementsAre("bare"));
+  EXPECT_EQ(screen.world().size(), 0U);
+}
+
 TEST_F(Mirroring, CopiesFollowTheOriginalAndAreSentOnlyWhenTheyChange) {
   rule.copy<Position, Burning>();
   screen.events().subscribe<Mirrored>([&](const Mirrored& mirrored, Delivery& delivery) {

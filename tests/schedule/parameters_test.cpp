@@ -154,7 +154,7 @@ TEST_F(Parameters, TheDeclarationListsEachParameter) {
   const Declaration declaration = schedule.declaration("all").value();
   const auto is = [](Resource resource, Use use, std::string_view type = "",
                      bool is_optional = false) {
-    return testing::FieldsAre(resource, use, type, testing::_, is_optional);
+    return testing::FieldsAre(resource, use, type, is_optional);
   };
   EXPECT_THAT(
       declaration.accesses,

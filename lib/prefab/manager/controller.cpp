@@ -24,9 +24,9 @@ Manager& Controller::add_manager(std::string_view name, const ManagerOptions& op
   return crew_->add(name, options).manager;
 }
 
-void Controller::share(detail::TypeKey key, std::function<void(World&)> install) {
+void Controller::share(std::string_view type, std::function<void(World&)> install) {
   crew_->controller().expect_set_up();
-  crew_->share(key, std::move(install));
+  crew_->share(type, std::move(install));
 }
 
 Result<> Controller::run() {

@@ -1,10 +1,10 @@
 // Owns managers, and is itself the manager of the thread that runs it:
 //
 //   prefab::Controller controller{library, {.frames_per_second = 120}};
-//   controller.schedule().add("keys", poll_keys);                 // raises Command events
+//   controller.schedule().add("keys", poll_keys);                 // raises Steer events
 //
 //   prefab::Manager& model = controller.add_manager("model", {.frames_per_second = 60});
-//   model.spawn_at_start("Court").listen_as_input<Command>(controller);
+//   model.spawn_at_start("Court").listen_as_input<Steer>(controller);
 //
 //   prefab::Manager& screen =
 //       controller.add_manager("screen", {.frames_per_second = 60, .on_controller_thread = true});
@@ -26,24 +26,28 @@ namespace detail {
 class Crew;
 }
 
-/// One thread makes it, runs it and stops it. It runs once. The library must outlive it.
+/// One thread makes it, runs it and stops it. It runs once. The library must outlive it and
+/// stay where it is.
 class Controller : public Manager {
  public:
   explicit Controller(Library& library, const ManagerOptions& options = {});
-  /// Stops the managers if they still run. A failure that is then left over goes to `stderr`.
+  /// Stops the managers if they still run, so what their functions refer to must still be there. A
+  /// failure that is then left over goes to `stderr`.
   ~Controller();
 
   /// Before `start`. The manager lives as long as the controller.
   Manager& add_manager(std::string_view name, const ManagerOptions& options = {});
 
-  /// Before `start`: makes one object that is a singleton of every manager's world. Nobody may
-  /// change it while they run; `start` fails if a system asks to.
-  template <class T, class... Arguments>
-  T& share_singleton(Arguments&&... arguments) {
-    const std::shared_ptr<T> object(new T{std::forward<Arguments>(arguments)...});
-    share(detail::type_key<T>, [object](World& each) { each.share_singleton(object); });
-    return *object;
+  /// Before `start`, which makes `object` a singleton of every manager's world, as
+  /// `World::share_singleton` does. Nobody may change it while they run; `start` fails if a system
+  /// asks to.
+  template <class T>
+  void share_singleton(std::shared_ptr<T> object) {
+    share(detail::type_name<T>(),
+          [shared = std::move(object)](World& each) { each.share_singleton(shared); });
   }
+
+  // No manager's code may call the members below: it has `request_stop`.
 
   /// `start` unless that was called, then frames until the run is over, then `stop`.
   Result<> run();
@@ -60,7 +64,7 @@ class Controller : public Manager {
 
  private:
   explicit Controller(std::unique_ptr<detail::Crew> crew);
-  void share(detail::TypeKey key, std::function<void(World&)> install);
+  void share(std::string_view type, std::function<void(World&)> install);
 
   std::unique_ptr<detail::Crew> crew_;
 };

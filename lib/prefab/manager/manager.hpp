@@ -31,7 +31,7 @@ struct ManagerOptions {
   /// Without this a paced manager never sleeps. Its `DeltaTime` stays the same.
   bool real_time = true;
   /// It runs exactly this many frames. Once all that have a limit have reached it, the run is over.
-  std::optional<std::uint64_t> frames;
+  std::optional<std::uint64_t> frames{};
   /// It has no thread of its own, and runs in `Controller::step`: for a window, say.
   bool on_controller_thread = false;
   /// How many messages its mailbox holds.
@@ -47,7 +47,8 @@ enum class SendStatus : std::uint8_t {
   closed,  ///< Not taken: the receiver has shut down, or failed.
 };
 
-/// Names a listener, for `Manager::stop_listening`. Dropping it ends nothing.
+/// Names a listener of one manager, for its `stop_listening`. Dropping it ends nothing, and
+/// `Listening{}` names none.
 enum class Listening : std::uint64_t {};
 
 struct ManagerReport {
@@ -61,11 +62,12 @@ struct ManagerReport {
   std::size_t cycles = 0;
 };
 
-/// While its controller runs, only the manager's own thread may call its members, but for `id`,
-/// `name` and `request_stop`. Before `start` and after `stop`, the controller's thread may.
+/// While its controller runs, only the manager's own thread may call its members, but for
+/// `id`, `name` and `request_stop`; any manager of that controller may be named as `from` or `to`.
+/// Before `start` and after `stop`, the controller's thread may call them all. It lives as long as
+/// the controller, and owns the functions that it is given. If one throws, the manager fails.
 class Manager {
  public:
-  explicit Manager(detail::Node& node) : node_(&node) {}
   Manager(const Manager&) = delete;
   Manager& operator=(const Manager&) = delete;
 
@@ -87,11 +89,13 @@ class Manager {
   Manager& on_start(std::function<void()> set_up);
   /// Calls `work` in each frame, after the mail and before the systems. It may change the world.
   Manager& on_frame(std::function<void()> work);
-  /// Has `spawn` make those first instances and all mirrors, in place of `World::spawn`.
+  /// Has `spawn` make those first instances and all mirrors, in place of `World::spawn` or an
+  /// earlier such function.
   Manager& spawn_with(std::function<Result<Entity>(Prefab)> spawn);
 
   /// Whenever an entity of `from` gains a `Component`, spawns `prefab` here as its mirror. That is
-  /// destroyed when the original is, or loses the component.
+  /// destroyed when the original is, or loses the component. A spawn that fails, fails the manager.
+  /// Throws `Exception` if the type is no component.
   template <class Component>
   MirrorRule mirror(const Manager& from, std::string_view prefab) {
     return mirror(from,
@@ -137,11 +141,13 @@ class Manager {
 
   /// The live mirror that this world has of an object, by the first rule that made one, or null.
   Entity mirror_of(RemoteEntity original) const;
-  /// While mail is being delivered: who sent it, and the event's source there. Otherwise empty.
+  /// While mail is being delivered: who sent it, and a forwarded event's source there. Otherwise
+  /// its manager is `ManagerId::none`.
   RemoteEntity sender() const;
 
   // Sending. A message is an event, which the receiver publishes with no source, or a sealed
-  // buffer, which it replays. Neither call ever blocks.
+  // buffer, which it replays. Neither call ever blocks. An event is copied and a buffer is shared;
+  // the real entities in a buffer are the receiver's, and it reads what that borrows.
 
   /// Puts the message in the mailbox now, or leaves it with you.
   template <class Event>
@@ -150,7 +156,7 @@ class Manager {
   }
   [[nodiscard]] SendStatus send(const Manager& to, const Buffer& buffer);
 
-  /// Sends the message when this frame ends. As forwarded events do, it waits here while the
+  /// Sends the message by the end of this frame. As forwarded events do, it waits here while the
   /// mailbox is full.
   template <class Event>
   void post(const Manager& to, const Event& event) {
@@ -163,6 +169,11 @@ class Manager {
             LoadOptions options = {});
 
  private:
+  friend class Controller;
+  friend class detail::Node;
+
+  explicit Manager(detail::Node& node) : node_(&node) {}
+
   /// Its node, once the calling thread is found to be the right one.
   detail::Node& own() const;
   const Registry& registry() const;

@@ -8,15 +8,13 @@ namespace detail {
 class Mirror;
 }
 
-/// Fills in a rule from `Manager::mirror`, before the controller starts.
+/// Fills in a rule from `Manager::mirror`. The manager keeps the rule; this is good for use until
+/// the controller starts.
 class MirrorRule {
  public:
-  MirrorRule(detail::Mirror& mirror, const Registry& registry)
-      : mirror_(&mirror), registry_(&registry) {}
-
   /// Keeps these components of each mirror as its original has them: they are sent when it appears,
   /// and after each frame that changed them. An `entity` field becomes that entity's mirror, or
-  /// null.
+  /// null. Throws `Exception` for a type that is no component.
   template <class... Components>
   MirrorRule& copy() {
     (add_copy(detail::component_type(*registry_, detail::type_key<Components>,
@@ -33,6 +31,11 @@ class MirrorRule {
   }
 
  private:
+  friend class Manager;
+
+  MirrorRule(detail::Mirror& mirror, const Registry& registry)
+      : mirror_(&mirror), registry_(&registry) {}
+
   void add_copy(const Type& component);
   void add_route(const detail::EventInfo& event);
 

@@ -14,7 +14,7 @@ enum class ManagerId : std::uint32_t { none };
 /// An object of some manager. Only that manager's world knows the `entity`.
 struct RemoteEntity {
   ManagerId manager = ManagerId::none;
-  Entity entity;
+  Entity entity{};
 
   friend constexpr auto operator<=>(RemoteEntity, RemoteEntity) = default;
 };

@@ -1,4 +1,5 @@
-// What a system touches and when it runs, as `Schedule::declaration` gives it.
+// What a system touches and when it runs, as `Schedule::declaration` gives it. Later releases may
+// add enumerators and members, at the end.
 #pragma once
 
 #include <cstddef>
@@ -6,8 +7,6 @@
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include <prefab/core/detail/type_key.hpp>
 
 namespace prefab {
 
@@ -17,8 +16,8 @@ enum class Phase : std::uint8_t { input, update };
 struct SystemOptions {
   Phase phase = Phase::update;
   /// Names of other systems, which may be added later.
-  std::vector<std::string> before;
-  std::vector<std::string> after;
+  std::vector<std::string> before{};
+  std::vector<std::string> after{};
 };
 
 enum class Resource : std::uint8_t {
@@ -39,10 +38,9 @@ enum class Use : std::uint8_t { read, write, with, without };
 struct Access {
   Resource resource = Resource::entity;
   Use use = Use::read;
-  /// A component's name in the schema, or else the C++ type's. Empty where there is no type.
-  std::string_view type;
-  /// Equal for two accesses to one type.
-  detail::TypeKey key = 0;
+  /// A component's name in the schema, or else the C++ type's as the compiler spells it. Empty
+  /// where there is no type. It lives as long as the library.
+  std::string_view type{};
   bool is_optional = false;
 };
 

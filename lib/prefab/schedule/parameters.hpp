@@ -45,10 +45,6 @@ class Singleton {
 template <class T>
 class Input {
  public:
-  using Item = std::remove_const_t<T>;
-
-  explicit Input(detail::InputQueue& queue) : queue_(&queue) {}
-
   /// Calls `visit(const T&)` for each item.
   template <class Visit>
   void each(Visit&& visit) const {
@@ -67,12 +63,18 @@ class Input {
   }
 
   /// Adds an item for later systems.
-  void push(const Item& item) const {
+  void push(const T& item) const {
     static_assert(!std::is_const_v<T>, "Input<const T> can only look; take Input<T> to push");
     queue_->push(item);
   }
 
  private:
+  template <class, class>
+  friend struct detail::Binder;
+  using Item = std::remove_const_t<T>;
+
+  explicit Input(detail::InputQueue& queue) : queue_(&queue) {}
+
   detail::InputQueue* queue_;
 };
 
@@ -80,8 +82,6 @@ class Input {
 template <class... Terms>
 class Join {
  public:
-  explicit Join(detail::JoinState<Terms...>& state) : state_(&state) {}
-
   /// As in `Query`.
   template <class Visit>
   void each(Visit&& visit) const {
@@ -106,6 +106,10 @@ class Join {
   }
 
  private:
+  template <class, class>
+  friend struct detail::Binder;
+  explicit Join(detail::JoinState<Terms...>& state) : state_(&state) {}
+
   detail::JoinState<Terms...>* state_;
 };
 
@@ -126,8 +130,6 @@ class Hierarchy {
 template <class... Types>
 class EventOutput {
  public:
-  explicit EventOutput(detail::ChunkOutput& output) : output_(&output) {}
-
   template <class Event>
   void raise(const Event& event, Entity source = {}) const {
     push(output_->this_frame, event, source);
@@ -138,6 +140,10 @@ class EventOutput {
   }
 
  private:
+  template <class, class>
+  friend struct detail::Binder;
+  explicit EventOutput(detail::ChunkOutput& output) : output_(&output) {}
+
   template <class Event>
   static void push(detail::EventQueue& queue, const Event& event, Entity source) {
     static_assert((std::is_same_v<Event, Types> || ...),

@@ -6,7 +6,9 @@
 #include <optional>
 #include <thread>
 
+#include <prefab/core/detail/counted.hpp>
 #include <prefab/core/detail/on_failure.hpp>
+#include <prefab/schedule/detail/graphviz.hpp>
 #include <prefab/schedule/detail/guarded.hpp>
 #include <prefab/schedule/detail/thread_pool.hpp>
 #include <prefab/schedule/detail/walker.hpp>
@@ -15,15 +17,17 @@
 namespace prefab {
 namespace {
 
-/// Gives components their schema's name and key, which all C++ types that are bound to one share.
-void resolve_components(const Registry& registry, std::vector<Access>& accesses) {
-  for (Access& access : accesses) {
-    if (access.resource != Resource::component && access.resource != Resource::joined_component)
-      continue;
-    const Type& type = detail::component_type(registry, access.key, access.type);
-    access.type = type.name;
-    access.key = type.detail.key;
+/// Gives components their schema's name, which all C++ types that are bound to one share.
+std::vector<Access> resolve_accesses(const Registry& registry,
+                                     std::span<const detail::KeyedAccess> accesses) {
+  std::vector<Access> resolved(accesses.begin(), accesses.end());
+  for (std::size_t index = 0; index < accesses.size(); ++index) {
+    const detail::KeyedAccess& access = accesses[index];
+    if (access.resource == Resource::component || access.resource == Resource::joined_component) {
+      resolved[index].type = detail::component_type(registry, access.key, access.type).name;
+    }
   }
+  return resolved;
 }
 
 Result<> check_declaration(const Declaration& system, bool is_split) {
@@ -39,10 +43,6 @@ Result<> check_declaration(const Declaration& system, bool is_split) {
   return {};
 }
 
-std::string count_of(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 Error summarize(const FrameReport& report) {
   const FrameFailure& first = report.failures.front();
   Error error = first.error;
@@ -50,9 +50,9 @@ Error summarize(const FrameReport& report) {
                               ? "the frame's events failed: "
                               : fmt::format("the system {} failed: ", detail::quote(first.system)));
   if (report.failures.size() > 1)
-    error.message += "; " + count_of(report.failures.size() - 1, "more failure");
+    error.message += "; " + detail::counted(report.failures.size() - 1, "more failure");
   if (!report.skipped_systems.empty()) {
-    error.message += "; " + count_of(report.skipped_systems.size(), "system") + " skipped";
+    error.message += "; " + detail::counted(report.skipped_systems.size(), "system") + " skipped";
   }
   return error;
 }
@@ -135,12 +135,9 @@ Schedule& Schedule::add(std::string_view name, const detail::SystemRecipe& recip
   state.walker.reset();
   const Result<> added = detail::guarded([&]() -> Result<> {
     if (state.find(name) != nullptr) return Error{ErrorCode::already_exists, "the name is taken"};
-    Declaration declaration{options,
-                            std::string(name),
-                            {recipe.accesses.begin(), recipe.accesses.end()},
-                            recipe.is_per_entity,
-                            rows == nullptr ? 0 : *rows};
-    resolve_components(state.frame.world.registry(), declaration.accesses);
+    Declaration declaration{options, std::string(name),
+                            resolve_accesses(state.frame.world.registry(), recipe.accesses),
+                            recipe.is_per_entity, rows == nullptr ? 0 : *rows};
     if (Result<> sound = check_declaration(declaration, rows != nullptr); !sound) return sound;
     state.tasks.emplace_back(recipe.make(state.frame, callable), declaration.chunk_rows);
     const detail::OnFailure undo([&] { state.tasks.pop_back(); });
@@ -173,8 +170,10 @@ Result<> Schedule::run(float delta_seconds) {
   state.report = {};
   if (Result<> built = build(); !built) return built;
   state.frame.delta_seconds = delta_seconds;
-  state.run_systems();
-  const Result<> events = detail::guarded([&] { return state.frame.world.run_events(); });
+  const Result<> events = detail::guarded([&] {
+    state.run_systems();
+    return state.frame.world.run_events();
+  });
   if (!events) state.report.failures.push_back({{}, events.error()});
   if (!state.report.failures.empty()) return summarize(state.report);
   return {};

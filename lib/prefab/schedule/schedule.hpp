@@ -3,15 +3,15 @@
 //   void move(Transform& transform, const Velocity& velocity, prefab::DeltaTime time);
 //
 //   prefab::Schedule schedule{world};
-//   schedule.add("steer", Steer{.turn_rate = 2}).add_split("move", move, 1024, {.after =
-//   {"steer"}}); while (playing) schedule.run(1.0F / 60).value();
+//   schedule.add("steer", Steer{.turn_rate = 2});
+//   schedule.add_split("move", move, 1024, {.after = {"steer"}});
+//   while (playing) schedule.run(1.0F / 60).value();
 //
 // parameters.hpp lists what a system can take. A frame gives the same world, entity handles
 // included, on any number of threads.
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -33,7 +33,7 @@ struct ScheduleOptions {
 };
 
 struct FrameFailure {
-  /// Empty for a failure among the frame's events.
+  /// Empty for a failure among the frame's events, or in queueing them.
   std::string system;
   Error error;
 };
@@ -48,7 +48,8 @@ struct FrameReport {
   std::size_t cycles = 0;
 };
 
-/// One thread at a time may use a schedule, and no system may. Its world must outlive it.
+/// One thread at a time may use a schedule, and no system may; a subscriber may do all but `run`.
+/// It owns its systems. Its world must outlive it, and nothing else may use that during `run`.
 class Schedule {
  public:
   explicit Schedule(World& world, const ScheduleOptions& options = {});
@@ -76,7 +77,7 @@ class Schedule {
   /// that need this call it; it does nothing until another system is added.
   Result<> build();
 
-  /// Queues an item for the `Input<Item>` parameters of the next systems to run.
+  /// Queues a copy of `item` for the `Input<Item>` parameters of the next systems to run.
   template <class Item>
   void push_input(const Item& item) {
     input(detail::type_key<Item>).push(item);
@@ -88,13 +89,13 @@ class Schedule {
   /// dropped, and all that wait for it are skipped; the rest of the frame goes on. The result names
   /// the first failure, and `report` has them all.
   Result<> run(float delta_seconds);
-  /// Of the last frame.
+  /// Of the last frame, and good until the next.
   const FrameReport& report() const;
 
   /// The systems' names, in the order in which their commands and events are merged.
   Result<std::vector<std::string>> order();
   Result<Declaration> declaration(std::string_view system) const;
-  /// The graph for `dot`. Each edge is labelled with its reason.
+  /// The graph for `dot`, each edge labelled with its reason. Its form may change.
   Result<std::string> to_graphviz();
 
  private:

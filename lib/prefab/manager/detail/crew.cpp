@@ -57,8 +57,8 @@ Doorbell& Crew::doorbell_for(const ManagerOptions& options) {
   return options.on_controller_thread ? doorbells_.front() : doorbells_.emplace_back();
 }
 
-void Crew::share(TypeKey key, std::function<void(World&)> install) {
-  shared_.emplace_back(key, std::move(install));
+void Crew::share(std::string_view type, std::function<void(World&)> install) {
+  shared_.emplace_back(type, std::move(install));
 }
 
 void Crew::request_stop() {
@@ -74,7 +74,7 @@ Result<> Crew::start() {
   expect(is_setting_up(), "a controller starts only once");
   stage_ = Stage::running;
   is_busy_ = true;
-  outcome_ = prepare();
+  outcome_ = guarded([this] { return prepare(); });
   is_busy_ = false;
   if (!outcome_) {
     stage_ = Stage::stopped;
@@ -97,7 +97,7 @@ Result<> Crew::prepare() {
       return cannot_start(node, {ErrorCode::already_exists, "the name is taken"});
     if (const Result<> sound = check_manager_options(node.options); !sound)
       return cannot_start(node, sound.error());
-    for (const auto& [key, install] : shared_) install(node.world);
+    for (const auto& [type, install] : shared_) install(node.world);
     for (Mirror& mirror : node.mirrors) {
       if (const Result<> connected = mirror.connect(); !connected)
         return cannot_start(node, connected.error());
@@ -122,7 +122,7 @@ Result<> Crew::check_shared_singletons(Node& node) const {
     const Declaration declaration = node.schedule.declaration(system).value();
     for (const Access& access : declaration.accesses) {
       if (access.resource != Resource::singleton || access.use != Use::write) continue;
-      const auto is_it = [&](const auto& shared) { return shared.first == access.key; };
+      const auto is_it = [&](const auto& shared) { return shared.first == access.type; };
       if (std::none_of(shared_.begin(), shared_.end(), is_it)) continue;
       return Error{
           ErrorCode::invalid_argument,

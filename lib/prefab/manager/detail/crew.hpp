@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <map>
+#include <string_view>
 #include <thread>
 #include <vector>
 
@@ -29,7 +31,7 @@ class Crew {
   bool is_setting_up() const { return stage_ == Stage::setting_up; }
   bool is_running() const { return stage_ == Stage::running; }
   void at_start(std::function<void()> work) { at_start_.push_back(std::move(work)); }
-  void share(TypeKey key, std::function<void(World&)> install);
+  void share(std::string_view type, std::function<void(World&)> install);
 
   // Any thread may call these.
   void request_stop();
@@ -56,7 +58,8 @@ class Crew {
   std::deque<Doorbell> doorbells_{1};  ///< The first is that of the controller's thread.
   std::deque<Node> nodes_;
   std::vector<std::function<void()>> at_start_;
-  std::vector<std::pair<TypeKey, std::function<void(World&)>>> shared_;
+  /// The singletons of all worlds, by the name of their C++ type.
+  std::vector<std::pair<std::string_view, std::function<void(World&)>>> shared_;
   std::atomic<Stage> stage_{Stage::setting_up};
   std::atomic<bool> is_over_{false};
   std::atomic<std::size_t> frame_limits_left_{0};

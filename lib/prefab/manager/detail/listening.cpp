@@ -4,6 +4,10 @@
 
 namespace prefab::detail {
 
+// Each manager has its own range of numbers, so another's handle names nothing here.
+Listeners::Listeners(Node& owner)
+    : owner_(owner), next_(static_cast<std::uint64_t>(owner.id) << 44U) {}
+
 Addressee Listeners::add(Node& from, Listener listener) {
   const Addressee number{next_++};
   entries_[number] = {&from, std::make_shared<Listener>(std::move(listener))};

@@ -17,7 +17,7 @@ namespace prefab::detail {
 /// The receiver's half.
 class Listeners {
  public:
-  explicit Listeners(Node& owner) : owner_(owner) {}
+  explicit Listeners(Node& owner);
 
   /// For messages that `from` will address by itself.
   Addressee add(Node& from, Listener listener);
@@ -41,7 +41,7 @@ class Listeners {
 
   Node& owner_;
   std::unordered_map<Addressee, Entry> entries_;
-  std::uint64_t next_ = static_cast<std::uint64_t>(Addressee::first_listener);
+  std::uint64_t next_;
 };
 
 /// The sender's half.

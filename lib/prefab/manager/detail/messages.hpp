@@ -16,7 +16,7 @@ class Node;
 using Parcel = std::function<void(Node& receiver)>;
 
 /// Whom in the receiving manager a message is for: one of these, or one of its listeners.
-enum class Addressee : std::uint64_t { world, parcel, first_listener };
+enum class Addressee : std::uint64_t { world, parcel };
 
 struct Message {
   Addressee addressee;

@@ -76,7 +76,11 @@ void Mirror::set(Entity mirror, const Type& component, std::byte* value) {
 }
 
 Originals::Originals(Node& owner, Node& to, MirrorPlan plan)
-    : owner_(owner), to_(to), plan_(std::move(plan)) {
+    : owner_(owner),
+      to_(to),
+      plan_(std::move(plan)),
+      holders_(structure_of(owner.world),
+               {{&structure_of(owner.world).archetypes.store(*plan_.component), Need::required}}) {
   const Type& component = *plan_.component;
   owner.watch({added_key(component), component.name, 0, true}, std::nullopt,
               [this](const std::byte*, Entity entity) { appear(entity); });
@@ -91,20 +95,29 @@ Originals::Originals(Node& owner, Node& to, MirrorPlan plan)
       owner_.forward(to_, route.listener, source, payload, route.event.size);
     });
   }
-  const EntityTable& entities = structure_of(owner.world).entities;
-  for (std::uint32_t index = 1; index < entities.slot_count(); ++index) {
-    if (owner.world.try_get(entities.at(index), component) != nullptr) appear(entities.at(index));
-  }
+  find_unannounced();
 }
 
+// Lifecycle events keep things in order, but a subscriber may mark one as handled.
 void Originals::send_changes() {
   for (auto next = tracked_.begin(); next != tracked_.end();) {
-    auto& [entity, sent] = *next++;
-    if (owner_.world.try_get(entity, *plan_.component) != nullptr) {
-      send_copies(entity, sent);
-    } else {
-      vanish(entity);  // A subscriber has marked its `Removed` as handled.
-    }
+    const Entity entity = (next++)->first;
+    if (!is_original(entity)) vanish(entity);
+  }
+  find_unannounced();
+  for (auto& [entity, sent] : tracked_) send_copies(entity, sent);
+}
+
+bool Originals::is_original(Entity entity) const {
+  return owner_.world.try_get(entity, *plan_.component) != nullptr;
+}
+
+void Originals::find_unannounced() {
+  const Store* gapped = holders_.driver();
+  if (tracked_.size() == (gapped != nullptr ? gapped->gapped.size() : holders_.refresh())) return;
+  const EntityTable& entities = holders_.structure().entities;
+  for (std::uint32_t index = 1; index < entities.slot_count(); ++index) {
+    if (is_original(entities.at(index))) appear(entities.at(index));
   }
 }
 

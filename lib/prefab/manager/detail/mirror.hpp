@@ -12,6 +12,7 @@
 #include <prefab/command/prefab.hpp>
 #include <prefab/manager/detail/event_info.hpp>
 #include <prefab/manager/detail/messages.hpp>
+#include <prefab/world/detail/query_core.hpp>
 
 namespace prefab::detail {
 
@@ -76,6 +77,9 @@ class Originals {
   /// By copied component: the value that the mirror has been given, if any.
   using Sent = std::vector<std::optional<std::vector<std::byte>>>;
 
+  bool is_original(Entity entity) const;
+  /// All that are tracked must be originals.
+  void find_unannounced();
   void appear(Entity entity);
   void vanish(Entity entity);
   void send_copies(Entity entity, Sent& sent);
@@ -83,6 +87,7 @@ class Originals {
   Node& owner_;
   Node& to_;
   MirrorPlan plan_;
+  QueryCore holders_;  ///< Of the component.
   std::map<Entity, Sent> tracked_;
 };
 

@@ -17,7 +17,7 @@ Node::Node(Crew& its_crew, ManagerId its_id, std::string_view its_name,
       doorbell(crew.doorbell_for(options)),
       mailbox(options.mailbox_capacity, doorbell),
       world(crew.library),
-      schedule(world, {options.threads, options.jobs}),
+      schedule(world, {.threads = options.threads, .jobs = options.jobs}),
       pacer_(options) {}
 
 template <class Work>

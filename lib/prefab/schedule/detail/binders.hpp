@@ -6,19 +6,19 @@
 #include <tuple>
 #include <type_traits>
 
-#include <prefab/schedule/declaration.hpp>
+#include <prefab/schedule/detail/access_rules.hpp>
 #include <prefab/schedule/parameters.hpp>
 
 namespace prefab::detail {
 
 template <class T>
-constexpr Access access_to(Resource resource) {
-  return {resource, std::is_const_v<T> ? Use::read : Use::write, type_name<T>(), type_key<T>};
+constexpr KeyedAccess access_to(Resource resource) {
+  return {{resource, std::is_const_v<T> ? Use::read : Use::write, type_name<T>()}, type_key<T>};
 }
 
 template <class Term>
-constexpr Access term_access(Resource resource) {
-  Access access = access_to<ComponentOf<Term>>(resource);
+constexpr KeyedAccess term_access(Resource resource) {
+  KeyedAccess access = access_to<ComponentOf<Term>>(resource);
   access.is_optional = TermOf<Term>::need == Need::optional;
   if (!is_passed<Term>)
     access.use = TermOf<Term>::need == Need::excluded ? Use::without : Use::with;
@@ -51,8 +51,8 @@ struct TermBinder : BinderBase {
   }
 };
 
-/// `Plain` is `Parameter` without its reference and its const. This is the case of a component.
-template <class Parameter, class Plain = std::remove_cvref_t<Parameter>>
+/// This is the case of a component.
+template <class Parameter, class Plain>
 struct Binder : TermBinder<std::remove_reference_t<Parameter>> {
   using TermBinder<std::remove_reference_t<Parameter>>::TermBinder;
   static_assert(!std::is_same_v<Plain, World> && !std::is_same_v<Plain, Events>,
@@ -87,20 +87,20 @@ struct Binder<Parameter, Entity> : BinderBase {
   using BinderBase::BinderBase;
   static_assert(!std::is_same_v<Parameter, Entity&>, "a system takes its Entity by value");
   static constexpr bool is_entity = true;
-  static constexpr std::array accesses{Access{Resource::entity}};
+  static constexpr std::array accesses{KeyedAccess{{Resource::entity}}};
 };
 
 template <class Parameter>
 struct Binder<Parameter, DeltaTime> : BinderBase {
   using BinderBase::BinderBase;
-  static constexpr std::array accesses{Access{Resource::delta_time}};
+  static constexpr std::array accesses{KeyedAccess{{Resource::delta_time}}};
   static DeltaTime bind(Frame& frame, ChunkOutput& /*output*/) { return {frame.delta_seconds}; }
 };
 
 template <class Parameter>
 struct Binder<Parameter, Hierarchy> : BinderBase {
   using BinderBase::BinderBase;
-  static constexpr std::array accesses{Access{Resource::hierarchy}};
+  static constexpr std::array accesses{KeyedAccess{{Resource::hierarchy}}};
   static Hierarchy bind(Frame& frame, ChunkOutput& /*output*/) { return Hierarchy(frame.world); }
 };
 
@@ -108,14 +108,14 @@ template <class Parameter>
 struct Binder<Parameter, Recorder> : BinderBase {
   using BinderBase::BinderBase;
   static_assert(std::is_same_v<Parameter, Recorder&>, "a system takes its recorder as Recorder&");
-  static constexpr std::array accesses{Access{Resource::recorder, Use::write}};
+  static constexpr std::array accesses{KeyedAccess{{Resource::recorder, Use::write}}};
   static Recorder& bind(Frame& /*frame*/, ChunkOutput& output) { return output.recorder; }
 };
 
 template <class Parameter, class... Types>
 struct Binder<Parameter, EventOutput<Types...>> : BinderBase {
   using BinderBase::BinderBase;
-  static constexpr std::array<Access, sizeof...(Types)> accesses{
+  static constexpr std::array<KeyedAccess, sizeof...(Types)> accesses{
       access_to<Types>(Resource::event)...};
   static auto bind(Frame& /*frame*/, ChunkOutput& output) { return EventOutput<Types...>(output); }
 };
@@ -142,7 +142,7 @@ struct Binder<Parameter, Input<T>> : BinderBase {
 template <class Parameter, class... Joined>
 struct Binder<Parameter, Join<Joined...>> : BinderBase {
   explicit Binder(Frame& frame) : BinderBase(frame), state(frame.world) {}
-  static constexpr std::array<Access, sizeof...(Joined)> accesses{
+  static constexpr std::array<KeyedAccess, sizeof...(Joined)> accesses{
       term_access<Joined>(Resource::joined_component)...};
   /// Once it has taken in the new archetypes, a query is only read, so chunks can share it.
   void prepare(Frame& /*frame*/) { state.query.extent(); }

@@ -14,6 +14,10 @@
 
 namespace prefab::detail {
 
+/// Makes the argument for a system's `Parameter`. `Plain` is that without reference and const.
+template <class Parameter, class Plain = std::remove_cvref_t<Parameter>>
+struct Binder;
+
 /// One frame's input items of one type. Clearing keeps the memory.
 class InputQueue {
  public:

@@ -54,7 +54,7 @@ std::optional<Resource> shared_resource(const Access& access) {
 const Access* find_conflict(const Declaration& one, const Declaration& other) {
   for (const Access& mine : one.accesses) {
     for (const Access& theirs : other.accesses) {
-      if (mine.key == theirs.key && (mine.use == Use::write || theirs.use == Use::write) &&
+      if (mine.type == theirs.type && (mine.use == Use::write || theirs.use == Use::write) &&
           shared_resource(mine) && shared_resource(mine) == shared_resource(theirs)) {
         return &mine;
       }
@@ -162,23 +162,6 @@ class GraphBuilder {
   Graph graph_;
 };
 
-std::string dot_string(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char letter : text) {
-    if (letter == '"' || letter == '\\') quoted += '\\';
-    quoted += letter;
-  }
-  return quoted + '"';
-}
-
-std::string dot_attributes(const Edge& edge) {
-  switch (edge.reason) {
-    case Edge::Reason::phase: return "label=\"input first\", style=dotted";
-    case Edge::Reason::constraint: return "label=\"before\"";
-    default: return "label=" + dot_string(edge.type) + ", style=dashed";
-  }
-}
-
 }  // namespace
 
 std::vector<std::size_t> Graph::count_predecessors() const {
@@ -191,21 +174,6 @@ std::vector<std::size_t> Graph::count_predecessors() const {
 
 Result<Graph> build_graph(std::span<const Declaration> systems) {
   return GraphBuilder(systems).build();
-}
-
-std::string to_graphviz(const Graph& graph, std::span<const Declaration> systems) {
-  std::string dot = "digraph systems {\n";
-  for (const std::size_t system : graph.order) {
-    dot += fmt::format("  {} [shape={}];\n", dot_string(systems[system].name),
-                       systems[system].chunk_rows == 0 ? "box" : "box3d");
-  }
-  for (const std::size_t system : graph.order) {
-    for (const Edge& edge : graph.edges[system]) {
-      dot += fmt::format("  {} -> {} [{}];\n", dot_string(systems[system].name),
-                         dot_string(systems[edge.to].name), dot_attributes(edge));
-    }
-  }
-  return dot + "}\n";
 }
 
 }  // namespace prefab::detail

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include <prefab/core/result.hpp>
@@ -32,7 +32,5 @@ struct Graph {
 };
 
 Result<Graph> build_graph(std::span<const Declaration> systems);
-
-std::string to_graphviz(const Graph& graph, std::span<const Declaration> systems);
 
 }  // namespace prefab::detail

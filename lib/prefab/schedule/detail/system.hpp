@@ -42,7 +42,7 @@ class TypedSystem<Callable, Returned(Parameters...)> final : public System {
   static constexpr bool is_per_entity =
       std::tuple_size_v<Terms> != 0 || (Binder<Parameters>::is_entity || ...);
   static constexpr auto accesses =
-      std::apply([](auto... each) { return std::array<Access, sizeof...(each)>{each...}; },
+      std::apply([](auto... each) { return std::array<KeyedAccess, sizeof...(each)>{each...}; },
                  std::tuple_cat(Binder<Parameters>::accesses...));
 
   static_assert(std::is_void_v<Returned> || std::is_same_v<Returned, Result<>>,
@@ -115,7 +115,7 @@ class TypedSystem<Callable, Returned(Parameters...)> final : public System {
 
 /// What a schedule needs to know of a callable's type.
 struct SystemRecipe {
-  std::span<const Access> accesses;
+  std::span<const KeyedAccess> accesses;
   bool is_per_entity;
   /// Moves from `callable`. Throws `Exception` if it names a type that is not a component.
   std::unique_ptr<System> (*make)(Frame& frame, void* callable);

@@ -8,6 +8,9 @@
 namespace prefab::specimen {
 namespace {
 
+// Two copies would each try to replace the one bundle.
+static_assert(!std::is_copy_constructible_v<BundleFile> && std::is_move_assignable_v<BundleFile>);
+
 class WatchedBundle : public Reloading {
  protected:
   std::vector<std::byte> baked(std::int32_t health) {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <thread>
@@ -79,6 +80,22 @@ TEST_F(Reloading, AnUnloadedPrefabIsReportedOnceAndItsInstancesFollowWhenItRetur
   EXPECT_EQ(world.get<Health>(root).max, 2);
 }
 
+TEST_F(Reloading, AVersionThatCannotBeSpawnedIsReportedWithItsErrorAndWaitedOut) {
+  const Entity root = spawn(with(Health{1, 1}));
+  const ReloadReport report = reload([&](EntityRecorder top) { child(top, "brief").destroy(); });
+  EXPECT_EQ(report.left_alone.at(0).reason, Reason::version_refused);
+  EXPECT_THAT(report.to_string(), testing::HasSubstr("destroy"));
+  reload(with(Health{2, 2}));
+  EXPECT_EQ(world.get<Health>(root).max, 2);
+}
+
+TEST_F(Reloading, AParameterThatWasNeverLookedUpIsRefusedAsByTheWorld) {
+  edit(with());
+  const Parameter<std::int32_t> unset{};
+  EXPECT_TRUE(fails_with(tracker.spawn(thing, {.args = {unset(1)}}), ErrorCode::not_found,
+                         "there is no parameter"));
+}
+
 TEST_F(Reloading, AForgottenInstanceIsLeftAsItIs) {
   const Entity root = spawn(with(Health{1, 1}));
   EXPECT_TRUE(tracker.forget(root));
@@ -89,8 +106,10 @@ TEST_F(Reloading, AForgottenInstanceIsLeftAsItIs) {
 
 TEST_F(Reloading, DestroyedInstancesDoNotPileUp) {
   edit(with());
-  for (int count = 0; count < 1000; ++count) world.destroy(tracker.spawn(thing).value());
-  EXPECT_LT(tracker.size(), 100U);
+  std::vector<Entity> roots(1000);
+  for (Entity& root : roots) world.destroy(root = tracker.spawn(thing).value());
+  const auto is_held = [&](Entity root) { return tracker.forget(root); };
+  EXPECT_LT(std::count_if(roots.begin(), roots.end(), is_held), 100);
 }
 
 TEST_F(Reloading, ASpawnHandsBackItsEntitiesAndRefusesAForeignPrefab) {

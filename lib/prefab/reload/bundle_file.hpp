@@ -8,19 +8,22 @@
 namespace prefab {
 
 /// A bundle that follows its file. One thread may use it at a time, which need not be a world's.
-/// The library must outlive it and stay where it is. Dropping it unloads nothing.
+/// The library must outlive it and stay where it is. Dropping it unloads nothing. Nobody else
+/// may replace or unload its bundle.
 class BundleFile {
  public:
   /// Loads the file, as `Library::load` does. The limits in `options` hold for every later load.
   static Result<BundleFile> open(Library& library, const std::filesystem::path& path,
                                  const LoadOptions& options = {});
+  BundleFile(BundleFile&&) = default;
+  BundleFile& operator=(BundleFile&&) = default;
 
   /// If the file's bytes have changed, loads it in place of the earlier version and returns true.
   /// A file that is missing, damaged or stale gives an error once, and the earlier version stays.
   /// It is cheap enough to call in every frame.
   Result<bool> poll();
 
-  /// The version that is loaded now.
+  /// The version that is loaded now. Copy it to keep it past the next `poll`.
   const Bundle& bundle() const { return options_.replaces; }
 
  private:

@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include <prefab/core/detail/counted.hpp>
+
 namespace prefab {
 namespace {
 
@@ -17,14 +19,11 @@ const char* explanation(LeftAlone::Reason reason) {
     case entity_moved: return "the game has given it another parent";
     case children_sorted: return "the game has reordered its children";
     case argument_unused: return "the parameter is gone, so its argument is not used";
-    case argument_refused: return "the old version stays";
+    case argument_refused:
+    case version_refused: return "the old version stays";
     case prefab_unloaded: break;
   }
   return "the prefab is no longer loaded";
-}
-
-std::string instances_to_string(std::size_t count) {
-  return fmt::format("{} instance{}", count, count == 1 ? "" : "s");
 }
 
 }  // namespace
@@ -32,15 +31,15 @@ std::string instances_to_string(std::size_t count) {
 std::string ReloadReport::to_string() const {
   std::string text =
       fmt::format("reloaded {}: fields set {}, components +{} -{}, entities +{} -{}\n",
-                  instances_to_string(instances), fields_set, components_added, components_removed,
-                  entities_added, entities_removed);
+                  detail::counted(instances, "instance"), fields_set, components_added,
+                  components_removed, entities_added, entities_removed);
   std::map<std::string, std::size_t> counts;
   for (const LeftAlone& left : left_alone) {
     ++counts[fmt::format("{} {}{}{}: {}", left.prefab.name(), left.path,
                          left.subject.empty() ? "" : " ", left.subject, explanation(left.reason))];
   }
   for (const auto& [line, count] : counts) {
-    text += fmt::format("left alone in {}: {}\n", instances_to_string(count), line);
+    text += fmt::format("left alone in {}: {}\n", detail::counted(count, "instance"), line);
   }
   return text;
 }

@@ -9,7 +9,7 @@
 
 namespace prefab {
 
-/// An edit that did not reach an instance.
+/// An edit that did not reach an instance. Later releases may add reasons.
 struct LeftAlone {
   enum class Reason {
     field_changed,      ///< The game has changed the field.
@@ -21,14 +21,15 @@ struct LeftAlone {
     argument_unused,    ///< The new version lacks a parameter that the spawn had an argument for.
     argument_refused,   ///< It refuses an argument, so the whole instance waits for a later one.
     prefab_unloaded,
+    version_refused,  ///< The new version cannot be spawned, so the instance waits for a later one.
   };
 
-  Reason reason;
+  Reason reason = Reason::field_changed;
   Prefab prefab;
   Entity root;
   /// The entity within the instance, such as `/left/barrel`.
   std::string path;
-  /// A field such as `Health.current`, a component, a parameter or its error; or empty.
+  /// A field such as `Health.current`, a component, a parameter or an error; or empty.
   std::string subject;
 };
 

@@ -3,71 +3,26 @@
 #include <algorithm>
 #include <map>
 
-#include <prefab/command/detail/name_index.hpp>
+#include <prefab/command/detail/arguments.hpp>
 #include <prefab/core/detail/catching_bad_alloc.hpp>
+#include <prefab/reload/detail/newest_versions.hpp>
 #include <prefab/reload/detail/patch.hpp>
-#include <prefab/schema/detail/prefab_slot.hpp>
 #include <prefab/schema/detail/text.hpp>
 #include <prefab/world/world.hpp>
 
 namespace prefab {
 namespace detail {
 
-/// The newest version of a prefab that a tracker has seen.
-struct NewestVersion {
-  Prefab prefab;
-  std::uint64_t number = 0;
-  Result<std::shared_ptr<const Version>> version;
-  bool has_stale_instances = false;
-};
-
 struct TrackerState {
   static constexpr std::size_t first_sweep = 64;
 
   World& world;
-  std::map<Entity, Instance> instances;           ///< By root.
-  std::map<std::uint32_t, NewestVersion> newest;  ///< By the id of the prefab's slot.
+  NewestVersions newest{world.registry()};
+  std::map<Entity, Instance> instances{};  ///< By root.
   std::size_t next_sweep = first_sweep;
 };
 
 namespace {
-
-Result<std::shared_ptr<const Version>> read_version(Prefab prefab) {
-  const Result<Buffer> buffer = prefab.buffer();
-  if (!buffer) return buffer.error();
-  const Result<Buffer> flat = buffer->flatten();
-  if (!flat) return about_prefab(prefab.name(), flat.error());
-  if (const Result<> fit = check_paths_fit(*data_of(*flat).flat); !fit) {
-    return about_prefab(prefab.name(), fit.error());
-  }
-  return std::make_shared<const Version>(*flat);
-}
-
-/// The number is read first: if another thread loads in between, the next call looks again.
-void refresh(NewestVersion& newest) {
-  const std::uint64_t number = slot_of(newest.prefab)->version.load(std::memory_order_acquire);
-  if (number == newest.number) return;
-  newest.version = read_version(newest.prefab);
-  newest.number = number;
-  newest.has_stale_instances = true;
-}
-
-Result<std::shared_ptr<const Version>> version_to_spawn(TrackerState& state, Prefab prefab) {
-  if (!prefab) return prefab.buffer().error();
-  const PrefabSlot& slot = *slot_of(prefab);
-  auto found = state.newest.find(slot.id);
-  if (found == state.newest.end() || found->second.prefab != prefab) {
-    if (state.world.registry().prefab(prefab.name()) != prefab) {
-      return Error{ErrorCode::invalid_argument,
-                   "the prefab " + quote(prefab.name()) + " is of another library"};
-    }
-    const std::uint64_t number = slot.version.load(std::memory_order_acquire);
-    found =
-        state.newest.emplace(slot.id, NewestVersion{prefab, number, read_version(prefab)}).first;
-  }
-  refresh(found->second);
-  return found->second.version;
-}
 
 void drop_dead_instances(TrackerState& state) {
   std::erase_if(state.instances, [&](const auto& entry) {
@@ -78,7 +33,18 @@ void drop_dead_instances(TrackerState& state) {
   state.next_sweep = std::max(TrackerState::first_sweep, 2 * state.instances.size());
 }
 
-/// Each argument has one value.
+/// The version that is loaded now, if it takes these arguments.
+Result<std::shared_ptr<const Version>> version_to_spawn(TrackerState& state, Prefab prefab,
+                                                        const Arguments& args, std::size_t count) {
+  Result<std::shared_ptr<const Version>> version = state.newest.load(prefab);
+  if (!version) return version;
+  std::vector<BoundArgument> bound;
+  const Result<> fit = bind_arguments(data_of((*version)->buffer()), args, count, bound);
+  if (!fit) return about_prefab(prefab.name(), fit.error());
+  return version;
+}
+
+/// The arguments have been checked, and each has one value.
 Result<Entity> spawn_tracked(TrackerState& state, Prefab prefab,
                              const std::shared_ptr<const Version>& version,
                              const SpawnOptions& options) {
@@ -89,7 +55,7 @@ Result<Entity> spawn_tracked(TrackerState& state, Prefab prefab,
       staged[{}] = {.prefab = prefab, .version = version, .parent = options.parent};
   instance.entities.resize(version->buffer().entity_count());
   for (const Argument& argument : options.args) {
-    const std::size_t size = argument.count() == 1 ? argument.parameter().type->size : 0;
+    const std::size_t size = argument.parameter().type->size;
     instance.arguments.push_back(
         {argument.parameter(), {argument.values(), argument.values() + size}});
   }
@@ -117,15 +83,21 @@ Arguments arguments_of_instance(const Arguments& all, std::size_t instance) {
   return own;
 }
 
+LeftAlone left_without_version(const Instance& instance, const Error& error) {
+  if (error.code == ErrorCode::not_found) {
+    return {LeftAlone::Reason::prefab_unloaded, instance.prefab, instance.root, "/", {}};
+  }
+  return {LeftAlone::Reason::version_refused, instance.prefab, instance.root, "/", error.message};
+}
+
 Result<> update_instances(TrackerState& state, const ReloadOptions& options, ReloadReport& report) {
   // Holding the old version keeps its address from being used again.
   std::map<std::shared_ptr<const Version>, Matching> matchings;
   for (auto& [root, instance] : state.instances) {
-    const NewestVersion& newest = state.newest.at(slot_of(instance.prefab)->id);
-    if (!newest.has_stale_instances) continue;
+    const NewestVersions::Entry& newest = state.newest.at(instance.prefab);
+    if (!newest.is_news) continue;
     if (!newest.version) {
-      report.left_alone.push_back(
-          {LeftAlone::Reason::prefab_unloaded, instance.prefab, root, "/", {}});
+      report.left_alone.push_back(left_without_version(instance, newest.version.error()));
       continue;
     }
     const std::shared_ptr<const Version>& target = *newest.version;
@@ -156,7 +128,7 @@ Tracker::~Tracker() = default;
 
 Result<Entity> Tracker::spawn(Prefab prefab, const SpawnOptions& options) {
   return detail::catching_bad_alloc([&]() -> Result<Entity> {
-    const auto version = detail::version_to_spawn(*state_, prefab);
+    const auto version = detail::version_to_spawn(*state_, prefab, options.args, 1);
     if (!version) return version.error();
     return detail::spawn_tracked(*state_, prefab, *version, options);
   });
@@ -165,14 +137,8 @@ Result<Entity> Tracker::spawn(Prefab prefab, const SpawnOptions& options) {
 Result<> Tracker::spawn_many(Prefab prefab, std::span<Entity> roots, const Arguments& args,
                              Entity parent) {
   return detail::catching_bad_alloc([&]() -> Result<> {
-    const auto version = detail::version_to_spawn(*state_, prefab);
+    const auto version = detail::version_to_spawn(*state_, prefab, args, roots.size());
     if (!version) return version.error();
-    std::vector<detail::BoundArgument> bound;
-    if (const Result<> fit =
-            bind_arguments(data_of((*version)->buffer()), args, roots.size(), bound);
-        !fit) {
-      return detail::about_prefab(prefab.name(), fit.error());
-    }
     for (std::size_t index = 0; index < roots.size(); ++index) {
       const Result<Entity> root = detail::spawn_tracked(
           *state_, prefab, *version, {parent, detail::arguments_of_instance(args, index), {}});
@@ -186,16 +152,11 @@ Result<> Tracker::spawn_many(Prefab prefab, std::span<Entity> roots, const Argum
 Result<ReloadReport> Tracker::update(const ReloadOptions& options) {
   return detail::catching_bad_alloc([&]() -> Result<ReloadReport> {
     ReloadReport report;
-    bool is_behind = false;
-    for (auto& [id, newest] : state_->newest) {
-      detail::refresh(newest);
-      is_behind = is_behind || newest.has_stale_instances;
-    }
-    if (!is_behind) return report;
+    if (!state_->newest.refresh()) return report;
     detail::drop_dead_instances(*state_);
     if (const Result<> updated = detail::update_instances(*state_, options, report); !updated)
       return updated.error();
-    for (auto& [id, newest] : state_->newest) newest.has_stale_instances = false;
+    state_->newest.settle();
     return report;
   });
 }
@@ -213,7 +174,5 @@ Result<Entity> Tracker::find(Entity root, std::string_view path) const {
 }
 
 bool Tracker::forget(Entity root) { return state_->instances.erase(root) != 0; }
-
-std::size_t Tracker::size() const { return state_->instances.size(); }
 
 }  // namespace prefab

@@ -9,7 +9,6 @@
 //   if (auto report = tracker.update().value(); !report.empty()) log(report.to_string());
 #pragma once
 
-#include <cstddef>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -49,18 +48,17 @@ class Tracker {
 
   /// Brings each instance to the version of its prefab that is loaded now, by replaying a command
   /// buffer made from the difference; so it is a structural change. While no prefab has changed, it
-  /// costs one comparison for each tracked prefab. It fails only if memory runs out.
+  /// costs one comparison for each tracked prefab. It fails only if memory runs out, which may
+  /// leave one instance half changed.
   Result<ReloadReport> update(const ReloadOptions& options = {});
 
   /// The entity at a path in an instance, such as `left/barrel`. Entity numbers shift when children
   /// come and go; this finds added children too. The game may have destroyed the entity since.
+  /// It is null for a child that was never made, because the game had destroyed its parent.
   Result<Entity> find(Entity root, std::string_view path) const;
 
   /// Stops tracking an instance, and leaves it as it is. Returns false if it was not tracked.
   bool forget(Entity root);
-
-  /// How many instances are held. Those that were destroyed are dropped from time to time.
-  std::size_t size() const;
 
  private:
   std::unique_ptr<detail::TrackerState> state_;

@@ -50,7 +50,11 @@ int main(int count, char** words) try {
     std::fprintf(stderr, "pong: %s\n%s", options.error().message.c_str(), pong::usage);
     return 2;
   }
-  options->help ? static_cast<void>(std::fputs(pong::usage, stdout)) : pong::play(*options);
+  if (options->help) {
+    std::fputs(pong::usage, stdout);
+  } else {
+    pong::play(*options);
+  }
   return 0;
 } catch (const std::exception& failure) {
   std::fprintf(stderr, "pong: %s\n", failure.what());

@@ -39,7 +39,9 @@ void leave_trail(prefab::World& world, const Move& move, Entity sprite) {
 }
 
 void show_impact(prefab::World& world, const Hit& hit, Entity sprite) {
-  world.events().raise(Spawn{.prefab = world.get<Effects>(sprite).impact, .offset = hit.at});
+  if (const auto* effects = world.try_get<Effects>(sprite)) {
+    world.events().raise(Spawn{.prefab = effects->impact, .offset = hit.at});
+  }
 }
 
 // These all write to the window, so they run in turn, in the order in which they are added.
@@ -48,11 +50,12 @@ void clear(Singleton<const DrawList> list, Singleton<Window> window) { window->c
 
 void draw_shapes(Singleton<const DrawList> list, Singleton<Window> window) {
   using Case = prefab::play2d::Shape::Case;
-  for (const auto& [entity, at, renderer] : list->items) {
-    if (renderer.shape.which == Case::box)
-      window->fill_box(at, renderer.shape.box.size, renderer.color);
-    if (renderer.shape.which == Case::circle)
-      window->fill_circle(at, renderer.shape.circle.radius, renderer.color);
+  for (const prefab::play2d::DrawItem& item : list->items) {
+    const prefab::play2d::Shape& shape = item.renderer.shape;
+    if (shape.which == Case::box) window->fill_box(item.at, shape.box.size, item.renderer.color);
+    if (shape.which == Case::circle) {
+      window->fill_circle(item.at, shape.circle.radius, item.renderer.color);
+    }
   }
 }
 

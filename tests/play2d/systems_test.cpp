@@ -1,3 +1,5 @@
+#include <limits>
+
 #include <prefab/manager/controller.hpp>
 #include <prefab/play2d/systems.hpp>
 #include <prefab/schedule/schedule.hpp>
@@ -78,6 +80,35 @@ TEST(StockEvents, AMailedMoveWithNoSourceIsOnlyPublished) {
   ASSERT_EQ(controller.send(view, Move{.to = {3, 4}}), SendStatus::sent);
   controller.stop().value();
   EXPECT_THAT(told, is_near(3, 4));
+}
+
+TEST(StockEvents, ARoutedMoveMovesItsTargetUnlessItIsNotFinite) {
+  Library library{bind_types(game::schema())};
+  Controller controller{library};
+  Manager& view = controller.add_manager("view", {.on_controller_thread = true});
+  std::vector<std::string> errors;
+  install(view.world(), {.on_error = [&](const Error& error) { errors.push_back(error.message); }})
+      .value();
+  const Entity original = controller.world().create();
+  const Entity puppet = view.world().create(Position{});
+  view.route<Move>({controller.id(), original}, puppet);
+  controller.start().value();
+  controller.events().raise(Move{.by = {std::numeric_limits<float>::quiet_NaN(), 0}}, original);
+  controller.events().raise(Move{.by = {3, 4}}, original);
+  controller.stop().value();
+  EXPECT_THAT(view.world().get<Position>(puppet).at, is_near(3, 4));
+  EXPECT_THAT(errors, ElementsAre(HasSubstr("is not finite")));
+}
+
+TEST(StockEvents, OneErrorHandlerHearsOfAllFailures) {
+  Scene scene;
+  int total = 0;
+  install(scene.world, {.on_error = [&, own = 0](const Error&) mutable { total = ++own; }}).value();
+  scene.obstacle(circle(1), {std::numeric_limits<float>::infinity(), 0});
+  scene.world.events().raise(Spawn{});
+  scene.queue({}, {1, 0});
+  scene.move(scene.mover(circle(1), {}), {1, 0});
+  EXPECT_EQ(total, 3);
 }
 
 TEST(StockSystems, AVelocityMovesItsEntityAndWhatThatCarries) {

@@ -25,11 +25,10 @@ Result<> check_schema(const Registry& registry) {
   return {};
 }
 
-void spawn(World& world, const Options& options, Spawn& event, Entity source) {
+void spawn(World& world, detail::Mover& mover, Spawn& event, Entity source) {
   const Result<Entity> root = world.spawn(Prefab(event.prefab));
   event.spawned = root ? *root : Entity{};
-  if (!root)
-    return options.on_error({root.error().code, "a Spawn failed: " + root.error().message});
+  if (!root) return mover.report({root.error().code, "a Spawn failed: " + root.error().message});
 
   const Vec2 offset =
       detail::narrow(detail::widen(world_position(world, source)) + detail::widen(event.offset));
@@ -38,7 +37,7 @@ void spawn(World& world, const Options& options, Spawn& event, Entity source) {
   } else if (offset != Vec2{}) {
     world.add(*root, Position{offset});
   }
-  refresh(world, *root);
+  mover.refresh(*root);
 }
 
 }  // namespace
@@ -47,7 +46,7 @@ Result<> install(World& world, Options options) {
   if (Result<> checked = check_schema(world.registry()); !checked) return checked;
   if (!options.on_error) options.on_error = print_error;
 
-  const auto mover = std::make_shared<detail::Mover>(world, options);
+  const auto mover = std::make_shared<detail::Mover>(world, std::move(options));
   world.share_singleton(mover);
   world.events().define<Move>({
       .precondition = [mover](const Move& move,
@@ -55,8 +54,8 @@ Result<> install(World& world, Options options) {
       .change = [mover](Move& move, Entity source) { mover->apply(move, source); },
   });
   world.events().define<Spawn>({
-      .change = [&world, options](Spawn& event,
-                                  Entity source) { spawn(world, options, event, source); },
+      .change = [&world, mover](Spawn& event,
+                                Entity source) { spawn(world, *mover, event, source); },
   });
   world.events().define<PlaySound>({.precondition = [](const PlaySound&, Entity) { return true; }});
   return {};

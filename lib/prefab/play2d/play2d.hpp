@@ -14,14 +14,15 @@ namespace prefab::play2d {
 
 struct Options {
   /// The layers that are trigger zones. All others are solid.
-  Layers triggers;
+  Layers triggers{};
   /// Told, on the world's thread, what went wrong in an event: a `Spawn` that failed, a number that
   /// is not finite, a missing `refresh`. It may throw. Without it, that goes to standard error.
-  std::function<void(const Error&)> on_error;
+  std::function<void(const Error&)> on_error{};
 };
 
-/// Defines `Move`, `Spawn` and `PlaySound`. Fails if the world's schema did not go through
-/// `bind_types`, or its `Layer` is not flags. Not to be called while events are running.
+/// Defines `Move`, `Spawn` and `PlaySound`, in place of any rules that they had; the world owns all
+/// that this needs. Fails if the world's schema did not go through `bind_types`, or its `Layer` is
+/// not flags. Not to be called while events are running.
 Result<> install(World& world, Options options = {});
 
 /// Tells the broad phase that an entity, or any below it, was placed, reshaped or spawned directly.

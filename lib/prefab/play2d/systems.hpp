@@ -21,7 +21,8 @@ struct DrawItem {
   Renderer renderer;
 };
 
-/// A singleton: what the active camera sees. It holds copies, so it outlasts changes to the world.
+/// A singleton that the game makes: what the active camera sees. It holds copies, so it outlasts
+/// changes to the world.
 struct DrawList {
   Entity camera;
   Vec2 view;  ///< The camera's `size`.

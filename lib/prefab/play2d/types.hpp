@@ -26,7 +26,7 @@ struct Layers {
 enum class Response : std::int32_t { stop, slide, bounce };
 
 struct Box {
-  Vec2 size;
+  Vec2 size{};
 };
 
 struct Circle {
@@ -50,25 +50,25 @@ struct Shape {
 
 /// Relative to the parent. An entity without one lies where its parent does.
 struct Position {
-  Vec2 at;
+  Vec2 at{};
 };
 
 /// A `Move` that meets a solid stops, slides or reflects this too. It moves nothing by itself.
 struct Velocity {
-  Vec2 per_second;
+  Vec2 per_second{};
 };
 
 struct Collider {
-  Shape shape;
-  Layers layer;  ///< With none, nothing meets it.
-  Layers hits;   ///< What it meets when it moves.
+  Shape shape{};
+  Layers layer{};  ///< With none, nothing meets it.
+  Layers hits{};   ///< What it meets when it moves.
   Response response = Response::stop;
 };
 
 struct Renderer {
-  Shape shape;
-  Color color;
-  Asset image;
+  Shape shape{};
+  Color color{};
+  Asset image{};
   std::int32_t layer = 0;  ///< One of the game's `DrawLayer` values; higher is nearer.
   std::int32_t order = 0;  ///< The same within a layer.
   bool visible = true;
@@ -81,33 +81,33 @@ struct Camera {
 
 /// Sweeps its source through the colliders that it hits. Dropped if the source is dead.
 struct Move {
-  Vec2 by;
-  Vec2 to;  ///< Filled in for subscribers: the `Position` that the source ended at.
+  Vec2 by{};
+  Vec2 to{};  ///< Filled in for subscribers: the `Position` that the source ended at.
 };
 
 /// The source's `Move` met a solid collider.
 struct Hit {
-  Entity other;
-  Vec2 at;      ///< Where the source's centre was then, in the world.
-  Vec2 normal;  ///< Of length 1, from `other` towards the source.
+  Entity other{};
+  Vec2 at{};      ///< Where the source's centre was then, in the world.
+  Vec2 normal{};  ///< Of length 1, from `other` towards the source.
 };
 
 /// The source's `Move` went into, within or out of a collider on a trigger layer.
 struct Trigger {
-  Entity zone;
+  Entity zone{};
   bool entered = false;  ///< The `Move` began outside the zone.
 };
 
 /// Spawns a prefab as a root. Dropped if it has a source and that is dead.
 struct Spawn {
-  PrefabRef prefab;
-  Vec2 offset;     ///< This and the source's place in the world are added to the root's `Position`.
-  Entity spawned;  ///< Filled in for subscribers; null after a failure.
+  PrefabRef prefab{};
+  Vec2 offset{};  ///< This and the source's place in the world are added to the root's `Position`.
+  Entity spawned{};  ///< Filled in for subscribers; null after a failure.
 };
 
 /// For the game to play. It is delivered even if its source has died.
 struct PlaySound {
-  Asset clip;
+  Asset clip{};
   float volume = 1;
 };
 

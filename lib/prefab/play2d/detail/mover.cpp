@@ -21,26 +21,29 @@ Vector deflect(Vector motion, Vector normal, Response response) {
 
 }  // namespace
 
-Mover::Mover(World& world, const Options& options)
+Mover::Mover(World& world, Options options)
     : world_(world),
-      options_(options),
+      options_(std::move(options)),
       positions_(world.lookup<Position>()),
       velocities_(world.lookup<Velocity>()),
-      places_(std::as_const(world).lookup<Position>()),
       colliders_(std::as_const(world).lookup<Collider>()),
-      broad_phase_(world, options.on_error) {}
+      broad_phase_(world, [this](const Error& error) { report(error); }) {}
 
-bool Mover::accepts(const Move& move, Entity entity) const {
-  if (entity && !world_.is_alive(entity)) return false;
+bool Mover::accepts(const Move& move, Entity entity) {
+  is_accepted_ = (!entity || world_.is_alive(entity)) && is_sound(move, entity);
+  return is_accepted_;
+}
+
+bool Mover::is_sound(const Move& move, Entity entity) const {
   const auto refuse = [&](const std::string& why) {
-    options_.on_error({ErrorCode::invalid_argument, "a Move was dropped: " + why});
+    report({ErrorCode::invalid_argument, "a Move was dropped: " + why});
     return false;
   };
   if (!entity) return refuse("it has no source to move");
   if (positions_.try_get(entity) == nullptr) return refuse(name_of(entity) + " has no Position");
   const Collider* collider = colliders_.try_get(entity);
-  const Body body =
-      body_of(collider != nullptr ? collider->shape : Shape{}, place_of(world_, places_, entity));
+  const Body body = body_of(collider != nullptr ? collider->shape : Shape{},
+                            place_of(world_, positions_, entity));
   if (!is_finite(body.centre + body.reach() + widen(move.by))) {
     return refuse("the way, the position or the collider of " + name_of(entity) + " is not finite");
   }
@@ -48,8 +51,9 @@ bool Mover::accepts(const Move& move, Entity entity) const {
 }
 
 void Mover::apply(Move& move, Entity entity) {
-  // Mail skips the precondition, and may only be news of another world's Move.
-  if (positions_.try_get(entity) == nullptr) return;
+  // Mail skips the precondition. With nothing to move, it is only news of another world's Move.
+  const bool is_mail = !std::exchange(is_accepted_, false);
+  if (is_mail && (positions_.try_get(entity) == nullptr || !is_sound(move, entity))) return;
   broad_phase_.begin_move(entity);
   Position& position = positions_.get(entity);
   const Collider* collider = colliders_.try_get(entity);
@@ -58,7 +62,7 @@ void Mover::apply(Move& move, Entity entity) {
 }
 
 void Mover::travel(Entity entity, const Collider& collider, Position& position, Vector way) {
-  const Vector origin = place_of(world_, places_, world_.parent(entity));
+  const Vector origin = place_of(world_, positions_, world_.parent(entity));
   Vector last_normal;
   zones_.clear();
   for (int hits = 0; hits < max_hits; ++hits) {

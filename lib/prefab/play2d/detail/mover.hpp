@@ -11,10 +11,11 @@ namespace prefab::play2d::detail {
 /// The precondition and the change of `Move`, for one world.
 class Mover {
  public:
-  Mover(World& world, const Options& options);
+  Mover(World& world, Options options);
 
-  bool accepts(const Move& move, Entity entity) const;
+  bool accepts(const Move& move, Entity entity);
   void apply(Move& move, Entity entity);
+  void report(const Error& error) const { options_.on_error(error); }
   void refresh(Entity entity) { broad_phase_.refresh(entity); }
 
  private:
@@ -27,6 +28,7 @@ class Mover {
     Overlap overlap;
   };
 
+  bool is_sound(const Move& move, Entity entity) const;
   void travel(Entity entity, const Collider& collider, Position& position, Vector way);
   bool is_solid(const Obstacle& obstacle) const;
   std::optional<Block> first_block(const Sweep& sweep, std::span<const Obstacle> obstacles) const;
@@ -36,10 +38,10 @@ class Mover {
   Options options_;
   Lookup<Position> positions_;
   Lookup<Velocity> velocities_;
-  Lookup<const Position> places_;
   Lookup<const Collider> colliders_;
   BroadPhase broad_phase_;
-  std::vector<Zone> zones_;  ///< Those that this Move has met so far.
+  bool is_accepted_ = false;  ///< The next Move to be applied has been through `accepts`.
+  std::vector<Zone> zones_;   ///< Those that this Move has met so far.
 };
 
 }  // namespace prefab::play2d::detail

@@ -17,7 +17,8 @@ Vector place_by(const Tree& tree, const FindPosition& position_of, Entity entity
   return place;
 }
 
-inline Vector place_of(const World& world, const Lookup<const Position>& positions, Entity entity) {
+template <class MaybeConst>
+Vector place_of(const World& world, const Lookup<MaybeConst>& positions, Entity entity) {
   return place_by(world, [&](Entity each) { return positions.try_get(each); }, entity);
 }
 

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <memory>
 #include <numeric>
 #include <stdexcept>
@@ -181,6 +182,39 @@ TEST_F(EnttSpawning, AnOwningGroupTakesComponentsThatCanOnlyBeMoved) {
   spawner.spawn_many(gun, roots, {health(std::vector{1, 2, 3})}).value();
   EXPECT_EQ(group.size(), 3U);
   EXPECT_EQ(*group.get<Boxed>(roots[2]), 3);
+}
+
+TEST_F(EnttSpawning, TwoTypesMayBecomeOneComponentAndAnEntityGetsItOnce) {
+  spawner.component<Health>([](const Health&) { return Caption{"health"}; })
+      .component<Collider>([](const Collider&) { return Caption{"collider"}; });
+  const entt::entity root = spawner.spawn(gun).value();
+  EXPECT_THAT(registry.get<Caption>(root).text, testing::AnyOf("health", "collider"));
+  const entt::sparse_set& captions = registry.storage<Caption>();
+  EXPECT_EQ(std::count(captions.begin(), captions.end(), root), 1);
+}
+
+TEST_F(EnttSpawning, AComponentWinsOverTheHierarchysOfTheSameType) {
+  EnttSpawner own(library.registry(), registry);
+  own.hierarchy([](const EnttFamily&) { return Caption{"family"}; })
+      .component<Health>([](const Health&) { return Caption{"health"}; })
+      .ignore("Target")
+      .ignore("Collider");
+  EXPECT_EQ(registry.get<Caption>(own.spawn(gun).value()).text, "health");
+  EXPECT_EQ(registry.storage<Caption>().size(), 2U);
+}
+
+TEST_F(EnttSpawning, TheRegistryMayBeReplacedBetweenSpawns) {
+  spawner.spawn(gun).value();
+  registry = entt::registry{};
+  EXPECT_EQ(registry.get<Health>(spawner.spawn(gun).value()).current, 50);
+  EXPECT_EQ(registry.storage<EnttFamily>().size(), 2U);
+}
+
+TEST_F(EnttSpawning, SpareRoomForEntitiesIsLeftAsItIs) {
+  const entt::entity other = registry.create();
+  std::array parts{other, other, other};
+  const entt::entity root = spawner.spawn(gun, {.entities = parts}).value();
+  EXPECT_THAT(parts, ElementsAre(root, family(root).first_child, other));
 }
 
 TEST_F(EnttSpawning, AnExceptionUndoesTheWholeSpawn) {

@@ -24,18 +24,4 @@ constexpr Entity from_entt(Handle handle) {
   return std::bit_cast<Entity>(std::uint64_t{static_cast<Bits>(entt::to_integral(handle) + 1)});
 }
 
-/// An entity's place in the hierarchy. A relative that it lacks is `entt::null`. A root has the
-/// spawn's parent, and no siblings.
-template <class Handle>
-struct BasicEnttFamily {
-  Handle entity;
-  Handle parent;
-  Handle first_child;
-  Handle last_child;
-  Handle previous_sibling;
-  Handle next_sibling;
-  std::uint32_t child_count;
-};
-using EnttFamily = BasicEnttFamily<entt::entity>;
-
 }  // namespace prefab

@@ -21,6 +21,8 @@
 #include <prefab/command/spawner.hpp>
 #include <prefab/entt/detail/members.hpp>
 #include <prefab/entt/detail/target.hpp>
+#include <prefab/entt/family.hpp>
+#include <prefab/entt/handles.hpp>
 
 namespace prefab {
 
@@ -28,13 +30,15 @@ namespace prefab {
 /// which was not named is refused, so nothing is dropped in silence.
 ///
 /// The functions that name types throw `Exception` if the schema does not match, and must not be
-/// called during a spawn. Their hooks must not change the registry, unless that is said below. Both
-/// registries, and each dispatcher, must outlive the spawner and stay where they are.
+/// called during a spawn; naming a type again replaces what was said. The spawner owns their hooks,
+/// which must not change the registry unless that is said below. Both registries, and each
+/// dispatcher, must outlive it and stay where they are. One thread may use it at a time.
 template <class EnttRegistry>
 class BasicEnttSpawner {
  public:
   using Handle = typename EnttRegistry::entity_type;
 
+  /// As `SpawnOptions`.
   struct Options {
     Handle parent = entt::null;
     /// An `entity` parameter takes `from_entt(handle)`.
@@ -116,6 +120,8 @@ class BasicEnttSpawner {
   Result<Handle> spawn(Prefab prefab, const Options& options = {}) {
     Entity root;
     std::vector<Entity> entities(options.entities.size());
+    std::transform(options.entities.begin(), options.entities.end(), entities.begin(),
+                   from_entt<Handle>);  // Room that is not needed keeps what it holds.
     const Result<> spawned = run(prefab, {&root, 1}, options.args, options.parent, entities);
     if (!spawned) return spawned.error();
     convert(entities, options.entities);
@@ -168,7 +174,7 @@ class BasicEnttSpawner {
   static const Type& with_role(const Type* type, Role role) {
     if (type->role == role) return *type;
     detail::throw_error(
-        {ErrorCode::invalid_schema,
+        {ErrorCode::invalid_argument,
          type->name + (role == Role::event ? " is not an event" : " is not a component")});
   }
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <prefab/command/spawn_target.hpp>
+#include <prefab/entt/family.hpp>
 #include <prefab/entt/handles.hpp>
 
 // Left to itself, g++ stops inlining short of EnTT's inner functions, which halves their speed.
@@ -23,7 +24,8 @@
 
 namespace prefab::detail {
 
-/// An EnTT registry as a `SpawnTarget`, with a handler for each type that it takes.
+/// An EnTT registry as a `SpawnTarget`, with a handler for each type that it takes. It keeps no
+/// storage between calls, since a game may assign to its registry.
 template <class EnttRegistry>
 class EnttTarget final : public SpawnTarget {
  public:
@@ -38,11 +40,12 @@ class EnttTarget final : public SpawnTarget {
   template <class Make>
   void on_component(const Type& type, Make make) {
     using Component = std::invoke_result_t<Make&, const std::byte*>;
-    auto& storage = registry_.template storage<Component>();
-    handler_of(type) = {.is_set = true, .has_listeners = listeners_of(storage)};
-    handler_of(type).add = [this, &storage,
-                            make = std::move(make)](const ValueBatch& batch) mutable {
-      store_each(storage, batch.entities,
+    handler_of(type) = {};
+    note_sharing(type_key<Component>);
+    handler_of(type) = {
+        .is_set = true, .stores = type_key<Component>, .has_listeners = listeners_of<Component>()};
+    handler_of(type).add = [this, make = std::move(make)](const ValueBatch& batch) mutable {
+      store_each(registry_.template storage<Component>(), batch.entities,
                  [&make, first = batch.first, stride = batch.stride](std::size_t index) {
                    return make(first + index * stride);
                  });
@@ -56,6 +59,7 @@ class EnttTarget final : public SpawnTarget {
   template <class Hook>
   void on_family(Hook hook) {
     using Component = std::invoke_result_t<Hook&, const Family&>;
+    hierarchy_stores_ = 0;
     if constexpr (std::is_void_v<Component>) {
       hierarchy_has_listeners_ = [] { return true; };
       link_ = [this, hook = std::move(hook)](const FamilyBatch& batch) mutable {
@@ -65,10 +69,11 @@ class EnttTarget final : public SpawnTarget {
         }
       };
     } else {
-      auto& storage = registry_.template storage<Component>();
-      hierarchy_has_listeners_ = listeners_of(storage);
-      link_ = [this, &storage, hook = std::move(hook)](const FamilyBatch batch) mutable {
-        store_each(storage, batch.entities,
+      note_sharing(type_key<Component>);
+      hierarchy_stores_ = type_key<Component>;
+      hierarchy_has_listeners_ = listeners_of<Component>();
+      link_ = [this, hook = std::move(hook)](const FamilyBatch batch) mutable {
+        store_each(registry_.template storage<Component>(), batch.entities,
                    [&](std::size_t index) { return hook(family_at(batch, index)); });
       };
     }
@@ -84,8 +89,8 @@ class EnttTarget final : public SpawnTarget {
       return Error{ErrorCode::not_found,
                    "its entities have parents, so the spawner needs a hierarchy()"};
     }
-    is_observed_ = is_observed_ || is_listened_to(registry_.template storage<Handle>()) ||
-                   (link_ && hierarchy_has_listeners_());
+    needs_care_ = needs_care_ || is_listened_to(registry_.template storage<Handle>()) ||
+                  (link_ && hierarchy_has_listeners_());
     for (const Type* type : spawn.types) {
       if (type->detail.id >= handlers_.size() || !handlers_[type->detail.id].is_set) {
         return Error{ErrorCode::not_found,
@@ -93,14 +98,14 @@ class EnttTarget final : public SpawnTarget {
                          (type->role == Role::event ? "event()" : "component()") + " or ignore()"};
       }
       const Handler& handler = handlers_[type->detail.id];
-      is_observed_ = is_observed_ || (handler.has_listeners && handler.has_listeners());
+      needs_care_ = needs_care_ || (handler.has_listeners && handler.has_listeners());
     }
     return {};
   }
 
   PREFAB_INLINE_CALLEES void create(std::span<Entity> entities) override {
     auto& storage = registry_.template storage<Handle>();
-    if (is_observed_) {
+    if (needs_care_) {
       for (Entity& entity : entities) entity = from_entt(storage.generate());
       return;
     }
@@ -129,6 +134,7 @@ class EnttTarget final : public SpawnTarget {
  private:
   struct Handler {
     bool is_set = false;
+    TypeKey stores = 0;
     std::function<bool()> has_listeners{};
     std::function<void(const ValueBatch&)> add{};
     std::function<void(Handle, const std::byte*)> raise{};
@@ -148,9 +154,16 @@ class EnttTarget final : public SpawnTarget {
       return false;
     }
   }
-  template <class Storage>
-  static std::function<bool()> listeners_of(Storage& storage) {
-    return [&storage] { return is_listened_to(storage); };
+  template <class Component>
+  std::function<bool()> listeners_of() {
+    return [this] { return is_listened_to(registry_.template storage<Component>()); };
+  }
+
+  /// Where two things become one component, the second may find the first there.
+  void note_sharing(TypeKey component) {
+    const auto stores_it = [&](const Handler& handler) { return handler.stores == component; };
+    needs_care_ = needs_care_ || hierarchy_stores_ == component ||
+                  std::any_of(handlers_.begin(), handlers_.end(), stores_it);
   }
 
   static Family family_at(const FamilyBatch& batch, std::size_t index) {
@@ -176,21 +189,20 @@ class EnttTarget final : public SpawnTarget {
 
   template <class Storage, class Make>
   void store_each(Storage& storage, std::span<const Entity> entities, Make make) {
-    if (is_observed_) return store_observed(storage, entities, make);
-    store_unobserved(storage, entities, std::move(make));
+    if (needs_care_) return store_with_care(storage, entities, make);
+    store_blindly(storage, entities, std::move(make));
   }
 
   template <class Storage, class Make>
-  PREFAB_INLINE_CALLEES static void store_unobserved(Storage& storage,
-                                                     std::span<const Entity> entities, Make make) {
+  PREFAB_INLINE_CALLEES static void store_blindly(Storage& storage,
+                                                  std::span<const Entity> entities, Make make) {
     for (std::size_t index = 0; index < entities.size(); ++index) {
       store_new(storage, to_entt<Handle>(entities[index]), make(index));
     }
   }
 
-  /// A listener may have destroyed the entity, or given it this component, since it was created.
   template <class Storage, class Make>
-  void store_observed(Storage& storage, std::span<const Entity> entities, Make& make) {
+  void store_with_care(Storage& storage, std::span<const Entity> entities, Make& make) {
     using Component = typename Storage::element_type;
     for (std::size_t index = 0; index < entities.size(); ++index) {
       const Handle entity = to_entt<Handle>(entities[index]);
@@ -206,10 +218,12 @@ class EnttTarget final : public SpawnTarget {
   EnttRegistry& registry_;
   std::vector<Handler> handlers_;  ///< By the type's id.
   std::function<void(const FamilyBatch&)> link_;
+  TypeKey hierarchy_stores_ = 0;
   std::function<bool()> hierarchy_has_listeners_;
   std::vector<Handle> created_;
-  /// The game's code may run in the middle of a spawn. It is never cleared, since spawns can nest.
-  bool is_observed_ = false;
+  /// A new entity may be gone, or have a component already: the game's code runs in the middle of a
+  /// spawn, or two types share a storage. It is never cleared, since spawns can nest.
+  bool needs_care_ = false;
 };
 
 }  // namespace prefab::detail

@@ -19,11 +19,14 @@ if(PREFAB_BUILD_COMPILER)
   install(EXPORT prefab-compiler-targets NAMESPACE prefab:: DESTINATION "${package_folder}")
 endif()
 
-install(DIRECTORY lib/prefab DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}"
-  FILES_MATCHING PATTERN "*.hpp" PATTERN "*.yaml")
+install(CODE "
+  include([[${PROJECT_SOURCE_DIR}/cmake/InstallHeaders.cmake]])
+  prefab_install_headers([[${PROJECT_SOURCE_DIR}/lib]] [[${CMAKE_INSTALL_INCLUDEDIR}]])")
+install(FILES "${prefab_PLAY2D_SCHEMA}" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/prefab/play2d")
 install(DIRECTORY schemas prefabs DESTINATION "${sample_folder}")
-install(DIRECTORY examples/minimal DESTINATION "${CMAKE_INSTALL_DATADIR}/prefab/examples"
-  FILES_MATCHING PATTERN "*.cpp" PATTERN CMakeLists.txt PATTERN build EXCLUDE)
+install(DIRECTORY examples/minimal examples/tutorial
+  DESTINATION "${CMAKE_INSTALL_DATADIR}/prefab/examples"
+  FILES_MATCHING PATTERN "*.cpp" PATTERN "*.yaml" PATTERN CMakeLists.txt PATTERN build EXCLUDE)
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(FILES README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}" OPTIONAL)
 
@@ -33,7 +36,7 @@ file(RELATIVE_PATH headers_from_package
   "${CMAKE_INSTALL_FULL_LIBDIR}/cmake/prefab" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 configure_file(cmake/prefab-config.cmake.in package/prefab-config.cmake @ONLY)
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/package/prefab-config-version.cmake"
-  COMPATIBILITY SameMinorVersion)
+  COMPATIBILITY SameMajorVersion)
 install(FILES
   "${PROJECT_BINARY_DIR}/package/prefab-config.cmake"
   "${PROJECT_BINARY_DIR}/package/prefab-config-version.cmake"

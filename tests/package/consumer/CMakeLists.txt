@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(consumer LANGUAGES CXX)
 
-find_package(prefab 0.1 REQUIRED COMPONENTS compiler play2d)
+find_package(prefab ${OLDEST_VERSION} REQUIRED COMPONENTS compiler play2d)
 
 add_library(types INTERFACE)
 prefab_bake(types SCHEMAS "${prefab_SAMPLE_DIR}/schemas" HEADER my/types.hpp NAMESPACE my::types)

@@ -33,7 +33,16 @@ foreach(folder IN LISTS pages)
 endforeach()
 
 if(UNIX)
-  add_test(NAME manual.snippets
-    COMMAND "${PREFAB_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/snippets_test.py")
-  set_tests_properties(manual.snippets PROPERTIES LABELS manual)
+  foreach(script snippets links)
+    add_test(NAME manual.${script}
+      COMMAND "${PREFAB_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.py")
+    set_tests_properties(manual.${script} PROPERTIES LABELS manual)
+  endforeach()
+endif()
+
+if(UNIX AND PREFAB_INSTALL)
+  add_test(NAME manual.walkthrough COMMAND "${PREFAB_PYTHON}" -B
+    "${CMAKE_CURRENT_SOURCE_DIR}/walkthrough_test.py" "${PROJECT_BINARY_DIR}" "${CMAKE_COMMAND}")
+  set_tests_properties(manual.walkthrough PROPERTIES LABELS manual
+    ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS}")
 endif()

@@ -11,6 +11,7 @@ class Block(NamedTuple):
     line: int
     language: str
     text: str
+    before: str  # The page up to the block.
 
 
 def pages():
@@ -20,4 +21,5 @@ def pages():
 def blocks_of(page):
     text = (ROOT / page).read_text("utf-8")
     for found in re.finditer(r"^ *```(\w*)\n(.*?)^ *```$", text, re.DOTALL | re.MULTILINE):
-        yield Block(page, text.count("\n", 0, found.start()) + 1, found[1], found[2])
+        before = text[:found.start()]
+        yield Block(page, before.count("\n") + 1, found[1], found[2], before)

@@ -94,7 +94,7 @@ class Manual(unittest.TestCase):
                   and (page, block.language) not in READ_FROM_THE_PAGE]
         self.assertEqual({block.language for block in blocks}, set(HOLDERS))
         loose = [f"{page}:{line}: this block is in none of {', '.join(HOLDERS[language])}"
-                 for page, line, language, text in blocks
+                 for page, line, language, text, _ in blocks
                  if not any(holds(source, text, language) for source in sources[language])]
         if loose:
             self.fail("\n" + "\n".join(loose))

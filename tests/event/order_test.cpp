@@ -60,6 +60,7 @@ TEST_F(EventOrder, ByDefaultTheSourceMustStillBeAlive) {
   events.raise(Note{2}, victim);
   events.raise(Note{3});
   EXPECT_THAT(run(), ElementsAre("1", "3"));
+  EXPECT_EQ(events.skipped(), 1U);
 }
 
 TEST_F(EventOrder, APreconditionTakesThePlaceOfThatCheck) {

@@ -27,6 +27,17 @@ TEST_F(Subscribing, ASourceFilterTakesThatHandleAlone) {
   EXPECT_THAT(run(), ElementsAre("nobody"));
 }
 
+TEST_F(Subscribing, ASubscriberMayTakeTheSourceAsARuleDoes) {
+  const Entity boss = world.create();
+  std::vector<Entity> sources;
+  const auto note = [&](const Ping&, Entity source) { sources.push_back(source); };
+  events.subscribe<Ping>(note);
+  events.subscribe(Filter<Ping>{}.from(boss), note);
+  events.raise(Ping{}, boss);
+  run();
+  EXPECT_THAT(sources, ElementsAre(boss, boss));
+}
+
 TEST_F(Subscribing, AnExampleMatchesOnTheChosenFieldsAlone) {
   const Entity boss = world.create();
   const Hit example{.damage = 5, .kind = 2};

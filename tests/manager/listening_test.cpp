@@ -25,6 +25,7 @@ TEST_F(Listen, OnlyWhatIsPublishedAndLeftUnhandledIsForwardedAsItsChangeLeftIt) 
   controller.start().value();
   step();
   EXPECT_THAT(notes, ElementsAre(30));
+  EXPECT_EQ(model.report().skipped_events, 1U);
 }
 
 TEST_F(Listen, MailIsNotForwardedSoTwoMayListenToEachOther) {

@@ -5,6 +5,8 @@
 #include <prefab/bundle/library.hpp>
 #include <prefab/schedule/schedule.hpp>
 
+#include "game_components.hpp"
+
 namespace manual::systems {
 
 struct Key {
@@ -16,11 +18,40 @@ void menu(prefab::Input<Key> keys) {
   keys.consume([](const Key& key) { return key.code == escape; });
 }
 
+struct Dropped {};
+struct Sunk {};
+
+void die(prefab::Entity ship, const game::Health& health, const game::Loot& loot,
+         prefab::Recorder& commands, prefab::EventOutput<Dropped, Sunk> events) {
+  if (health.current > 0) return;
+  for (const game::Drop& drop : loot.drops) {
+    const prefab::Entity item = commands.call(drop.item)[0];
+    commands.on(item).add(game::Flammable{});
+  }
+  events.raise(Dropped{}, ship);  // skipped: its source will be dead
+  events.raise(Sunk{});           // delivered
+  commands.on(ship).destroy();
+}
+
 struct SystemsPage : testing::Test {
-  prefab::Library library{prefab::Schema{}};
+  prefab::Library library{game::schema()};
   prefab::World world{library};
   prefab::Schedule schedule{world, {.threads = 1}};
 };
+
+TEST_F(SystemsPage, AShipThatDiesLeavesItsLootAndOnlyTheEventWithNoSource) {
+  library.load(GAME_BUNDLE).value();
+  const prefab::Entity ship = world.spawn(library.find("Frigate").value()).value();
+  world.get<game::Health>(ship).current = 0;
+  int sunk = 0;
+  world.events().subscribe<Dropped>([](const Dropped&) { ADD_FAILURE(); });
+  world.events().subscribe<Sunk>([&](const Sunk&) { ++sunk; });
+  schedule.add("die", die).run(0).value();
+  EXPECT_EQ(world.size(), 1U);
+  EXPECT_EQ((world.query<game::Sprite, game::Flammable>().count()), 1U);
+  EXPECT_EQ(sunk, 1);
+  EXPECT_EQ(schedule.report().skipped_events, 1U);
+}
 
 TEST_F(SystemsPage, TheMenuHidesItsKeyFromLaterSystems) {
   std::vector<int> seen;

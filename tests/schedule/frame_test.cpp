@@ -1,3 +1,4 @@
+#include <functional>
 #include <stdexcept>
 
 #include "schedule/fixture.hpp"
@@ -122,6 +123,32 @@ TEST_F(Frames, ASubscriberMayAddASystem) {
   run();
   run();
   EXPECT_THAT(log, ElementsAre("new"));
+}
+
+TEST_F(Frames, ChangingACapturedWorldFromASystemIsABug) {
+  const Entity entity = world.create();
+  const auto running = [&](const std::function<void()>& deed) {
+    schedule.add("sly", deed).run(0).value();
+  };
+  EXPECT_DEATH(running([&] { world.destroy(entity); }),
+               "structure changed while the system 'sly' ran; a system takes Recorder&");
+  EXPECT_DEATH(running([&] { world.events().raise(Ping{}); }), "'sly' ran.*EventOutput");
+  EXPECT_DEATH(running([&] { world.events().raise_next_frame(Ping{}); }), "EventOutput");
+}
+
+TEST_F(Frames, AnEventWhoseSourceASystemDestroyedIsCountedForThatFrame) {
+  world.create(Position{});
+  schedule.add("escape",
+               [](Entity self, With<Position>, Recorder& commands, EventOutput<Hit> events) {
+                 events.raise(Hit{1}, self);
+                 events.raise(Hit{2});
+                 commands.on(self).destroy();
+               });
+  run();
+  EXPECT_THAT(hits, ElementsAre(2));
+  EXPECT_EQ(schedule.report().skipped_events, 1U);
+  run();
+  EXPECT_EQ(schedule.report().skipped_events, 0U);
 }
 
 TEST_F(Frames, ARelativeSourceForAnEventOutputIsABug) {

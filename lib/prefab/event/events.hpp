@@ -46,10 +46,10 @@ class Events {
     dispatcher_.next_frame.push(event, source);
   }
 
-  /// Calls `subscriber(event)` or `subscriber(event, Delivery&)` for each event of this type. It
-  /// may change the world, raise events, subscribe and unsubscribe. One that is added while an
-  /// event is being published first hears the event after it. Throws `Exception` for an `Added`
-  /// or a `Removed` of a type that is no component.
+  /// Calls `subscriber(event)`, `subscriber(event, Entity source)` or `subscriber(event,
+  /// Delivery&)` for each event of this type. It may change the world, raise events, subscribe and
+  /// unsubscribe. One that is added while an event is being published first hears the event after
+  /// it. Throws `Exception` for an `Added` or a `Removed` of a type that is no component.
   template <class Event, class Subscriber>
   Subscription subscribe(Subscriber subscriber) {
     return add_subscriber<Event>(std::nullopt, std::move(subscriber));
@@ -95,6 +95,10 @@ class Events {
     }
   }
 
+  /// How many events have failed their precondition since the world was made. Those of a type that
+  /// has never had a rule or a subscriber are not checked.
+  std::size_t skipped() const { return dispatcher_.skipped; }
+
   /// How many events the events of one frame may raise, directly or not. The default is a million.
   void set_cascade_limit(std::size_t limit) { dispatcher_.cascade_limit = limit; }
 
@@ -115,9 +119,12 @@ class Events {
   static void deliver(Subscriber& subscriber, const Event& event, Delivery& delivery) {
     if constexpr (std::is_invocable_v<Subscriber&, const Event&, Delivery&>) {
       subscriber(event, delivery);
+    } else if constexpr (std::is_invocable_v<Subscriber&, const Event&, const Entity&>) {
+      subscriber(event, delivery.source);
     } else {
       static_assert(std::is_invocable_v<Subscriber&, const Event&>,
-                    "a subscriber takes (const Event&) or (const Event&, prefab::Delivery&)");
+                    "a subscriber takes (const Event&), (const Event&, prefab::Entity source) or "
+                    "(const Event&, prefab::Delivery&)");
       subscriber(event);
     }
   }

@@ -38,9 +38,8 @@ class Controller : public Manager {
   /// Before `start`. The manager lives as long as the controller.
   Manager& add_manager(std::string_view name, const ManagerOptions& options = {});
 
-  /// Before `start`, which makes `object` a singleton of every manager's world, as
-  /// `World::share_singleton` does. Nobody may change it while they run; `start` fails if a system
-  /// asks to.
+  /// Before `start`: from then on, `object` is a singleton of every manager's world. Nobody may
+  /// change it while they run; `start` fails if a system asks to.
   template <class T>
   void share_singleton(std::shared_ptr<T> object) {
     share(detail::type_name<T>(),

@@ -60,6 +60,8 @@ struct ManagerReport {
   /// As in `ReplayReport`, over all its frames and all the buffers that were mailed to it.
   std::size_t skipped_commands = 0;
   std::size_t cycles = 0;
+  /// As `Events::skipped`.
+  std::size_t skipped_events = 0;
 };
 
 /// While its controller runs, only the manager's own thread may call its members, but for
@@ -94,8 +96,8 @@ class Manager {
   Manager& spawn_with(std::function<Result<Entity>(Prefab)> spawn);
 
   /// Whenever an entity of `from` gains a `Component`, spawns `prefab` here as its mirror. That is
-  /// destroyed when the original is, or loses the component. A spawn that fails, fails the manager.
-  /// Throws `Exception` if the type is no component.
+  /// destroyed when the original is, or loses the component. If the spawn fails, so does the
+  /// manager. Throws `Exception` if the type is no component.
   template <class Component>
   MirrorRule mirror(const Manager& from, std::string_view prefab) {
     return mirror(from,
@@ -147,7 +149,7 @@ class Manager {
 
   // Sending. A message is an event, which the receiver publishes with no source, or a sealed
   // buffer, which it replays. Neither call ever blocks. An event is copied and a buffer is shared;
-  // the real entities in a buffer are the receiver's, and it reads what that borrows.
+  // a buffer's real entities are the receiver's, and what it borrows is read on that one's thread.
 
   /// Puts the message in the mailbox now, or leaves it with you.
   template <class Event>

@@ -76,6 +76,7 @@ struct Schedule::State {
     is_running = true;
     const detail::OnFailure end([this] { is_running = false; });
     for (detail::Task& task : tasks) task.prepare(frame);
+    frame.at_start = detail::WorldStamp::of(frame.world);
     walker->walk();
     for (auto& [key, queue] : frame.inputs) queue.clear();
     for (const std::size_t system : graph.order) replay_commands(system);
@@ -139,7 +140,8 @@ Schedule& Schedule::add(std::string_view name, const detail::SystemRecipe& recip
                             resolve_accesses(state.frame.world.registry(), recipe.accesses),
                             recipe.is_per_entity, rows == nullptr ? 0 : *rows};
     if (Result<> sound = check_declaration(declaration, rows != nullptr); !sound) return sound;
-    state.tasks.emplace_back(recipe.make(state.frame, callable), declaration.chunk_rows);
+    state.tasks.emplace_back(declaration.name, recipe.make(state.frame, callable),
+                             declaration.chunk_rows);
     const detail::OnFailure undo([&] { state.tasks.pop_back(); });
     state.declarations.push_back(std::move(declaration));
     return {};
@@ -170,10 +172,12 @@ Result<> Schedule::run(float delta_seconds) {
   state.report = {};
   if (Result<> built = build(); !built) return built;
   state.frame.delta_seconds = delta_seconds;
+  const std::size_t skipped_before = state.frame.world.events().skipped();
   const Result<> events = detail::guarded([&] {
     state.run_systems();
     return state.frame.world.run_events();
   });
+  state.report.skipped_events = state.frame.world.events().skipped() - skipped_before;
   if (!events) state.report.failures.push_back({{}, events.error()});
   if (!state.report.failures.empty()) return summarize(state.report);
   return {};

@@ -46,6 +46,8 @@ struct FrameReport {
   /// As in `ReplayReport`, over all the systems' recorders.
   std::size_t skipped_commands = 0;
   std::size_t cycles = 0;
+  /// Events that failed their precondition, as one does whose source has died.
+  std::size_t skipped_events = 0;
 };
 
 /// One thread at a time may use a schedule, and no system may; a subscriber may do all but `run`.

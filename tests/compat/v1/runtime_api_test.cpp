@@ -125,9 +125,10 @@ TEST_F(RuntimeV1, EventsAreCheckedChangedAndPublishedInOrder) {
   EXPECT_FALSE(events.unsubscribe(prefab::Subscription{}));
   world.run_events().value();
   EXPECT_THAT(heard, ElementsAre(4, 6));
+  EXPECT_EQ(events.skipped(), 1U);
 
   events.set_cascade_limit(5);
-  events.subscribe<Key>([&](const Key& key) { events.raise(key); });
+  events.subscribe<Key>([&](const Key& key, Entity source) { events.raise(key, source); });
   events.raise(Key{});
   EXPECT_EQ(world.run_events().error().code, ErrorCode::limit);
 }
@@ -255,7 +256,7 @@ TEST_F(RuntimeV1, AFrameOnTheGamesJobsReportsWhatWentWrong) {
   const prefab::FrameFailure& failure = report.failures.at(0);
   EXPECT_TRUE(failure.system == "broken" && failure.error.message == "no");
   EXPECT_THAT(report.skipped_systems, ElementsAre("waits"));
-  EXPECT_TRUE(report.skipped_commands == 1 && report.cycles == 1);
+  EXPECT_TRUE(report.skipped_commands == 1 && report.cycles == 1 && report.skipped_events == 0);
   EXPECT_GT(jobs.done, 0U);
 }
 
@@ -349,7 +350,7 @@ TEST_F(RuntimeV1, AManagerOnItsOwnThreadGetsAllItsMailAndThenShutdown) {
   EXPECT_EQ(model.world().size(), 2U);
   const prefab::ManagerReport report = model.report();
   EXPECT_TRUE(report.frames == 1 && report.undelivered == 1);
-  EXPECT_EQ(report.skipped_commands + report.cycles, 0U);
+  EXPECT_EQ(report.skipped_commands + report.cycles + report.skipped_events, 0U);
 }
 
 TEST_F(RuntimeV1, AnEditReachesTrackedInstances) {

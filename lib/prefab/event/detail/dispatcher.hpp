@@ -20,6 +20,7 @@ class Dispatcher {
   EventQueue this_frame;
   EventQueue next_frame;
   std::size_t cascade_limit = 1'000'000;
+  std::size_t skipped = 0;
 
   bool is_running() const { return running_; }
 
@@ -75,6 +76,7 @@ class Dispatcher {
       if (event.is_checked() &&
           !(channel->precondition ? channel->precondition(payload, event.source)
                                   : is_alive(event.source) || !event.source)) {
+        ++skipped;
         continue;
       }
       change_and_publish(*channel, payload, event.source);

@@ -138,8 +138,9 @@ void Node::expect_set_up() const {
   expect(crew.is_setting_up(), "managers are set up before their controller starts");
 }
 
-ManagerReport Node::report() const {
+ManagerReport Node::report() {
   ManagerReport report = report_;
+  report.skipped_events = world.events().skipped();
   report.undelivered += mailbox.undelivered();
   for (const auto& [to, outbox] : outboxes_) report.waiting += outbox.waiting.size();
   return report;

@@ -69,7 +69,7 @@ class Node {
   void finish();
 
   void expect_set_up() const;
-  ManagerReport report() const;
+  ManagerReport report();
   RemoteEntity sender() const { return sender_; }
   Entity mirror_of(RemoteEntity original) const;
 

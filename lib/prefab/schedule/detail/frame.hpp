@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <tuple>
@@ -47,11 +48,24 @@ class InputQueue {
   std::vector<bool> handled_;
 };
 
+/// What no system may change. Comparing two of these costs the world's own functions nothing.
+struct WorldStamp {
+  std::uint64_t structure = 0;
+  std::size_t queued_bytes = 0;
+
+  static WorldStamp of(World& world) {
+    const Dispatcher& events = dispatcher_of(world.events());
+    return {structure_of(world).version,
+            events.this_frame.byte_size() + events.next_frame.byte_size()};
+  }
+};
+
 /// What all systems of a schedule draw their arguments from.
 struct Frame {
   World& world;
   std::map<TypeKey, InputQueue> inputs;
   float delta_seconds = 0;
+  WorldStamp at_start{};
 };
 
 /// All that one chunk of one system produces. It has its cache lines to itself.

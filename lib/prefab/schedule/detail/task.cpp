@@ -1,8 +1,9 @@
 #include <prefab/schedule/detail/task.hpp>
 
-#include <algorithm>
+#include <fmt/core.h>
 
 #include <prefab/schedule/detail/guarded.hpp>
+#include <prefab/schema/detail/text.hpp>
 
 namespace prefab::detail {
 
@@ -33,6 +34,22 @@ void Task::run(Frame& frame, std::size_t chunk) {
   ChunkOutput& output = outputs_[chunk];
   const Result<> ran = guarded([&] { return system_->run(frame, first, last, output); });
   if (!ran) output.error = ran.error();
+  expect_world_unchanged(frame);
+}
+
+// A lambda can capture the world, and its parameters then no longer say all that it touches.
+void Task::expect_world_unchanged(Frame& frame) const {
+  const auto blame = [this](const char* deed, const char* cure) {
+    panic(fmt::format("{} while the system {} ran; a system takes {} for that", deed, quote(name_),
+                      cure)
+              .c_str());
+  };
+  const WorldStamp now = WorldStamp::of(frame.world);
+  if (now.structure != frame.at_start.structure)
+    blame("the world's structure changed", "Recorder&");
+  if (now.queued_bytes != frame.at_start.queued_bytes) {
+    blame("an event was raised on the world", "EventOutput<...>");
+  }
 }
 
 void Task::skip() {

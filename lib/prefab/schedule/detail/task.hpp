@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include <prefab/schedule/detail/system.hpp>
@@ -15,8 +16,8 @@ namespace prefab::detail {
 class Task {
  public:
   /// With `chunk_rows` 0 all rows are one chunk.
-  Task(std::unique_ptr<System> system, std::size_t chunk_rows)
-      : system_(std::move(system)), chunk_rows_(chunk_rows) {}
+  Task(std::string name, std::unique_ptr<System> system, std::size_t chunk_rows)
+      : name_(std::move(name)), system_(std::move(system)), chunk_rows_(chunk_rows) {}
 
   /// Drops what the last frame left over, and counts this one's chunks.
   void prepare(Frame& frame);
@@ -33,6 +34,9 @@ class Task {
   std::span<ChunkOutput> outputs();
 
  private:
+  void expect_world_unchanged(Frame& frame) const;
+
+  std::string name_;
   std::unique_ptr<System> system_;
   std::size_t chunk_rows_;
   std::size_t rows_ = 0;

@@ -36,7 +36,8 @@ class QueryCore {
 
   void expect_unchanged(std::uint64_t version) const {
     expect(structure_->version == version,
-           "the world's structure changed inside a query; record the change, and apply it after");
+           "the world's structure changed inside a query or a system; record the change with a "
+           "Recorder, to be applied after");
   }
   [[noreturn]] void throw_gapped() const;
 

@@ -116,11 +116,13 @@ TEST(Edits, APathThatOnlyCombiningBasesBreaksIsFoundInAnAbstractPrefab) {
   Other: {abstract: true, components: {Health: }}
   Drops: {abstract: true, extends: A, remove: {children: [x]}} # error: 'Both', removed
   Both: {abstract: true, )";
-  for (const std::string list :
+  for (const char* list :
        {"[Aims, Drops]", "[Drops, Aims]", "[Drops, Calls, Other]", "[Other, Calls, Drops]"}) {
-    for (const std::string& body : {"extends: " + list, "children: {c: {extends: " + list + "}}"}) {
-      EXPECT_TRUE(reports_as_marked(std::string(bases).append(body).append("}"))) << body;
-    }
+    const std::string extends = std::string("extends: ") + list;
+    EXPECT_TRUE(reports_as_marked(std::string(bases).append(extends).append("}"))) << list;
+    EXPECT_TRUE(reports_as_marked(
+        std::string(bases).append("children: {c: {").append(extends).append("}}}")))
+        << list;
   }
 }
 

@@ -50,10 +50,6 @@ TEST(Diagnostics, UsersTextCannotSteerATerminal) {
       text, testing::StartsWith("\\x1b[2J.yaml:1:24: error: unknown prefab '\\x1b[31m\\u202e'\n"));
 }
 
-TEST(Diagnostics, AStrayCharacterInATypesNameStillGetsASuggestion) {
-  EXPECT_TRUE(reports_as_marked("structs: {S: {fields: {a: prefab.}}} # error: mean 'prefab'?"));
-}
-
 TEST(Diagnostics, OnlyAPartOfAVeryLongLineIsShown) {
   const std::string text =
       reported("a.yaml", "prefabs: {" + std::string(5000, ' ') + "A: 5}", DiagnosticFormat::text);

@@ -46,6 +46,8 @@ TEST_F(Program, WrongUsageExitsWith2AndSaysWhatToType) {
   EXPECT_TRUE(exits_with(run({"check", "--diagnostics", "jsn"}), 2, "'json'"));
   EXPECT_TRUE(exits_with(run({"generate", "-o", "a", "--namespace", "class"}), 2, "namespace"));
   EXPECT_TRUE(exits_with(run({"dump", "a", "--set", "x"}), 2, "NAME=VALUE"));
+  EXPECT_TRUE(exits_with(run({"dump", "prefabs/lamp.yaml"}), 2, "prefabc compile"));
+  EXPECT_TRUE(exits_with(run({"inspect", "prefabs"}), 2, "prefabc compile"));
 }
 
 TEST_F(Program, BadInputExitsWith1AndUnreadableInputWith2) {

@@ -1,5 +1,6 @@
 #include "bundle_options.hpp"
 
+#include <prefab/compiler/detail/search.hpp>
 #include <prefab/core/detail/files.hpp>
 
 #include "project_options.hpp"
@@ -13,8 +14,14 @@ void BundleOptions::add_to(Usage& usage) {
 }
 
 prefab::review::detail::StandaloneBundle BundleOptions::open() const {
-  return prefab::review::detail::StandaloneBundle::open(prefab::detail::from_utf8(path), limits)
-      .value();
+  const std::filesystem::path file = prefab::detail::from_utf8(path);
+  if (std::error_code absent;
+      is_directory(file, absent) || prefab::compiler::detail::is_source_file(file)) {
+    throw prefab::Exception(
+        {prefab::ErrorCode::io,
+         "'" + path + "' is not a bundle; bake one first, with 'prefabc compile -o FILE'"});
+  }
+  return prefab::review::detail::StandaloneBundle::open(file, limits).value();
 }
 
 }  // namespace prefabc

@@ -12,6 +12,11 @@ namespace {
 constexpr std::size_t longest_compared = 100;
 constexpr std::size_t most_listed = 12;
 
+/// How far a name can be mistyped and still be recognized.
+std::size_t most_edits(std::string_view name) {
+  return std::min<std::size_t>((name.size() + 2) / 3, 4);
+}
+
 /// Insertions, deletions, replacements and swaps of neighbours.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::array<std::array<std::size_t, longest_compared + 1>, 3> rows;
@@ -34,7 +39,7 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 }  // namespace
 
 Suggestion::Suggestion(std::string_view typed)
-    : typed_(lower_case(typed)), distance_(std::min<std::size_t>((typed.size() + 2) / 3, 4)) {
+    : typed_(lower_case(typed)), distance_(most_edits(typed)) {
   // Every one-letter name is one edit from every other.
   if (typed.size() == 1) distance_ = 0;
 }
@@ -53,6 +58,7 @@ Suggestion& Suggestion::offer(std::string_view name) {
   const auto [shorter, longer] = std::minmax({name.size(), typed_.size()});
   if (longer > longest_compared || longer - shorter > distance_) return *this;
   const std::size_t distance = edit_distance(typed_, lower_case(name));
+  if (distance > most_edits(name)) return *this;
   if (distance < distance_ || (distance == distance_ && (closest_.empty() || name < closest_))) {
     closest_ = name;
     distance_ = distance;

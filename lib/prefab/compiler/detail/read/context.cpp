@@ -4,22 +4,12 @@
 
 #include <algorithm>
 
+#include <prefab/compiler/detail/read/hints.hpp>
 #include <prefab/compiler/detail/text.hpp>
 #include <prefab/core/detail/files.hpp>
 
 namespace prefab::compiler::detail {
 namespace {
-
-/// Between brackets, a slip of punctuation turns into a key that has no value.
-std::string punctuation_help(std::string_view key, std::string_view before) {
-  const std::size_t colon = key.find(':');
-  if (colon != key.npos && is_identifier(key.substr(0, colon)))
-    return "put a space after the colon";
-  if (!key.empty() && is_digit(key.front()) && before.ends_with(',')) {
-    return "a comma ends a value here: write decimals with a point, and a vector as [1, 2]";
-  }
-  return {};
-}
 
 bool seems_meant_as_key(const Node& scalar, std::string_view source) {
   const std::size_t before = source.substr(0, scalar.where.offset).find_last_not_of(' ');
@@ -66,24 +56,30 @@ void Context::mismatch(const Node& node, std::string_view wanted, std::string he
       .help(std::move(help));
 }
 
-std::span<const Entry> Context::section(const Node* node, std::string_view what) {
+std::span<const Entry> Context::section(const Node* node, std::string_view what, std::string help) {
   if (node == nullptr) return {};
   const bool is_empty = node->is_nothing() || (node->is(NodeKind::list) && node->size == 0);
   if (!node->is(NodeKind::map) && !is_empty) {
-    mismatch(*node, fmt::format("a map for {}", what),
-             node->is(NodeKind::list) ? "write each entry as 'name: ...', with no dash" : "");
+    if (help.empty() && node->is(NodeKind::list))
+      help = "write each entry as 'name: ...', with no dash";
+    mismatch(*node, fmt::format("a map for {}", what), std::move(help));
   }
   return node->entries();
 }
 
 bool Context::check_keys(const Node& node, std::initializer_list<std::string_view> keys,
-                         std::string_view what) {
+                         std::string_view what, std::string help) {
   bool known = node.is(NodeKind::map) || node.is_nothing();
-  for (const Entry& entry : section(&node, what)) {
+  for (const Entry& entry : section(&node, what, std::move(help))) {
     if (std::find(keys.begin(), keys.end(), entry.key.text()) != keys.end()) continue;
     known = false;
-    unknown(name_of(entry.key), fmt::format("unknown key {} in {}", quote(entry.key.text()), what),
-            [&](Suggestion& suggestion) { suggestion.offer_all(keys); });
+    Problem& problem = unknown(name_of(entry.key),
+                               fmt::format("unknown key {} in {}", quote(entry.key.text()), what),
+                               [&](Suggestion& suggestion) { suggestion.offer_all(keys); });
+    // What is no identifier is a slip of punctuation, which has its help already.
+    if (!is_identifier(entry.key.text())) continue;
+    if (std::string hint = key_hint(entry.key.text(), keys, project.schema); !hint.empty())
+      problem.help(std::move(hint));
   }
   return known;
 }
@@ -118,7 +114,7 @@ void Context::describe(Definition& definition, const Node& body) {
 
 Problem& Context::unknown(const Name& name, std::string message,
                           const std::function<void(Suggestion&)>& offer) {
-  std::string help = punctuation_help(
+  std::string help = punctuation_hint(
       name.text, std::string_view(project.source_of(name.where).text).substr(0, name.where.offset));
   if (reporter.wants_suggestions()) {
     Suggestion suggestion(name.text);
@@ -179,13 +175,16 @@ const TypeModel* Context::find_type(const Name& name, Role role) {
   const TypeModel* found = project.schema.find(name.text);
   if (found == nullptr) {
     if (may_be_lost(name.text)) return nullptr;
-    unknown(name, fmt::format("unknown {} {}", noun, quote(name.text)),
-            [&](Suggestion& suggestion) {
-              for (const auto& [key, type] : project.schema.by_name) {
-                if (type->role == role && key == type->name && is_identifier(key))
-                  suggestion.offer(key);
-              }
-            });
+    Problem& problem = unknown(
+        name, fmt::format("unknown {} {}", noun, quote(name.text)), [&](Suggestion& suggestion) {
+          for (const auto& [key, type] : project.schema.by_name) {
+            if (type->role == role && key == type->name && is_identifier(key))
+              suggestion.offer(key);
+          }
+        });
+    if (project.schema.definitions.empty() && role != Role::value) {
+      problem.help("no file that was read defines a type: pass the schemas too");
+    }
     return nullptr;
   }
   if (found->role == role) {

@@ -34,11 +34,12 @@ class Context {
 
   /// Reports that `node` is not what was `wanted`, unless it was reported before.
   void mismatch(const Node& node, std::string_view wanted, std::string help = {});
-  /// The entries of a map, which may be left empty. `what` names it, as in "'children'".
-  std::span<const Entry> section(const Node* node, std::string_view what);
+  /// The entries of a map, which may be left empty. `what` names it, as in "'children'", and
+  /// `help` is for whoever wrote no map there.
+  std::span<const Entry> section(const Node* node, std::string_view what, std::string help = {});
   /// Whether `node` is such a map, with no keys but these.
   bool check_keys(const Node& node, std::initializer_list<std::string_view> keys,
-                  std::string_view what);
+                  std::string_view what, std::string help = {});
   /// The names in a list, which may be left empty, or one name.
   std::vector<Name> names(const Node* node, std::string_view wanted);
   bool check_identifier(const Name& name, std::string_view what);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include <prefab/compiler/detail/read/hints.hpp>
 #include <prefab/compiler/detail/read/scalars.hpp>
 #include <prefab/compiler/detail/read/values.hpp>
 #include <prefab/compiler/detail/text.hpp>
@@ -84,8 +85,10 @@ ValueReader::Outcome ValueReader::read_number(const Write& write) {
                                                       : fmt::format("a number ({})", type.name));
   }
   Scalar scalar = parse_scalar(write.node.text(), type.kind, type.name);
-  if (!scalar.error.empty())
-    return fail(write.node.where, std::move(scalar.error), std::move(scalar.help));
+  if (!scalar.error.empty()) {
+    const std::string hint = parameter_hint(write.node.text(), write.site.root);
+    return fail(write.node.where, std::move(scalar.error), hint.empty() ? scalar.help : hint);
+  }
   Value value = blank(write);
   value.bits = scalar.bits;
   return value;

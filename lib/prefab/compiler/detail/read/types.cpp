@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 #include <bit>
 
+#include <prefab/compiler/detail/read/hints.hpp>
 #include <prefab/compiler/detail/read/scalars.hpp>
 #include <prefab/compiler/detail/read/shapes.hpp>
 #include <prefab/compiler/detail/text.hpp>
@@ -46,18 +46,6 @@ constexpr std::array<BuiltIn, 20> built_ins{{
     {"asset", Kind::asset, 8, 8},
     {"prefab", Kind::prefab, 8, 8},
     {"entity", Kind::entity, 8, 4},
-}};
-
-constexpr std::array<std::pair<std::string_view, std::string_view>, 9> foreign_type_names{{
-    {"int", "i32"},
-    {"integer", "i32"},
-    {"uint", "u32"},
-    {"long", "i64"},
-    {"byte", "u8"},
-    {"float", "f32"},
-    {"double", "f64"},
-    {"boolean", "bool"},
-    {"str", "string"},
 }};
 
 }  // namespace
@@ -142,32 +130,31 @@ std::optional<Number> TypeReader::read_bound(const Node* node) {
   return std::nullopt;
 }
 
+const TypeModel* TypeReader::named_type(std::string_view name, Location where) {
+  const bool is_known = context_.project.schema.find(name) != nullptr;
+  if (std::string hint = is_known ? "" : type_hint(name); !hint.empty()) {
+    context_.reporter
+        .error(where,
+               is_identifier(name) ? "unknown type " + quote(name) : quote(name) + " is not a type")
+        .help(std::move(hint));
+    return invalid_;
+  }
+  const TypeModel* named = context_.find_type({name, where}, Role::value);
+  return named == nullptr ? invalid_ : named;
+}
+
 const TypeModel* TypeReader::read_expression(std::string_view text, Location where, Counts& counts,
                                              std::size_t depth) {
   text = trim(text);
   const std::size_t open = text.find('<');
   const std::string_view head = trim(text.substr(0, open));
-  const bool is_container = head == "list" || head == "array" || head == "map";
-  // One word is a name, even if a stray character spoils it.
-  if (!is_container && !text.empty() && text.find_first_of(" ,<>[]") == text.npos) {
-    const auto* foreign = std::find_if(foreign_type_names.begin(), foreign_type_names.end(),
-                                       [&](const auto& names) { return names.first == text; });
-    if (foreign != foreign_type_names.end() && context_.project.schema.find(text) == nullptr) {
-      context_.reporter.error(where, "unknown type " + quote(text))
-          .help(fmt::format("did you mean '{}'?", foreign->second));
-      return invalid_;
-    }
-    const TypeModel* named = context_.find_type({text, where}, Role::value);
-    return named == nullptr ? invalid_ : named;
-  }
+  if (head != "list" && head != "array" && head != "map") return named_type(text, where);
   if (depth >= max_type_depth) {
     report_deep_types(context_.reporter, where);
     return invalid_;
   }
-  if (!is_container || open == text.npos || !text.ends_with('>') || text.find(',') != text.npos) {
-    context_.reporter.error(where, quote(text) + " is not a type")
-        .help(
-            "containers are list<T>, array<T> and map<T>; 'capacity' and 'size' are separate keys");
+  if (open == text.npos || !text.ends_with('>') || text.find(',') != text.npos) {
+    context_.reporter.error(where, quote(text) + " is not a type").help(type_hint(text));
     return invalid_;
   }
   const Node* count = head == "map"

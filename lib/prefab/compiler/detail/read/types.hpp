@@ -25,6 +25,7 @@ class TypeReader {
   };
 
   TypeModel& add_type(std::string_view name, Kind kind);
+  const TypeModel* named_type(std::string_view name, Location where);
   const TypeModel* read_expression(std::string_view text, Location where, Counts& counts,
                                    std::size_t depth);
   const TypeModel* container(Kind kind, const TypeModel& item, const Node* count, Location where);

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numbers>
 
+#include <prefab/compiler/detail/read/hints.hpp>
 #include <prefab/compiler/detail/read/values.hpp>
 #include <prefab/compiler/detail/text.hpp>
 
@@ -40,6 +41,9 @@ ValueReader::Outcome ValueReader::read_vector(const Write& write) {
   if (node.is(NodeKind::list)) return read_lanes(write, node.items());
   if (kind == Kind::color && node.text().starts_with('#')) return read_hex_color(write);
   if (node.text().find(',') == std::string_view::npos) {
+    if (std::string hint = parameter_hint(node.text(), write.site.root); !hint.empty()) {
+      return mismatch(write, fmt::format("a {}", write.type().name), std::move(hint));
+    }
     if (kind == Kind::color)
       return mismatch(write, "a color", "write \"#ff8000\", or 3 or 4 numbers");
     return mismatch(

@@ -42,7 +42,12 @@ Site EntityEditor::site(const Target& target) const {
 
 void EntityEditor::check_keys(ResolvedEntity& entity, const Node& body,
                               std::initializer_list<std::string_view> keys, std::string_view what) {
-  if (context_.check_keys(body, keys, what)) return;
+  const bool names_a_base = body.is(NodeKind::scalar) &&
+                            context_.project.find_prefab(body.text()) != nullptr &&
+                            std::find(keys.begin(), keys.end(), "extends") != keys.end();
+  const std::string help =
+      names_a_base ? fmt::format("to start from a prefab, write {{extends: {}}}", body.text()) : "";
+  if (context_.check_keys(body, keys, what, help)) return;
   if (!body.is(NodeKind::map)) entity.unsure = unsure_of_all;
   for (const Entry& entry : body.entries()) {
     if (std::find(keys.begin(), keys.end(), entry.key.text()) != keys.end()) continue;
@@ -67,7 +72,8 @@ void EntityEditor::edit(const Target& target, const Node& body) {
   set_arguments(target, body.find("with"));
   if (const Node* remove = body.find("remove")) {
     target.entity.instance_of = nullptr;
-    context_.check_keys(*remove, {"components", "events", "children"}, "'remove'");
+    context_.check_keys(*remove, {"components", "events", "children"}, "'remove'",
+                        "write {components: [...], events: [...], children: [...]}");
     for (const Name& name : context_.names(remove->find("components"), "a component's name")) {
       remove_component(target, name);
     }

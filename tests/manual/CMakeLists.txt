@@ -4,8 +4,8 @@
 #   the sample      game_components.hpp    game                  GAME_BUNDLE
 #   <page>/*.yaml   <page>_components.hpp  manual::<page>::game  <PAGE>_BUNDLE
 #
-# So within `namespace manual::<page>`, `game::` is the page's own types if it has any, and otherwise
-# the sample's.
+# So within `namespace manual::<page>`, `game::` is the page's own types if it has any, and
+# otherwise the sample's.
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 set(libraries prefab::compiler prefab::play2d glm::glm)

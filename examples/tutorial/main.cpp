@@ -39,14 +39,13 @@ void remove_creep(prefab::World& world, prefab::Entity creep, const char* fate) 
 }
 
 void subscribe(prefab::World& world) {
-  prefab::Events& events = world.events();
-  events.subscribe<game::Hit>([&world](const game::Hit& hit, prefab::Delivery& delivery) {
-    game::Health& health = world.get<game::Health>(delivery.source);
+  world.events().subscribe<game::Hit>([&world](const game::Hit& hit, prefab::Entity creep) {
+    game::Health& health = world.get<game::Health>(creep);
     health.points -= hit.damage;
-    if (health.points <= 0) remove_creep(world, delivery.source, "falls");
+    if (health.points <= 0) remove_creep(world, creep, "falls");
   });
-  events.subscribe<game::Escaped>([&world](const game::Escaped&, prefab::Delivery& delivery) {
-    remove_creep(world, delivery.source, "escapes");
+  world.events().subscribe<game::Escaped>([&world](const game::Escaped&, prefab::Entity creep) {
+    remove_creep(world, creep, "escapes");
   });
 }
 

@@ -2,10 +2,9 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-# Builds <sources> as the program <name>_test, whose tests carry the CTest label <name>. The
-# libraries to link follow.
-function(prefab_test_program name sources)
-  add_executable(${name}_test ${sources})
+# Adds the tests of the program <name>_test, with the CTest label <name>. The libraries to link
+# follow.
+function(prefab_add_tests name)
   prefab_own_target(${name}_test)
   target_include_directories(${name}_test PRIVATE "${PROJECT_SOURCE_DIR}/tests")
   target_compile_definitions(${name}_test PRIVATE PREFAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -16,6 +15,11 @@ function(prefab_test_program name sources)
     target_compile_options(${name}_test PRIVATE -O0)
   endif()
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${name})
+endfunction()
+
+function(prefab_test_program name sources)
+  add_executable(${name}_test ${sources})
+  prefab_add_tests(${name} ${ARGN})
 endfunction()
 
 # prefab_test(<folder> <libraries>...) does that for <folder>/*.cpp.
@@ -66,11 +70,14 @@ prefab_test(event prefab::runtime)
 prefab_test(schedule prefab::runtime)
 prefab_test(manager prefab::runtime)
 if(NOT MSVC)
-  add_test(NAME SystemMisuse.FailsToCompileWithAReadableMessage
-    COMMAND "${CMAKE_COMMAND}" "-DCOMPILER=${CMAKE_CXX_COMPILER}"
-      "-DCOMPILER_ID=${CMAKE_CXX_COMPILER_ID}" "-DINCLUDE=${PROJECT_SOURCE_DIR}/lib"
-      "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/schedule/misuse/systems.cpp"
-      -P "${CMAKE_CURRENT_SOURCE_DIR}/schedule/misuse/check.cmake")
+  foreach(source schedule/misuse/systems world/misuse/world)
+    cmake_path(GET source FILENAME name)
+    add_test(NAME MisuseFailsToCompileWithAReadableMessage.${name}
+      COMMAND "${CMAKE_COMMAND}" "-DCOMPILER=${CMAKE_CXX_COMPILER}"
+        "-DCOMPILER_ID=${CMAKE_CXX_COMPILER_ID}" "-DINCLUDE=${PROJECT_SOURCE_DIR}/lib"
+        "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/${source}.cpp"
+        -P "${CMAKE_CURRENT_SOURCE_DIR}/support/check_misuse.cmake")
+  endforeach()
 endif()
 
 find_package(glm REQUIRED)

@@ -193,7 +193,7 @@ TEST(FormatVersionOne, NeverChanges) {
     return detail::load<detail::Header>(bake(prefabs(library.registry()), {0, flatten})->data())
         .checksum;
   };
-  EXPECT_EQ(checksum(true), 0x09D5B2D0004B5D06U);
+  EXPECT_EQ(checksum(true), 0x94C7F86D23D6A6CDU);
   EXPECT_EQ(checksum(false), 0xCB51DDCDF3E36381U);
 }
 

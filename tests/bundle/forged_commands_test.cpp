@@ -11,8 +11,8 @@ class ForgedCommands : public Forgery {
   void begin(std::uint64_t count) {
     metadata_.prefabs[0].buffer = static_cast<std::uint32_t>(metadata_.buffers.size());
     metadata_.buffers.push_back({.parameters = {{"health", type("i32"), {.min = 0}}}});
-    add_block(5);
-    add_block(count);
+    add_piece(5);
+    add_piece(count);
   }
 
   /// The same, with an entity reserved and bound before those commands.
@@ -29,7 +29,7 @@ class ForgedCommands : public Forgery {
 
   void call(std::uint32_t buffer, std::uint32_t first, std::uint32_t parent = detail::no_entity) {
     command(Operation::call, {.number = buffer, .extra = parent});
-    add_block(first);
+    add_piece(first);
   }
 
   /// A callee of one entity, and a caller that gives it one argument.
@@ -39,7 +39,7 @@ class ForgedCommands : public Forgery {
     begin(3);
     command(Operation::reserve, {.number = 1});
     command(Operation::argument, {.number = parameter, .type = type(type_name)});
-    add_block(value);
+    add_piece(value);
     call(0, 0);
   }
 };
@@ -67,7 +67,7 @@ TEST_F(ForgedCommands, AnArgumentIsInRange) {
 TEST_F(ForgedCommands, AnArgumentIsFollowedByACall) {
   begin(1);
   command(Operation::argument, {.type = type("i32")});
-  add_block(7);
+  add_piece(7);
   EXPECT_TRUE(is_damaged("not followed by a call"));
 }
 
@@ -142,7 +142,7 @@ TEST_F(ForgedCommands, AnOperationIsOneThatIsStored) {
 TEST_F(ForgedCommands, ARealEntityIsRefused) {
   begin_on_entity(1);
   command(Operation::add, {.type = type("Target")});
-  add_block(Entity{1, 1});
+  add_piece(Entity{1, 1});
   EXPECT_TRUE(is_damaged("names a real entity"));
 }
 
@@ -155,14 +155,14 @@ TEST_F(ForgedCommands, AParentIsOneOfItsEntities) {
 TEST_F(ForgedCommands, ASetLandsOnAWholeField) {
   begin_on_entity(1);
   command(Operation::set, {.offset = 8, .type = type("Sprite"), .extra = type("u64")});
-  add_block(std::uint64_t{0x4141'4141});
+  add_piece(std::uint64_t{0x4141'4141});
   EXPECT_TRUE(is_damaged("Sprite has no whole u64"));
 }
 
 TEST_F(ForgedCommands, ASetIsInItsFieldsRange) {
   begin_on_entity(1);
   command(Operation::set, {.type = type("Health"), .extra = type("i32")});
-  add_block(-1);
+  add_piece(-1);
   EXPECT_TRUE(is_damaged("Health.current is -1"));
 }
 

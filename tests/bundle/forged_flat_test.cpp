@@ -15,6 +15,7 @@ class ForgedFlat : public Forgery {
     std::string_view type;
     std::vector<std::uint32_t> words;
     std::vector<PatchRecord> patches = {};
+    std::optional<std::uint32_t> values = {};  ///< By default, one for each row.
   };
   struct Block {
     std::vector<std::uint32_t> entities;
@@ -29,28 +30,28 @@ class ForgedFlat : public Forgery {
         {detail::BufferForm::flat, {{"health", i32_, {}}, {"owner", entity_, {}}}}};
   }
 
-  void add_column(const Column& column) {
-    stream_.add(
-        detail::ColumnHead{type(column.type), static_cast<std::uint32_t>(column.patches.size())});
+  void add_column(const Column& column, std::size_t rows) {
+    stream_.add(detail::ColumnHead{type(column.type), column.values.value_or(rows),
+                                   static_cast<std::uint32_t>(column.patches.size())});
     stream_.add_all(std::span(column.words));
     for (const PatchRecord& patch : column.patches) stream_.add(patch);
   }
 
   void write() {
     stream_ = {};
-    add_block(default_health_);
-    add_block(Entity{});
+    add_piece(default_health_);
+    add_piece(Entity{});
     stream_.add(detail::FlatHead{entities_, static_cast<std::uint32_t>(blocks_.size()),
                                  static_cast<std::uint32_t>(links_.size()), 1, names_.size()});
     for (const Block& block : blocks_) {
-      add_block(static_cast<std::uint32_t>(block.entities.size()),
+      add_piece(static_cast<std::uint32_t>(block.entities.size()),
                 static_cast<std::uint32_t>(block.columns.size()));
       stream_.add_all(std::span(block.entities));
-      for (const Column& column : block.columns) add_column(column);
+      for (const Column& column : block.columns) add_column(column, block.entities.size());
     }
     stream_.add_all<detail::FlatLink>(links_);
     stream_.add(source_);
-    add_column(event_);
+    add_column(event_, 1);
     stream_.add_all(std::span(names_));
   }
 
@@ -90,6 +91,23 @@ class ForgedFlat : public Forgery {
 };
 
 TEST_F(ForgedFlat, TheSoundOneLoads) {
+  write();
+  EXPECT_TRUE(load());
+}
+
+TEST_F(ForgedFlat, AColumnRepeatsWholeTimesAndOnlyWithNoPatches) {
+  Column& health = blocks_[0].columns[0];
+  Column& target = blocks_[0].columns[1];
+  for (const std::uint32_t values : {0U, 3U, 4U}) {
+    health.values = values;
+    EXPECT_TRUE(refuses("does not divide its rows"));
+  }
+  health = {"Health", {5, 5}, health.patches, 1};
+  EXPECT_TRUE(refuses("repeats has patches"));
+  health.patches.clear();
+  target = {"Target", {1, relative}, {}, 1};
+  EXPECT_TRUE(refuses("repeats has patches"));
+  target.words = {0, 0};
   write();
   EXPECT_TRUE(load());
 }
@@ -227,7 +245,7 @@ TEST_F(ForgedFlat, ThereIsOneUtf8NameForEachEntity) {
 
 TEST_F(ForgedFlat, NothingFollowsTheLastBuffer) {
   write();
-  add_block(0);
+  add_piece(0);
   EXPECT_TRUE(is_damaged("left over"));
 }
 

@@ -14,10 +14,10 @@ class ForgedTables : public Forgery {
   template <class... Values>
   void add_list(std::string_view expression, std::uint32_t count, const Values&... values) {
     metadata_.lists.push_back({type(expression), count});
-    add_block(values...);
+    add_piece(values...);
   }
 
-  void end_with_empty_buffer() { add_block(std::uint64_t{0}); }
+  void end_with_empty_buffer() { add_piece(std::uint64_t{0}); }
 
   testing::AssertionResult refuses(std::string_view words) {
     end_with_empty_buffer();

@@ -1,4 +1,4 @@
-// Writes bundles block by block, with a correct checksum and whatever contents a test wants.
+// Writes bundles piece by piece, with a correct checksum and whatever contents a test wants.
 #pragma once
 
 #include <algorithm>
@@ -31,8 +31,8 @@ class Forgery : public testing::Test {
   }
 
   template <class... Values>
-  void add_block(const Values&... values) {
-    std::byte* next = stream_.add_block((sizeof(values) + ...));
+  void add_piece(const Values&... values) {
+    std::byte* next = stream_.add_piece((sizeof(values) + ...));
     ((detail::store(next, values), next += sizeof(values)), ...);
   }
 

@@ -115,7 +115,7 @@ TEST_F(Calls, EachCallGetsItsOwnEntities) {
   EXPECT_EQ(commands_.call(turret_).first, 3U);
   const Buffer caller = seal().value();
   EXPECT_EQ(caller.entity_count(), 5U);
-  EXPECT_EQ(caller.callee(*(caller.end() - 1)).begin(), turret_.begin());
+  EXPECT_EQ(std::vector(caller.begin(), caller.end()).back().callee->begin(), turret_.begin());
 }
 
 TEST_F(Calls, EntitiesReservedForACallMayBeNamedButNotUsedBeforeIt) {

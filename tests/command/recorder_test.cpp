@@ -35,7 +35,7 @@ TEST_F(RecorderTest, OnlyRelativeHandlesInUseArePatched) {
   squad.members.erase(2);
   root().add(squad).add(tether(root_)).add(Target{{3, 1}});
   const Buffer buffer = seal().value();
-  std::vector<int> offsets;
+  std::vector<std::uint32_t> offsets;
   for (const Command& command : buffer) {
     if (command.operation == Operation::patch_entity) offsets.push_back(command.offset);
   }
@@ -84,7 +84,7 @@ TEST_F(RecorderTest, TypesAreUsedInTheirRoles) {
 }
 
 TEST_F(RecorderTest, ATypeOfAnotherRegistryIsRefused) {
-  const auto other = Registry::create(schema()).value();
+  const auto other = detail::make_registry(schema()).value();
   const Health health;
   root().add(*other->find<Health>(), detail::bytes_of(health));
   EXPECT_TRUE(is_refused("another registry"));

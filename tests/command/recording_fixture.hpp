@@ -27,7 +27,7 @@ class RecordingFixture : public testing::Test {
 
   std::string flat_listing() { return seal()->flatten()->to_string(); }
 
-  std::unique_ptr<Registry> registry_ = Registry::create(specimen::schema()).value();
+  std::unique_ptr<Registry> registry_ = detail::make_registry(specimen::schema()).value();
   Recorder commands_{*registry_};
   const Entity root_ = commands_.reserve();
 };

@@ -3,6 +3,7 @@
 #include <rapidcheck.h>
 
 #include "support/compiling.hpp"
+#include "support/property.hpp"
 
 namespace prefab::test {
 namespace {
@@ -102,14 +103,7 @@ void random_bases_resolve_plainly() {
 }
 
 TEST(Bases, AnyGraphResolvesAsItsAncestorsEditsInOrder) {
-  rc::detail::TestParams settings;
-  settings.seed = 1;
-  settings.maxSuccess = 30;
-  const auto result =
-      rc::detail::checkTestable(random_bases_resolve_plainly, rc::detail::TestMetadata{}, settings);
-  std::ostringstream story;
-  rc::detail::printResultMessage(result, story);
-  EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << story.str();
+  EXPECT_TRUE(holds_for(30, random_bases_resolve_plainly));
 }
 
 }  // namespace

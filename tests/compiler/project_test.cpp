@@ -67,7 +67,7 @@ TEST(Project, ItGivesEveryTypeTheSizeAndAlignmentThatARegistryDoes) {
        {"/tests/compiler/awkward.yaml", "/tests/conformance/cases/schema.yaml"}) {
     const Project project = load_project({.paths = {std::string(PREFAB_SOURCE_DIR) + file}});
     ASSERT_TRUE(project.report) << test::messages_of(project.report);
-    const auto registry = Registry::create(to_schema(project.schema)).value();
+    const auto registry = prefab::detail::make_registry(to_schema(project.schema)).value();
     for (const auto& [name, model] : project.schema.by_name) {
       const Type& type = *registry->find(model->name).value();
       EXPECT_EQ(model->shape.size, std::max(type.size, 1U)) << name;

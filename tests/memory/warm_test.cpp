@@ -28,6 +28,18 @@ TEST_F(WarmWorld, SpawningAllocatesNothing) {
   EXPECT_EQ(warm_allocations(spawn_and_destroy), 0);
 }
 
+TEST_F(WarmWorld, ALoopOfCommandsAllocatesNothing) {
+  std::array<Entity, 500> roots;
+  world.spawn_many(ship, roots).value();
+  world.run_events().value();
+  const auto toggle = [&] {
+    for (const Entity root : roots) commands.on(root).remove<Enemy>();
+    for (const Entity root : roots) commands.on(root).add(Enemy{}).add(Health{});
+    world.apply(commands).value();
+  };
+  EXPECT_EQ(warm_allocations(toggle), 0);
+}
+
 TEST_F(WarmWorld, RecordingAndApplyingAllocateNothing) {
   const auto record_and_apply = [&] {
     const Entity base = commands.reserve();

@@ -3,6 +3,7 @@
 #include <prefab/review/detail/inspect.hpp>
 
 #include "support/compiling.hpp"
+#include "support/specimens.hpp"
 
 namespace prefab::test {
 namespace {
@@ -34,6 +35,18 @@ TEST(Dump, TheTreeShowsComponentsChildrenAndEvents) {
     Squad: {members: [], links: [{to: null, weight: 1}, {to: null, weight: 1}]}
     Weapon: {damage: 0, muzzle: "/", projectile: null, automatic: false}
   event PlaySound from /: {clip: "sfx/up.ogg", volume: 1}
+)");
+}
+
+TEST(Dump, APrefabWithEffectsIsReplayedAndItsExtensionsAreListed) {
+  const Library library(specimen::schema());
+  const NamedBuffer scuttle{"Scuttle", specimen::scuttle(library.registry())};
+  compiler::Compilation baked;
+  baked.bundle = bake({&scuttle, 1}).value();
+  EXPECT_EQ(dump_text(baked, {}), R"(Scuttle
+  Health: {current: 50, max: 100}
+  Target: {entity: null}
+  extension announce on /: {entity: "/"}
 )");
 }
 

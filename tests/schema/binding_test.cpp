@@ -16,7 +16,7 @@ template <class T, class... Members>
 Result<std::unique_ptr<Registry>> bind_as(std::string_view name, Members... members) {
   Schema schema = specimen::schema();
   schema.bind<T>(name, members...);
-  return Registry::create(schema);
+  return detail::make_registry(schema);
 }
 
 template <class T, class... Members>
@@ -96,7 +96,7 @@ TEST(Binding, AStructIsBoundToOneTypeThatExists) {
 TEST(Binding, AMembersOwnTypeMustBeDeclared) {
   Schema schema;
   schema.component<specimen::Collider>("Collider").field("shape", &specimen::Collider::shape);
-  EXPECT_TRUE(fails_with(Registry::create(schema), ErrorCode::invalid_schema,
+  EXPECT_TRUE(fails_with(detail::make_registry(schema), ErrorCode::invalid_schema,
                          "Collider.shape: its C++ type is not in the schema"));
 }
 
@@ -108,7 +108,7 @@ TEST(Defaults, IncludeThoseThatNeedARegistry) {
       .defaults([](const Registry& registry, specimen::Drop& drop) {
         drop.item = registry.prefab("Coin");
       });
-  const auto registry = Registry::create(schema).value();
+  const auto registry = detail::make_registry(schema).value();
   EXPECT_EQ(registry->defaults<specimen::Drop>().item.name(), "Coin");
   EXPECT_EQ(registry->defaults<specimen::Drop>().count, 1);
   EXPECT_THROW(registry->defaults<specimen::Health>(), Exception);

@@ -11,7 +11,7 @@ namespace {
 using detail::TypeSpec;
 
 Result<std::unique_ptr<Registry>> registry_of(std::vector<TypeSpec> types) {
-  return Registry::create(Schema({std::move(types), {}}));
+  return detail::make_registry(Schema({std::move(types), {}}));
 }
 
 testing::AssertionResult refuses_types(std::vector<TypeSpec> types, std::string_view words) {

@@ -11,7 +11,7 @@ namespace {
 
 class Handles : public testing::Test {
  protected:
-  std::unique_ptr<Registry> registry_ = Registry::create({}).value();
+  std::unique_ptr<Registry> registry_ = detail::make_registry(Schema()).value();
 };
 
 TEST_F(Handles, EmptyIsZeroBytes) {

@@ -38,7 +38,7 @@ class Layout : public testing::Test {
     return offsets;
   }
 
-  std::unique_ptr<Registry> registry_ = Registry::create(specimen::schema()).value();
+  std::unique_ptr<Registry> registry_ = detail::make_registry(specimen::schema()).value();
 };
 
 TEST_F(Layout, EveryTypeIsLaidOutAsInCpp) {

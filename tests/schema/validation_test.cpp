@@ -25,7 +25,7 @@ class Validation : public testing::Test {
     return detail::check_range(type, {detail::bytes_of(value), 1, 0}, range).value_or("none");
   }
 
-  std::unique_ptr<Registry> registry_ = Registry::create(specimen::schema()).value();
+  std::unique_ptr<Registry> registry_ = detail::make_registry(specimen::schema()).value();
 };
 
 TEST(NumberTest, ComparesExactlyAcrossTypes) {
@@ -80,7 +80,7 @@ TEST(SignedEnums, KeepTheirNegativeValues) {
   enum class Slope : std::int8_t { down = -1, up = 1 };
   Schema schema;
   schema.enumeration<Slope>("Slope").value("down", Slope::down).value("up", Slope::up);
-  const auto registry = Registry::create(schema).value();
+  const auto registry = detail::make_registry(schema).value();
   const Slope down = registry->defaults<Slope>();
   EXPECT_EQ(detail::check_values(*registry->find<Slope>(), {detail::bytes_of(down), 1, 0}),
             std::nullopt);

@@ -4,12 +4,13 @@
 #include <string>
 
 #include <prefab/bundle/bake.hpp>
+#include <support/property.hpp>
 #include <world/model_subject.hpp>
 
 namespace model {
 namespace {
 
-int pick(int count) { return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, count)); }
+using prefab::test::pick;
 
 /// Makes one program. A `pure` one keeps to what a prefab may do.
 class ProgramMaker {
@@ -165,14 +166,7 @@ void random_buffers_match_the_model() {
 }
 
 TEST(Model, RandomBuffersFlatOrNotOnEitherStorageEqualTheirCommandsOneByOne) {
-  rc::detail::TestParams parameters;
-  parameters.seed = 20261225;
-  parameters.maxSuccess = 300;
-  const rc::detail::TestResult result = rc::detail::checkTestable(
-      [] { random_buffers_match_the_model(); }, rc::detail::TestMetadata{}, parameters);
-  std::ostringstream message;
-  rc::detail::printResultMessage(result, message);
-  EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << message.str();
+  EXPECT_TRUE(prefab::test::holds_for(300, [] { random_buffers_match_the_model(); }));
 }
 
 }  // namespace

@@ -90,6 +90,21 @@ TEST_F(Spawning, WhatIsWrongIsRefusedByNameAndCreatesNothing) {
   EXPECT_EQ(world.size(), 0);
 }
 
+static_assert(!std::is_constructible_v<prefab::World, prefab::Library>, "it would dangle");
+static_assert(!std::is_invocable_v<prefab::Parameter<int>, double>, "it would be cut off");
+
+TEST_F(Spawning, AMissingPrefabComesWithAdvice) {
+  EXPECT_THAT(library.find("sHIP").error().message, HasSubstr("did you mean 'Ship'?"));
+  EXPECT_THAT(library.find("Hull").error().message, HasSubstr("abstract"));
+  library.unload(bundle).value();
+  EXPECT_THAT(library.find("Ship").error().message, HasSubstr("has no bundle"));
+}
+
+TEST_F(Spawning, ARecordedCallsBadArgumentNamesThePrefab) {
+  commands.call(ship, {.args = {health(-1)}});
+  EXPECT_THAT(world.apply(commands).error().message, HasSubstr("call of the prefab 'Ship'"));
+}
+
 TEST_F(Spawning, AHandleFollowsUnloadsAndReloads) {
   const Entity old = world.spawn(ship).value();
   library.unload(bundle).value();

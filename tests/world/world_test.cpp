@@ -42,9 +42,10 @@ TEST_F(Entities, AFreedSlotIsUsedFirstUnderANewGeneration) {
 
 TEST_F(Entities, AHandleStaysDeadPastTheLastGeneration) {
   const Entity first = world.create();
-  world.destroy(first);
   // Skips four billion reuses of the slot.
-  structure_of(world).entities.free_top()[-1].generation = prefab::detail::last_generation - 1;
+  const Entity aged{first.index, prefab::detail::last_generation - 2};
+  structure_of(world).entities.slots()[first.index].generation = aged.generation;
+  world.destroy(aged);
   std::vector<Entity> dead{first};
   for (int reuse = 0; reuse < 4; ++reuse) {
     const Entity next = world.create();

@@ -49,6 +49,18 @@ std::size_t largest_file(std::uint64_t max_bytes) {
   return sizeof(Header) + body + body / 128 + 1024;
 }
 
+std::string advice_on_missing(const LibraryState& state, std::string_view name) {
+  if (state.bundles.empty()) return "the library has no bundle";
+  const auto lower = [](char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter + 32 : letter;
+  };
+  for (const auto& [known, loaded] : state.prefabs) {
+    if (std::ranges::equal(known, name, {}, lower, lower))
+      return "did you mean " + quote(known) + "?";
+  }
+  return "an abstract one is never baked";
+}
+
 /// Takes a bundle out of the library, and empties the slots that no other bundle has taken over.
 void retire(LibraryState& state, const std::shared_ptr<const BundleContents>& bundle) noexcept {
   for (const Prefab prefab : bundle->prefabs) {
@@ -81,7 +93,7 @@ Result<Library> Library::create(const Schema& schema) {
   return detail::catch_refusal([&] { return Library(schema); });
 }
 
-Library::Library(const Schema& schema) : Library(Registry::create(schema).value()) {}
+Library::Library(const Schema& schema) : Library(detail::make_registry(schema).value()) {}
 Library::Library(Library&&) noexcept = default;
 Library& Library::operator=(Library&&) noexcept = default;
 Library::~Library() = default;
@@ -148,7 +160,8 @@ Bundle Library::install(detail::CheckedBundle checked, const Bundle& replaced) {
     const auto loaded = state_->prefabs.find(prefab.name());
     if (loaded != state_->prefabs.end() && loaded->second.bundle != replaced.contents_.get()) {
       detail::refuse(ErrorCode::already_exists,
-                     "another bundle has a prefab " + detail::quote(prefab.name()) + " already");
+                     "another bundle has a prefab " + detail::quote(prefab.name()) +
+                         " already; to reload a bundle, name the old one in LoadOptions::replaces");
     }
   }
   state_->bundles.insert(contents);
@@ -178,7 +191,8 @@ Result<Prefab> Library::find(std::string_view name) const {
   const std::scoped_lock lock(state_->mutex);
   const auto found = state_->prefabs.find(name);
   if (found != state_->prefabs.end()) return found->second.prefab;
-  return Error{ErrorCode::not_found, "no prefab called " + detail::quote(name) + " is loaded"};
+  return Error{ErrorCode::not_found, "no prefab called " + detail::quote(name) + " is loaded; " +
+                                         detail::advice_on_missing(*state_, name)};
 }
 
 std::vector<Prefab> Library::prefabs() const {

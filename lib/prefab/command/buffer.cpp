@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include <prefab/command/detail/arguments.hpp>
 #include <prefab/command/detail/buffer_data.hpp>
 #include <prefab/command/detail/flatten.hpp>
@@ -11,18 +13,44 @@
 namespace prefab {
 
 const Registry& Buffer::registry() const { return *data_->registry; }
-const Command* Buffer::begin() const { return data_->commands.data(); }
-const Command* Buffer::end() const { return begin() + data_->commands.size(); }
+Buffer::Iterator Buffer::end() const { return {data_.get(), data_->commands.size()}; }
 bool Buffer::is_relative() const { return !data_->first_real; }
 bool Buffer::is_self_contained() const { return !data_->first_borrowed; }
 bool Buffer::is_flat() const { return data_->flat.has_value(); }
 std::uint32_t Buffer::entity_count() const { return data_->entity_count; }
 std::span<const ParameterInfo> Buffer::parameters() const { return data_->parameters; }
 
-const Buffer& Buffer::callee(const Command& call) const {
-  detail::expect(call.operation == Operation::call && call.number < data_->calls.size(),
-                 "callee() takes one of that buffer's call commands");
-  return data_->calls[call.number].callee;
+Command Buffer::Iterator::operator*() const {
+  const detail::PackedCommand& packed = data_->commands[index_];
+  Command command{.operation = packed.operation,
+                  .type = packed.type,
+                  .borrowed = packed.borrowed,
+                  .number = packed.number,
+                  .offset = packed.offset};
+  if (has_value(packed)) command.value = {packed.data, value_size(packed)};
+  switch (packed.operation) {
+    case Operation::bind:
+    case Operation::set_parent: command.entity = packed.entity; break;
+    case Operation::name:
+      command.name = {detail::objects_at<char>(packed.data), std::exchange(command.number, 0)};
+      break;
+    case Operation::set:
+      command.part = packed.part();
+      command.number = 0;
+      break;
+    case Operation::patch_parameter:
+      command.part = std::exchange(command.type, nullptr);
+      command.from = packed.from;
+      break;
+    case Operation::extension: command.name = packed.extension_name().view(); break;
+    case Operation::call:
+      command.entity = packed.entity;
+      command.callee = &data_->calls[packed.number].callee;
+      command.number = data_->calls[packed.number].first;
+      break;
+    default: break;
+  }
+  return command;
 }
 
 Result<Buffer> Buffer::flatten() const {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <memory>
 #include <span>
 #include <string>
@@ -23,13 +24,38 @@ struct BufferData;
 /// and may be shared between threads. Its registry must outlive it.
 class Buffer {
  public:
+  /// Valid while any copy of the buffer lives.
+  class Iterator {
+   public:
+    using iterator_category = std::input_iterator_tag;
+    using value_type = Command;
+    using difference_type = std::ptrdiff_t;
+    using pointer = void;
+    using reference = Command;
+
+    Iterator() = default;
+    Command operator*() const;
+    Iterator& operator++() {
+      ++index_;
+      return *this;
+    }
+    Iterator operator++(int) { return {data_, index_++}; }
+    friend bool operator==(Iterator, Iterator) = default;
+
+   private:
+    friend class Buffer;
+    Iterator(const detail::BufferData* data, std::size_t index) : data_(data), index_(index) {}
+
+    const detail::BufferData* data_ = nullptr;
+    std::size_t index_ = 0;
+  };
+
   explicit Buffer(std::shared_ptr<const detail::BufferData> data) : data_(std::move(data)) {}
 
   const Registry& registry() const;
-  const Command* begin() const;
-  const Command* end() const;
-  /// The sub-buffer that one of this buffer's `call` commands runs.
-  const Buffer& callee(const Command& call) const;
+  /// The commands that a recording turns into may differ between releases; their effect does not.
+  Iterator begin() const { return {data_.get(), 0}; }
+  Iterator end() const;
 
   /// It names no real entity, so it can be replayed again, in any world of its registry.
   bool is_relative() const;
@@ -48,6 +74,7 @@ class Buffer {
   std::span<const ParameterInfo> parameters() const;
   template <class T>
   Result<Parameter<T>> parameter(std::string_view name) const {
+    detail::require_copyable<T>();
     Result<ParameterId> found = find_parameter(name, detail::expression_of<T>(), sizeof(T));
     if (!found) return found.error();
     return Parameter<T>{*found};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -120,6 +121,11 @@ struct Parameter : ParameterId {
   /// A large value is borrowed, so it cannot be a temporary.
   Argument operator()(const T&&) const
     requires(sizeof(T) > Argument::copied_size)
+  = delete;
+  /// An integer takes no fraction, which would be cut off without a word.
+  template <std::floating_point Fraction>
+  Argument operator()(Fraction) const
+    requires std::is_integral_v<T>
   = delete;
   Argument operator()(std::span<const T> values) const {
     return Argument::each(*this, std::as_bytes(values).data(), values.size());

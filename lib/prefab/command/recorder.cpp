@@ -16,7 +16,12 @@ EntityRange Recorder::call(const Buffer& callee, const CallOptions& options) {
 
 EntityRange Recorder::call(Prefab callee, const CallOptions& options) {
   const Result<Buffer> buffer = callee.buffer();
-  if (buffer) return call(*buffer, options);
+  if (buffer) {
+    const bool was_sound = !recording_.has_failed();
+    const EntityRange entities = call(*buffer, options);
+    if (was_sound && recording_.has_failed()) recording_.blame(callee.name());
+    return entities;
+  }
   recording_.fail(buffer.error().message, buffer.error().code);
   // Sealing will report that. Until then the caller can go on to use the root.
   return options.entities ? *options.entities : reserve(1);

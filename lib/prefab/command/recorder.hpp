@@ -50,14 +50,11 @@ struct CallOptions {
 /// or ends. Where a member takes a `Type`, `value` points at `type.size` bytes.
 class EntityRecorder {
  public:
-  EntityRecorder(detail::Recording& recording, Entity entity)
-      : recording_(&recording), entity_(entity) {}
-
   Entity entity() const { return entity_; }
 
   /// Adds a component, or overwrites the one that is there. Relative handles in it are patched.
   template <class T>
-  EntityRecorder& add(const T& value) {
+  EntityRecorder& add(const T& value = {}) {
     recording_->add(entity_, value);
     return *this;
   }
@@ -92,11 +89,11 @@ class EntityRecorder {
   /// Does nothing if the entity lacks the component.
   template <class T>
   EntityRecorder& remove() {
-    recording_->remove(entity_, recording_->type_of<T>());
+    recording_->remove<T>(entity_);
     return *this;
   }
   EntityRecorder& remove(const Type& type) {
-    recording_->remove(entity_, type);
+    recording_->remove(entity_, &type);
     return *this;
   }
 
@@ -157,6 +154,10 @@ class EntityRecorder {
   }
 
  private:
+  friend class Recorder;
+  EntityRecorder(detail::Recording& recording, Entity entity)
+      : recording_(&recording), entity_(entity) {}
+
   detail::Recording* recording_;
   Entity entity_;
 };

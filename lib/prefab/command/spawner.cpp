@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <prefab/command/detail/blueprint.hpp>
+#include <prefab/core/detail/counted.hpp>
 #include <prefab/core/detail/on_failure.hpp>
 #include <prefab/schema/detail/prefab_slot.hpp>
 
@@ -54,7 +55,9 @@ Result<std::shared_ptr<const Blueprint>> blueprint_of(SpawnerState& state, Prefa
   }
   const Result<Buffer> flat = buffer->flatten();
   if (!flat) return about_prefab(prefab.name(), flat.error());
-  known = {prefab, version, std::make_shared<const Blueprint>(*flat)};
+  // What a prefab borrows is read again at each spawn, so its blueprint is never found again.
+  known = {buffer->is_self_contained() ? prefab : Prefab(), version,
+           std::make_shared<const Blueprint>(*flat)};
   return known.blueprint;
 }
 
@@ -173,8 +176,8 @@ class Spawning {
 Result<> check_room(std::span<Entity> entities, std::size_t needed) {
   if (entities.empty() || entities.size() >= needed) return {};
   return Error{ErrorCode::invalid_argument,
-               fmt::format("there is room for {} entities to be handed back, but it makes {}",
-                           entities.size(), needed)};
+               fmt::format("there is room for {} to be handed back, but it makes {}",
+                           counted(entities.size(), "entity", "entities"), needed)};
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ std::vector<NamedBuffer> record_input(Input input, const ReadOptions& options,
   detail::Project project = detail::load_project(std::move(input), {.read = options});
   report = std::move(project.report);
   if (!report) return {};
-  registry = Registry::create(detail::to_schema(project.schema)).value();
+  registry = prefab::detail::make_registry(detail::to_schema(project.schema)).value();
   return detail::record_prefabs(project, *registry, options.progress).value();
 }
 
@@ -48,7 +48,7 @@ GeneratedHeader generate_header(Input input, const GenerateOptions& options) {
   }
   if (!result) return result;
   const Result<std::unique_ptr<Registry>> registry =
-      Registry::create(detail::to_schema(project.schema));
+      prefab::detail::make_registry(detail::to_schema(project.schema));
   if (registry) {
     result.text = detail::write_header(project.schema, **registry, options.cpp_namespace);
   } else {

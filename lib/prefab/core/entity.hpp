@@ -3,6 +3,7 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <iosfwd>
 #include <typeindex>  // The lightest header that declares std::hash.
 
 namespace prefab {
@@ -17,6 +18,9 @@ struct Entity {
   constexpr explicit operator bool() const { return index != 0 || generation != 0; }
   friend constexpr auto operator<=>(Entity, Entity) = default;
 };
+
+/// Prints `null`, `7v1` for index 7 in its first generation, or `@2` for a relative handle.
+std::ostream& operator<<(std::ostream& out, Entity entity);
 
 namespace detail {
 inline constexpr std::uint32_t relative_generation = 0xFFFF'FFFF;

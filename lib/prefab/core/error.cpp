@@ -2,6 +2,11 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <ostream>
+
+std::ostream& prefab::operator<<(std::ostream& out, const Error& error) {
+  return out << error.message;
+}
 
 namespace prefab::detail {
 

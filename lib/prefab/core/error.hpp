@@ -1,11 +1,13 @@
 #pragma once
 
 #include <exception>
+#include <iosfwd>
 #include <string>
 #include <utility>
 
 namespace prefab {
 
+/// A later release may add codes.
 enum class ErrorCode {
   not_found,         ///< No such prefab, parameter, entity path, component or index.
   already_exists,    ///< The name is taken.
@@ -29,6 +31,9 @@ struct Error {
   /// One sentence for a person, naming the cause and the place. Its wording may change.
   std::string message;
 };
+
+/// Prints the message.
+std::ostream& operator<<(std::ostream& out, const Error& error);
 
 /// Thrown where an error was not looked at: `Result::value`, and accessors such as `World::get`.
 class Exception : public std::exception {

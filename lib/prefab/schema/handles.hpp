@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <iosfwd>
 #include <string_view>
 
 #include <prefab/core/detail/bytes.hpp>
@@ -59,6 +60,8 @@ class Text : public detail::BlobView<char> {
   friend bool operator==(Text left, std::string_view right) { return left.view() == right; }
 };
 
+std::ostream& operator<<(std::ostream& out, Text text);
+
 /// An `asset`: a path with `/` between its parts. The empty path is null.
 class Asset : public Text {
  public:
@@ -88,6 +91,9 @@ class PrefabRef {
   friend detail::PrefabSlot* slot_of(PrefabRef prefab) { return prefab.slot_; }
   detail::PrefabSlot* slot_ = nullptr;
 };
+
+/// Prints its name.
+std::ostream& operator<<(std::ostream& out, PrefabRef prefab);
 
 /// A `list<T>` with no capacity. Make one with `Registry::list`.
 template <class T>

@@ -46,7 +46,7 @@ Registry::Registry()
 
 Registry::~Registry() = default;
 
-Result<std::unique_ptr<Registry>> Registry::create(const Schema& schema) {
+Result<std::unique_ptr<Registry>> detail::make_registry(const Schema& schema) {
   const detail::SchemaSpec& spec = spec_of(schema);
   std::unique_ptr<Registry> registry(new Registry);
   if (const Result<> added = registry->table_->add(spec); !added) return added.error();
@@ -90,7 +90,5 @@ Error Registry::unknown_type(std::string_view cpp_name) {
                       "event(), opaque() or bind() before making the library",
                       cpp_name)};
 }
-
-std::string_view PrefabRef::name() const { return slot_ == nullptr ? "" : slot_->name.view(); }
 
 }  // namespace prefab

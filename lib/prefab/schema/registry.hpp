@@ -15,10 +15,12 @@
 
 namespace prefab {
 
+class Registry;
 class Schema;
 namespace detail {
 class TypeTable;
 class Pool;
+Result<std::unique_ptr<Registry>> make_registry(const Schema& schema);
 }  // namespace detail
 
 /// A schema's types, checked and laid out, and the data behind handles. Its named types never
@@ -26,7 +28,6 @@ class Pool;
 /// it does; equal data is kept once. A game gets one from `Library::registry`.
 class Registry {
  public:
-  static Result<std::unique_ptr<Registry>> create(const Schema& schema);
   Registry(const Registry&) = delete;
   Registry& operator=(const Registry&) = delete;
   ~Registry();
@@ -81,12 +82,10 @@ class Registry {
     return Map<T>(intern_map(bytes, sizeof(MapEntry<T>)));
   }
 
-  /// `list` for a type known only at run time: `count` items, or a map's entries in key order.
-  /// The result is the handle's 8 bytes.
-  const detail::Blob* intern(std::span<const std::byte> items, std::size_t count) const;
-
  private:
+  friend Result<std::unique_ptr<Registry>> detail::make_registry(const Schema& schema);
   Registry();
+  const detail::Blob* intern(std::span<const std::byte> items, std::size_t count) const;
   const detail::Blob* intern_map(std::span<const std::byte> entries, std::size_t stride) const;
   static Error unknown_type(std::string_view cpp_name);
 

@@ -51,8 +51,6 @@ class SpecEditor {
 template <class T>
 class TypeBuilder {
  public:
-  explicit TypeBuilder(detail::SpecEditor editor) : editor_(editor) {}
-
   /// Adds a struct's next field. Every member must be named, in order. Its default is its value
   /// in `T{}`.
   template <class Member, class Owner>
@@ -88,6 +86,9 @@ class TypeBuilder {
   }
 
  private:
+  friend class Schema;
+  explicit TypeBuilder(detail::SpecEditor editor) : editor_(editor) {}
+
   detail::SpecEditor editor_;
 };
 

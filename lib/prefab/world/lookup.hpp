@@ -17,9 +17,6 @@ namespace detail {
 template <class T>
 class Lookup {
  public:
-  Lookup(const detail::Structure& structure, const detail::Store& store)
-      : structure_(&structure), store_(&store) {}
-
   /// Null if the entity is dead or lacks the component.
   T* try_get(Entity entity) const {
     // All of these are read before the first branch, so that a caller's loop reads them only once.
@@ -50,6 +47,10 @@ class Lookup {
   }
 
  private:
+  friend class World;
+  Lookup(const detail::Structure& structure, const detail::Store& store)
+      : structure_(&structure), store_(&store) {}
+
   const detail::Structure* structure_;
   const detail::Store* store_;
 };

@@ -12,7 +12,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <prefab/world/detail/query_core.hpp>
+#include <prefab/world/detail/query_terms.hpp>
 
 namespace prefab {
 
@@ -25,65 +25,12 @@ struct With {};
 template <class T>
 struct Without {};
 
-namespace detail {
-template <class T, Need TheNeed, bool IsPassed>
-struct TermBase {
-  using Component = T;
-  static constexpr Need need = TheNeed;
-
-  /// Each of these gives a tuple of what the callback takes for this term: one thing, or none.
-  static auto at(std::byte* values, std::size_t row) {
-    T* const typed = objects_at<T>(values);
-    if constexpr (std::is_empty_v<T>) row = 0;
-    if constexpr (!IsPassed) {
-      return std::tuple<>();
-    } else if constexpr (TheNeed == Need::optional) {
-      return std::tuple<T*>(typed == nullptr ? nullptr : typed + row);
-    } else {
-      return std::tuple<T&>(typed[row]);
-    }
-  }
-  static auto span(std::byte* values, std::size_t count) {
-    if constexpr (IsPassed) {
-      static_assert(!std::is_empty_v<T>, "a tag has no span; ask for With<Tag>");
-      return std::tuple<std::span<T>>({objects_at<T>(values), values == nullptr ? 0 : count});
-    } else {
-      return std::tuple<>();
-    }
-  }
-};
-
-template <class T>
-struct TermOf : TermBase<T, Need::required, true> {};
-template <class T>
-struct TermOf<Optional<T>> : TermBase<T, Need::optional, true> {};
-template <class T>
-struct TermOf<With<T>> : TermBase<T, Need::required, false> {};
-template <class T>
-struct TermOf<Without<T>> : TermBase<T, Need::excluded, false> {};
-
-/// Calls `visit(first, rest...)`, or without `first` if it does not take that.
-template <class Visit, class First, class... Rest>
-PREFAB_INLINE void visit_with(Visit& visit, const First& first, const std::tuple<Rest...>& rest) {
-  if constexpr (std::is_invocable_v<Visit&, const First&, Rest...>) {
-    std::apply([&](Rest... each) { visit(first, each...); }, rest);
-  } else {
-    static_assert(std::is_invocable_v<Visit&, Rest...>,
-                  "the callback takes the entity (if it likes), and then the query's components in "
-                  "order: T& for a required one, T* for an Optional, none for With and Without");
-    std::apply(visit, rest);
-  }
-}
-}  // namespace detail
-
 /// Keep one and use it again: it remembers which archetypes match. It is valid as long as its
 /// world. A callback may write to components, but must make no structural change (create, destroy,
 /// add or remove). That ends the program: at once in a debug build, else after the archetype.
 template <class... Terms>
 class Query {
  public:
-  explicit Query(detail::QueryCore core) : core_(std::move(core)) {}
-
   /// Calls `visit([Entity,] components...)` for each entity.
   template <class Visit>
   void each(Visit&& visit) {
@@ -115,6 +62,9 @@ class Query {
   }
 
  private:
+  friend class World;
+  explicit Query(detail::QueryCore core) : core_(std::move(core)) {}
+
   template <class Visit, std::size_t... Index>
   void visit_spans(Visit& visit, std::index_sequence<Index...> /*terms*/) {
     const std::uint64_t version = core_.structure().version;

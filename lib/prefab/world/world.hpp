@@ -36,6 +36,7 @@ class World {
  public:
   /// The library must outlive the world.
   explicit World(const Library& library);
+  World(const Library&&) = delete;
   World(const World&) = delete;
   World& operator=(const World&) = delete;
   ~World();
@@ -87,7 +88,7 @@ class World {
 
   /// Adds a component, or overwrites it. Returns false if the entity is dead.
   template <class T>
-  bool add(Entity entity, T component) {
+  bool add(Entity entity, T component = {}) {
     detail::Store& store = store_of<T>();
     if (!is_alive(entity)) return false;
     structure_.add(entity, store, detail::bytes_of(component));
@@ -196,10 +197,12 @@ class World {
 
  private:
   friend detail::Structure& structure_of(World& world) { return world.structure_; }
+  friend detail::Player& player_of(World& world) { return *world.player_; }
   friend const detail::Structure& structure_of(const World& world) { return world.structure_; }
 
   template <class T>
   detail::Store& store_of() const {
+    detail::require_copyable<T>();
     const Type* type = registry_.find<T>();
     if (type == nullptr || type->role != Role::component) [[unlikely]] {
       type = &detail::component_type(registry_, detail::type_key<T>, detail::type_name<T>());

@@ -27,13 +27,12 @@ class AssetFinder {
     for (const Call& call : data.calls) add_buffer(data_of(call.callee));
     for (const ParameterInfo& parameter : data.parameters)
       add(parameter.type, parameter.default_value.data(), 1);
-    for (const Command& command : data.commands) {
+    for (const PackedCommand& command : data.commands) {
       if (has_value(command)) add(value_type(command), command.data, 1);
     }
     if (!data.flat) return;
     for (const FlatBlock& block : data.flat->blocks) {
-      for (const FlatColumn& column : block.columns)
-        add(column.type, column.values, block.entities.size());
+      for (const FlatColumn& column : block.columns) add(column.type, column.values, column.period);
     }
     for (const FlatEvent& event : data.flat->events) add(event.value.type, event.value.values, 1);
   }

@@ -10,7 +10,23 @@ std::uint32_t count_of(const auto& items) { return static_cast<std::uint32_t>(it
 std::uint32_t entity_number(Entity entity) { return entity ? entity.index : no_entity; }
 
 /// A reader finds the relative handles again from the types.
-bool is_stored(const Command& command) { return command.operation != Operation::patch_entity; }
+bool is_stored(const PackedCommand& command) {
+  return command.operation != Operation::patch_entity;
+}
+
+/// A shorter one is spawned faster with one copy.
+constexpr std::size_t shortest_repeated_column = 1024;
+
+/// The least divisor of `count` after which the values repeat.
+std::uint32_t shortest_period(const std::byte* values, std::size_t size, std::uint32_t count) {
+  for (std::uint32_t period = 1; period <= count / 2; ++period) {
+    if (count % period == 0 &&
+        std::memcmp(values, values + period * size, (count - period) * size) == 0) {
+      return period;
+    }
+  }
+  return count;
+}
 
 }  // namespace
 
@@ -76,8 +92,17 @@ void BufferWriter::add_flat(StreamWriter& stream, const Flat& flat) {
 }
 
 void BufferWriter::add_column(StreamWriter& stream, const FlatColumn& column, std::size_t rows) {
-  stream.add(ColumnHead{values_.reference(*column.type), count_of(column.parameter_patches)});
-  values_.add_values(stream, *column.type, column.values, rows);
+  const std::size_t size = column.type->size;
+  const std::uint32_t type = values_.reference(*column.type);
+  StreamWriter encoded;
+  values_.add_values(encoded, *column.type, column.values, column.period);
+  std::uint32_t period = column.period;
+  if (rows * size >= shortest_repeated_column && column.entity_patches.empty() &&
+      column.parameter_patches.empty()) {
+    period = shortest_period(encoded.bytes().data(), size, period);
+  }
+  stream.add(ColumnHead{type, period, count_of(column.parameter_patches)});
+  stream.add_all(encoded.bytes().first(period * size));
   for (const ParameterPatch& patch : column.parameter_patches) {
     stream.add(
         PatchRecord{patch.offset, patch.parameter, patch.from, values_.reference(*patch.part)});
@@ -96,7 +121,7 @@ void BufferWriter::add_commands(StreamWriter& stream, const BufferData& data) {
   }
 }
 
-CommandRecord BufferWriter::record_of(const BufferData& data, const Command& command) {
+CommandRecord BufferWriter::record_of(const BufferData& data, const PackedCommand& command) {
   CommandRecord record{static_cast<std::uint16_t>(command.operation), command.offset,
                        command.number};
   if (command.type != nullptr) record.type = values_.reference(*command.type);
@@ -119,14 +144,14 @@ CommandRecord BufferWriter::record_of(const BufferData& data, const Command& com
 }
 
 void BufferWriter::add_operand(StreamWriter& stream, const BufferData& data, std::size_t index) {
-  const Command& command = data.commands[index];
+  const PackedCommand& command = data.commands[index];
   if (command.operation == Operation::name) stream.add_all(std::span(command.data, command.number));
   if (command.operation == Operation::call) stream.add(data.calls[command.number].first);
   if (!has_value(command)) return;
 
   // What was recorded under a parameter's patch never shows, and need not be a valid value.
   scratch_.assign(command.data, command.data + value_size(command));
-  for (const Command& patch : std::span(data.commands).subspan(index + 1)) {
+  for (const PackedCommand& patch : std::span(data.commands).subspan(index + 1)) {
     if (!is_patch(patch)) break;
     if (patch.operation != Operation::patch_parameter) continue;
     copy_bytes(scratch_.data() + patch.offset,

@@ -29,7 +29,7 @@ class BufferWriter {
   void add_flat(StreamWriter& stream, const Flat& flat);
   void add_column(StreamWriter& stream, const FlatColumn& column, std::size_t rows);
   void add_commands(StreamWriter& stream, const BufferData& data);
-  CommandRecord record_of(const BufferData& data, const Command& command);
+  CommandRecord record_of(const BufferData& data, const PackedCommand& command);
   void add_operand(StreamWriter& stream, const BufferData& data, std::size_t index);
   std::uint32_t keep_once(BufferRecord record, StreamWriter stream);
 

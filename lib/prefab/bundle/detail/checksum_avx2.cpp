@@ -4,6 +4,7 @@
 
 #if defined(PREFAB_AVX2_CHECKSUM)
 #define XXH_INLINE_ALL
+#define XXH_PREFETCH_DIST 2048
 #include <xxhash.h>
 
 std::uint64_t prefab::detail::hash_bytes_avx2(const std::byte* bytes, std::size_t size,

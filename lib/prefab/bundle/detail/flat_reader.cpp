@@ -23,6 +23,23 @@ std::size_t count_slashes(std::string_view text) {
   return total + std::count(text.begin(), text.end(), '/');
 }
 
+/// Whether the children are 1, 2, 3 and so on, each under an earlier entity, as in every compiled
+/// prefab. Unlike the check of any other order, this loop vectorizes.
+bool is_one_tree_in_order(std::span<const FlatLink> links) {
+  std::uint32_t expected = 0;
+  std::uint32_t faults = 0;
+  for (const FlatLink& link : links) {
+    ++expected;
+    faults |= (link.child ^ expected) | (link.parent >= expected ? 1U : 0U);
+  }
+  return faults == 0;
+}
+
+void find_entities(const Type& type, const std::byte* value, std::vector<std::uint32_t>& offsets) {
+  offsets.clear();
+  for_each_entity(type, value, [&](std::uint32_t offset) { offsets.push_back(offset); });
+}
+
 [[noreturn]] void refuse_entity(const Type& type, Entity entity) {
   damaged(type.name + " refers to " + entity_to_string(entity) +
           ", which is not one of its entities");
@@ -86,8 +103,12 @@ class FlatReader {
       damaged(type.name + (role == Role::event ? " is not an event" : " is not a component"));
     require_sound(std::uint64_t{rows} * type.size <= std::numeric_limits<std::uint32_t>::max(),
                   "a column passes the limit of 4 GiB");
-    FlatColumn column{&type, values_.take_values(type, rows, data_.arena)};
-    if (has(type, has_entity)) column.entity_patches = find_entity_patches(column, rows);
+    require_sound(head.values != 0 && rows % head.values == 0,
+                  "a column's count of values does not divide its rows");
+    FlatColumn column{&type, values_.take_values(type, head.values, data_.arena), head.values};
+    if (has(type, has_entity)) column.entity_patches = find_entity_patches(column, head.values);
+    require_sound(head.values == rows || (head.patches == 0 && column.entity_patches.empty()),
+                  "a column that repeats has patches or entities");
     for (const PatchRecord& patch : stream_.take_all<PatchRecord>(head.patches)) {
       add_parameter_patch(column, rows,
                           {patch.offset, patch.parameter, patch.from, &values_.type(patch.part)});
@@ -104,15 +125,19 @@ class FlatReader {
     std::uint32_t* next = first;
     const std::byte* const values = column.values;
     const std::uint32_t entity_count = flat_.entity_count;
-    for_each_leaf(type, {values, rows, type.size}, has_entity,
-                  [&](const Type&, std::size_t offset) {
-                    const auto entity = load<Entity>(values + offset);
-                    if (is_relative(entity) && entity.index < entity_count) {
-                      *next++ = static_cast<std::uint32_t>(offset);
-                    } else if (entity) {
-                      refuse_entity(type, entity);
-                    }
-                  });
+    const bool places_vary = has(type, has_tag);
+    std::vector<std::uint32_t> places;
+    for (std::uint32_t start = 0, size = type.size; start != rows * size; start += size) {
+      if (start == 0 || places_vary) find_entities(type, values + start, places);
+      for (const std::uint32_t place : places) {
+        const auto entity = load<Entity>(values + start + place);
+        if (is_relative(entity) && entity.index < entity_count) {
+          *next++ = start + place;
+        } else if (entity) {
+          refuse_entity(type, entity);
+        }
+      }
+    }
     return {first, next};
   }
 
@@ -140,6 +165,10 @@ class FlatReader {
   void read_links(std::uint32_t count) {
     flat_.links = stream_.take_all<FlatLink>(count);
     const std::uint32_t entity_count = flat_.entity_count;
+    if (std::uint64_t{count} + 1 == entity_count && is_one_tree_in_order(flat_.links)) {
+      flat_.roots = {0};
+      return;
+    }
     Mark* const marks = marks_.data();
     // A child must be new to the links: that rules out both a second parent and a cycle.
     for (const auto [child, parent] : flat_.links) {

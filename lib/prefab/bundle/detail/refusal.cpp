@@ -10,7 +10,9 @@ Error explain_refusal(const Error& error) {
   switch (error.code) {
     case ErrorCode::damaged_bundle: return {error.code, "the bundle is damaged: " + error.message};
     case ErrorCode::stale_bundle:
-      return {error.code, "the bundle is stale: " + error.message + "; compile it again"};
+      return {error.code,
+              "the bundle is stale: " + error.message +
+                  "; compile it again, or rebuild the game if that has the older schema"};
     default: return error;
   }
 }

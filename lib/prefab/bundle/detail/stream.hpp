@@ -1,4 +1,4 @@
-// The streams that follow the metadata: a sequence of blocks, each padded with zeros to 8 bytes.
+// The streams that follow the metadata: a sequence of pieces, each padded with zeros to 8 bytes.
 #pragma once
 
 #include <cstddef>
@@ -30,6 +30,7 @@ struct BlockHead {
 
 struct ColumnHead {
   std::uint32_t type;
+  std::uint32_t values;
   std::uint32_t patches;
 };
 
@@ -51,8 +52,8 @@ struct CommandRecord {
 
 class StreamWriter {
  public:
-  /// A block of zeros, valid until the next.
-  std::byte* add_block(std::size_t size) {
+  /// A piece of zeros, valid until the next.
+  std::byte* add_piece(std::size_t size) {
     const std::size_t start = bytes_.size();
     bytes_.resize(start + align_up(size, 8));
     return bytes_.data() + start;
@@ -61,7 +62,7 @@ class StreamWriter {
   template <class T>
   void add_all(std::span<const T> items) {
     static_assert(std::has_unique_object_representations_v<T>, "padding would reach the file");
-    copy_bytes(add_block(items.size_bytes()), std::as_bytes(items).data(), items.size_bytes());
+    copy_bytes(add_piece(items.size_bytes()), std::as_bytes(items).data(), items.size_bytes());
   }
 
   template <class T>

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <prefab/schema/detail/pool.hpp>
+
 namespace prefab::detail {
 namespace {
 
@@ -72,7 +74,8 @@ void ValueReader::take_list(const ListRecord& record, Arena& scratch) {
     past_max_bytes("a " + type.name + ", with the lists in it written out,", budget_.max_bytes());
   }
   check(*type.item, {values, record.count, stride});
-  lists_.push_back({&type, registry_.intern({items, stored.size()}, record.count), extent});
+  lists_.push_back(
+      {&type, pool_of(registry_).intern({items, stored.size()}, record.count), extent});
 }
 
 void ValueReader::fix_keys(std::byte* entries, std::size_t count, std::size_t stride) const {

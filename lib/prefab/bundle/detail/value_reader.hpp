@@ -25,7 +25,7 @@ class ValueReader {
   const Type& type(std::uint32_t reference) const { return types_[reference]; }
   Text text(std::uint64_t handle) const;
 
-  /// Takes a block of `count` values. They stay in the stream, unless they hold handles: then they
+  /// Takes a piece of `count` values. They stay in the stream, unless they hold handles: then they
   /// are copied into `arena`.
   const std::byte* take_values(const Type& type, std::uint32_t count, Arena& arena);
 

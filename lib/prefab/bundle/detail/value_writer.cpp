@@ -43,7 +43,7 @@ std::uint32_t ValueWriter::text(std::string_view text) {
 void ValueWriter::add_values(StreamWriter& stream, const Type& type, const std::byte* values,
                              std::size_t count) {
   if (type.size != 0)
-    encode(type, {values, count, type.size}, stream.add_block(count * type.size), 0);
+    encode(type, {values, count, type.size}, stream.add_piece(count * type.size), 0);
 }
 
 std::uint32_t ValueWriter::encode(const Type& type, const Items& values, std::byte* to,

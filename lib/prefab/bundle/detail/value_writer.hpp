@@ -25,7 +25,7 @@ class ValueWriter {
   /// The text's handle. Its letters must outlive this writer.
   std::uint32_t text(std::string_view text);
 
-  /// Checks `count` values that lie side by side, and adds them as one block.
+  /// Checks `count` values that lie side by side, and adds them as one piece.
   void add_values(StreamWriter& stream, const Type& type, const std::byte* values,
                   std::size_t count);
 

@@ -34,7 +34,7 @@ void add_own_weight(BufferData& data) {
   // A call copies the default of each parameter that it leaves out.
   for (const ParameterInfo& parameter : data.parameters) data.expanded_size += parameter.type->size;
   data.expanded_size += own_entities * entity_weight + data.commands.size() * command_weight;
-  for (const Command& command : data.commands) {
+  for (const PackedCommand& command : data.commands) {
     if (has_value(command)) data.expanded_size += value_size(command);
     if (command.operation == Operation::name) data.expanded_size += command.number;
     if (command.operation == Operation::patch_parameter) data.expanded_size += command.type->size;

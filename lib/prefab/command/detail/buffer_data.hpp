@@ -9,6 +9,8 @@
 
 #include <prefab/command/buffer.hpp>
 #include <prefab/command/detail/flat.hpp>
+#include <prefab/command/detail/loops.hpp>
+#include <prefab/command/detail/packed_command.hpp>
 #include <prefab/core/detail/arena.hpp>
 
 namespace prefab::detail {
@@ -49,7 +51,8 @@ struct LazyForms;
 /// What a recorder gathers and a buffer holds.
 struct BufferData {
   const Registry* registry = nullptr;
-  std::vector<Command> commands;
+  std::vector<PackedCommand> commands;
+  Loops loops;
   Arena arena;
   std::vector<ParameterInfo> parameters;
   std::vector<Constraint> constraints;
@@ -69,22 +72,22 @@ struct BufferData {
   std::shared_ptr<LazyForms> lazy;
 };
 
-inline bool is_patch(const Command& command) {
+inline bool is_patch(const PackedCommand& command) {
   return command.operation == Operation::patch_entity ||
          command.operation == Operation::patch_parameter;
 }
 
 /// Whether it carries a value at `data`, which patches may follow.
-inline bool has_value(const Command& command) {
+inline bool has_value(const PackedCommand& command) {
   const Operation operation = command.operation;
   return operation == Operation::add || operation == Operation::set ||
          operation == Operation::raise || operation == Operation::extension ||
          operation == Operation::argument;
 }
-inline const Type* value_type(const Command& command) {
+inline const Type* value_type(const PackedCommand& command) {
   return command.operation == Operation::set ? command.part() : command.type;
 }
-inline std::uint32_t value_size(const Command& command) {
+inline std::uint32_t value_size(const PackedCommand& command) {
   return command.operation == Operation::set ? command.number : command.type->size;
 }
 

@@ -79,10 +79,10 @@ class DraftRun {
   }
 
   DraftValue value_of(std::size_t index) {
-    const Command& command = data_.commands[index];
+    const PackedCommand& command = data_.commands[index];
     DraftValue value = copy_of(value_type(command), command.data, value_size(command));
     for (++index; index < data_.commands.size() && is_patch(data_.commands[index]); ++index) {
-      const Command& patch = data_.commands[index];
+      const PackedCommand& patch = data_.commands[index];
       if (patch.operation == Operation::patch_entity) {
         patch_entity(value, command.data, patch.offset);
       } else {
@@ -93,7 +93,7 @@ class DraftRun {
   }
 
   Problem run_command(std::size_t index) {
-    const Command& command = data_.commands[index];
+    const PackedCommand& command = data_.commands[index];
     switch (command.operation) {
       case Operation::reserve:
       case Operation::patch_entity:
@@ -112,7 +112,7 @@ class DraftRun {
   }
 
   Problem run_on_entity(std::size_t index) {
-    const Command& command = data_.commands[index];
+    const PackedCommand& command = data_.commands[index];
     if (command.operation == Operation::name) {
       draft_.names[bound_] = {objects_at<char>(command.data), command.number};
       return std::nullopt;
@@ -139,7 +139,7 @@ class DraftRun {
     return std::nullopt;
   }
 
-  Problem run_call(const Command& command) {
+  Problem run_call(const PackedCommand& command) {
     const Call& call = data_.calls[command.number];
     const std::uint32_t first = first_ + call.first;
     const Result<> ran =
@@ -160,7 +160,7 @@ class DraftRun {
     auto entity = column.entity_patches.begin();
     auto parameter = column.parameter_patches.begin();
     for (std::uint32_t row = 0, start = 0; row < rows; ++row, start += size) {
-      DraftValue value = copy_of(column.type, column.values + start, size);
+      DraftValue value = copy_of(column.type, column.at(row), size);
       for (; entity != column.entity_patches.end() && *entity < start + size; ++entity) {
         patch_entity(value, column.values + start, *entity - start);
       }

@@ -24,11 +24,16 @@ struct ParameterPatch {
   const Type* part;
 };
 
-/// The values of one type, one for each row, side by side. They hold the parameters' defaults, so
-/// a patch is needed only where there is an argument.
+/// The values of one type, side by side. They hold the parameters' defaults, so a patch is needed
+/// only where there is an argument.
 struct FlatColumn {
+  const std::byte* at(std::size_t row) const { return values + row % period * type->size; }
+
   const Type* type = nullptr;
   const std::byte* values = nullptr;
+  /// How many values there are. It divides the rows, and is less only if there are no patches: the
+  /// values then repeat, as they do in a level that has many copies of a prefab.
+  std::uint32_t period = 1;
   /// The offset of every relative handle in `values`, ascending. All other entities are null.
   std::span<const std::uint32_t> entity_patches;
   /// Ascending by offset. They overlap neither each other nor a relative handle.

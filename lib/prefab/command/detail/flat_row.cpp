@@ -23,7 +23,7 @@ std::span<const Patch> patches_within(std::span<const Patch> patches, std::uint6
 FlatRow::FlatRow(const FlatColumn& column, std::uint32_t row)
     : type_(column.type),
       start_(row * type_->size),
-      baked_(column.values + start_),
+      baked_(column.at(row)),
       entity_patches_(patches_within(column.entity_patches, start_, type_->size)),
       parameter_patches_(patches_within(std::span(column.parameter_patches), start_, type_->size)) {
 }
@@ -48,6 +48,7 @@ void FlatRow::write(const InstanceValues& instances, std::byte* to) const {
     std::byte* const field = to + offset;
     for (std::size_t index = 0; index < count; ++index) store(field + index * size, real[index]);
   });
+  if (instances.arguments == nullptr) return;
   for (const ParameterPatch& patch : parameter_patches_) {
     const auto [first, stride] = instances.arguments[patch.parameter];
     if (first == nullptr) continue;

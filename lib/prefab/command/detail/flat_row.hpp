@@ -13,7 +13,7 @@ struct InstanceValues {
   /// Entity `n` of instance `i` is `entities[n * count + i]`.
   const Entity* entities = nullptr;
   std::size_t count = 1;
-  const BoundArgument* arguments = nullptr;  ///< By parameter.
+  const BoundArgument* arguments = nullptr;  ///< By parameter. `write` also takes null, for none.
   std::size_t first = 0;                     ///< The first instance's place in the arguments.
 };
 

@@ -71,7 +71,7 @@ class FlatBuilder {
 
   FlatColumn make_column(const std::vector<DraftValue*>& rows) {
     const Type& type = *rows[0]->type;
-    FlatColumn column{.type = &type};
+    FlatColumn column{.type = &type, .period = static_cast<std::uint32_t>(rows.size())};
     if (rows.size() * type.size > std::numeric_limits<std::uint32_t>::max()) {
       problem_ = "its " + type.name + " components pass the limit of 4 GiB";
       return column;

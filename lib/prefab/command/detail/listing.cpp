@@ -36,7 +36,7 @@ std::string source_of(const BufferData& data, std::uint32_t index, std::uint32_t
 }
 
 /// What a command acts on, without its value.
-std::string subject_of(const BufferData& data, const Command& command) {
+std::string subject_of(const BufferData& data, const PackedCommand& command) {
   switch (command.operation) {
     case Operation::bind:
     case Operation::set_parent: return " " + entity_to_string(command.entity);
@@ -72,7 +72,7 @@ class Listing {
                           value_to_string(*parameter.type, parameter.default_value.data()));
     }
     std::size_t block = 0;
-    for (const Command& command : data.commands) {
+    for (const PackedCommand& command : data.commands) {
       out_ += name_of(command.operation) + subject_of(data, command);
       if (has_value(command) && value_type(command) != nullptr) {
         out_ += " " + value_to_string(*value_type(command), command.data);
@@ -89,7 +89,7 @@ class Listing {
   void add_block(const FlatBlock& block) {
     for (std::size_t row = 0; row < block.entities.size(); ++row) {
       for (const FlatColumn& column : block.columns) {
-        add_value(block.entities[row], *column.type, column.values + row * column.type->size);
+        add_value(block.entities[row], *column.type, column.at(row));
       }
       if (block.columns.empty()) out_ += fmt::format("  @{}\n", block.entities[row]);
     }
@@ -145,7 +145,7 @@ class Listing {
 }  // namespace
 
 std::string describe_command(const BufferData& data, std::size_t index) {
-  const Command& command = data.commands[index];
+  const PackedCommand& command = data.commands[index];
   return fmt::format("command {} ({}{})", index, name_of(command.operation),
                      subject_of(data, command));
 }

@@ -12,6 +12,7 @@ namespace prefab::detail {
 
 void Recording::clear() {
   data_.commands.clear();
+  data_.loops.clear();
   data_.arena.clear();
   data_.parameters.clear();
   data_.constraints.clear();
@@ -21,12 +22,14 @@ void Recording::clear() {
   data_.expanded_size = 0;
   data_.first_real = data_.first_borrowed = data_.first_effect = std::nullopt;
   bound_ = {};
+  next_look_ = look_interval;
   error_.reset();
   patched_ = {};
   calls_into_earlier_entities_ = false;
 }
 
 Result<> Recording::finish() {
+  close_loop();
   if (error_) return *error_;
   if (Problem problem = check_defaults(data_)) {
     return Error{ErrorCode::invalid_argument, std::move(*problem)};
@@ -35,6 +38,7 @@ Result<> Recording::finish() {
 }
 
 BufferData Recording::take() {
+  data_.loops.spell_out(data_.commands);
   BufferData taken = std::move(data_);
   data_ = BufferData{.registry = taken.registry};
   clear();
@@ -42,7 +46,26 @@ BufferData Recording::take() {
 }
 
 void Recording::fail(std::string_view problem, ErrorCode code) {
-  if (!error_) error_ = Error{code, fmt::format("command {}: {}", data_.commands.size(), problem)};
+  close_loop();
+  if (!error_) error_ = Error{code, fmt::format("command {}: {}", next_index(), problem)};
+}
+
+void Recording::blame(std::string_view prefab) {
+  error_->message += ", in a call of the prefab " + quote(prefab);
+}
+
+std::byte* Recording::new_step(Entity entity, Operation operation, TypeKey type, std::size_t size) {
+  Loops& loops = data_.loops;
+  const bool starts_row = entity != bound_;
+  if (!loops.is_open()) {
+    if (!starts_row) return nullptr;
+    next_look_ = data_.commands.size() + look_interval;
+    loops.open_if_repeated(data_.commands, data_.arena, data_.entity_count);
+    if (!loops.is_open()) return nullptr;
+  }
+  const std::uint64_t key = step_key(operation, type);
+  loops.prepare_step(starts_row, operation, find_by_key(*data_.registry, type), key);
+  return known_step(entity, key, size);
 }
 
 void Recording::fail_unknown(std::string_view cpp_name) {
@@ -69,20 +92,20 @@ void Recording::note_entity(Entity entity, std::size_t command) {
   }
 }
 
-Command& Recording::push_value(Operation operation, const Type& type, const std::byte* value,
-                               std::uint32_t size, const std::byte* prefix) {
+PackedCommand& Recording::push_value(Operation operation, const Type& type, const std::byte* value,
+                                     std::uint32_t size, const std::byte* prefix) {
   const std::size_t prefix_size = prefix == nullptr ? 0 : sizeof(void*);
   std::byte* copy = data_.arena.allocate(prefix_size + size);
   copy_bytes(copy, prefix, prefix_size);
   copy_bytes(copy + prefix_size, value, size);
-  Command& command = push(operation);
+  PackedCommand& command = push(operation);
   command.type = &type;
   command.data = copy + prefix_size;
   return command;
 }
 
 void Recording::patch_entities_in(const Type& type, const std::byte* value) {
-  const std::size_t command = data_.commands.size() - 1;
+  const std::size_t command = next_index() - 1;
   for_each_entity(type, value, [&](std::uint32_t offset) {
     const auto entity = load<Entity>(value + offset);
     note_entity(entity, command);
@@ -95,8 +118,8 @@ void Recording::add(Entity entity, const Type* type, const std::byte* value, boo
   if (!accepts(type, Role::component)) return;
   bind(entity);
   if (borrowed) {
-    if (!data_.first_borrowed) data_.first_borrowed = data_.commands.size();
-    Command& command = push(Operation::add);
+    if (!data_.first_borrowed) data_.first_borrowed = next_index();
+    PackedCommand& command = push(Operation::add);
     command.borrowed = true;
     command.type = type;
     command.data = value;
@@ -106,12 +129,18 @@ void Recording::add(Entity entity, const Type* type, const std::byte* value, boo
   patch_entities_in(*type, value);
 }
 
+void Recording::remove(Entity entity, const Type* type) {
+  if (!accepts(type, Role::component)) return;
+  bind(entity);
+  push(Operation::remove).type = type;
+}
+
 // Where the component's value is plain to see, a set that misses its union case is caught now.
 const std::byte* Recording::value_just_added(Entity entity, const Type& type) const {
   constexpr std::size_t most_looked_at = 256;
   if (entity != bound_ || !has(type, has_tag)) return nullptr;
   const std::size_t count = std::min(data_.commands.size(), most_looked_at);
-  for (const Command* command = data_.commands.data() + data_.commands.size();
+  for (const PackedCommand* command = data_.commands.data() + data_.commands.size();
        command != data_.commands.data() + data_.commands.size() - count;) {
     const Operation operation = (--command)->operation;
     if (operation == Operation::bind || operation == Operation::extension) break;
@@ -126,6 +155,7 @@ const std::byte* Recording::value_just_added(Entity entity, const Type& type) co
 void Recording::set(Entity entity, const Type& type, std::uint32_t offset, const Type* part,
                     std::uint32_t size, const std::byte* value) {
   if (!accepts(&type, Role::component)) return;
+  close_loop();
   const bool lands = type.kind == Kind::opaque
                          ? std::uint64_t{offset} + size <= type.size
                          : find_part(type, value_just_added(entity, type), offset, *part);
@@ -135,7 +165,7 @@ void Recording::set(Entity entity, const Type& type, std::uint32_t offset, const
     return;
   }
   bind(entity);
-  Command& command = push_value(Operation::set, type, value, size, bytes_of(part));
+  PackedCommand& command = push_value(Operation::set, type, value, size, bytes_of(part));
   command.offset = static_cast<std::uint16_t>(offset);
   command.number = size;
   if (part != nullptr) patch_entities_in(*part, value);
@@ -156,13 +186,13 @@ void Recording::set_member(Entity entity, const Type* type, std::uint32_t offset
 
 void Recording::destroy(Entity entity) {
   bind(entity);
-  if (!data_.first_effect) data_.first_effect = data_.commands.size();
+  if (!data_.first_effect) data_.first_effect = next_index();
   push(Operation::destroy);
 }
 
 void Recording::set_parent(Entity entity, Entity parent) {
   bind(entity);
-  note_entity(parent, data_.commands.size());
+  note_entity(parent, next_index());
   push(Operation::set_parent).entity = parent;
 }
 
@@ -176,7 +206,7 @@ void Recording::name(Entity entity, std::string_view name) {
   }
   bind(entity);
   const std::byte* letters = data_.arena.copy(bytes_of(name.front()), name.size());
-  Command& command = push(Operation::name);
+  PackedCommand& command = push(Operation::name);
   command.number = static_cast<std::uint32_t>(name.size());
   command.data = letters;
 }
@@ -204,13 +234,14 @@ void Recording::extension(Entity entity, std::string_view name, const Type* type
   const Text text = data_.registry->text(name);
   note_extension({text, type});
   bind(entity);
-  if (!data_.first_effect) data_.first_effect = data_.commands.size();
+  if (!data_.first_effect) data_.first_effect = next_index();
   push_value(Operation::extension, *type, value, type->size, bytes_of(text));
   patch_entities_in(*type, value);
 }
 
-std::optional<Command> Recording::patched_command() {
-  const std::vector<Command>& commands = data_.commands;
+std::optional<PackedCommand> Recording::patched_command() {
+  close_loop();
+  const std::vector<PackedCommand>& commands = data_.commands;
   if (!commands.empty()) {
     std::size_t index = commands.size() - 1;
     while (index > patched_.second && is_patch(commands[index])) --index;
@@ -222,7 +253,7 @@ std::optional<Command> Recording::patched_command() {
 }
 
 void Recording::patch_entity(std::uint32_t offset) {
-  const std::optional<Command> target = patched_command();
+  const std::optional<PackedCommand> target = patched_command();
   if (!target) return;
   const Type* type = value_type(*target);
   if (type != nullptr && type->kind != Kind::opaque) {
@@ -232,7 +263,7 @@ void Recording::patch_entity(std::uint32_t offset) {
       !is_relative(load<Entity>(target->data + offset))) {
     return fail(fmt::format("{} has no relative handle at offset {}", target->type->name, offset));
   }
-  note_entity(load<Entity>(target->data + offset), data_.commands.size());
+  note_entity(load<Entity>(target->data + offset), next_index());
   push(Operation::patch_entity).offset = static_cast<std::uint16_t>(offset);
 }
 

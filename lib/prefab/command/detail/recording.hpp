@@ -11,7 +11,6 @@
 
 #include <prefab/command/detail/arguments.hpp>
 #include <prefab/command/detail/buffer_data.hpp>
-#include <prefab/schema/detail/traits.hpp>
 
 namespace prefab::detail {
 
@@ -27,10 +26,14 @@ class Recording {
   BufferData take();
   /// Keeps the first mistake, as one of the command that would come next.
   void fail(std::string_view problem, ErrorCode code = ErrorCode::invalid_command);
+  bool has_failed() const { return error_.has_value(); }
+  /// Adds to the mistake that was kept the prefab whose call made it.
+  void blame(std::string_view prefab);
 
   /// Null, with the mistake kept, if the schema lacks it. Members that take a `Type*` accept that.
   template <class T>
   const Type* type_of() {
+    require_copyable<T>();
     const Type* type = data_.registry->find<T>();
     if (type == nullptr) [[unlikely]] {
       fail_unknown(type_name<T>());
@@ -44,15 +47,16 @@ class Recording {
       fail("it passes the limit of 2^28 entities in a buffer", ErrorCode::limit);
       return first;
     }
-    push(Operation::reserve).number = count;
+    if (!data_.loops.is_open()) push(Operation::reserve).number = count;
     data_.entity_count += count;
     return first;
   }
 
   void bind(Entity entity) {
+    close_loop();
     if (entity == bound_) return;
-    if (is_relative(entity) ? entity.index >= data_.entity_count : !data_.first_real) [[unlikely]] {
-      note_entity(entity, data_.commands.size());
+    if (!needs_no_note(entity)) [[unlikely]] {
+      note_entity(entity, next_index());
     }
     push(Operation::bind).entity = entity;
     bound_ = entity;
@@ -60,32 +64,36 @@ class Recording {
 
   template <class T>
   void add(Entity entity, const T& value) {
-    const Type* type = type_of<T>();
-    if (type == nullptr || !is_plain_component(*type)) [[unlikely]] {
-      add(entity, type, bytes_of(value), false);
-      return;
+    std::byte* place = step<T>(entity, Operation::add, data_size<T>);
+    if (place == nullptr) {
+      const Type* type = type_of<T>();
+      if (type == nullptr || !is_plain_component(*type)) [[unlikely]] {
+        const T copy = value;  // Or else `value` would have to be in memory on the fast path too.
+        add(entity, type, bytes_of(copy), false);
+        return;
+      }
+      bind(entity);
+      place = data_.arena.allocate(data_size<T>);
+      PackedCommand& command = push(Operation::add);
+      command.type = type;
+      command.data = place;
     }
-    bind(entity);
-    std::byte* copy = data_.arena.allocate(data_size<T>);
-    if constexpr (data_size<T> != 0) store(copy, value);
-    Command& command = push(Operation::add);
-    command.type = type;
-    command.data = copy;
+    if constexpr (data_size<T> != 0) store(place, value);
   }
   void add(Entity entity, const Type* type, const std::byte* value, bool borrowed);
 
-  void remove(Entity entity, const Type* type) {
+  template <class T>
+  void remove(Entity entity) {
+    if (step<T>(entity, Operation::remove, 0) != nullptr) return;
+    const Type* type = type_of<T>();
     if (type == nullptr || type->role != Role::component) [[unlikely]] {
-      accepts(type, Role::component);
+      remove(entity, type);
       return;
     }
     bind(entity);
     push(Operation::remove).type = type;
   }
-  /// For a type that may be another registry's.
-  void remove(Entity entity, const Type& type) {
-    if (accepts(&type, Role::component)) remove(entity, &type);
-  }
+  void remove(Entity entity, const Type* type);
 
   void set(Entity entity, const Type& type, std::uint32_t offset, const Type* part,
            std::uint32_t size, const std::byte* value);
@@ -114,22 +122,53 @@ class Recording {
             const std::vector<Forward>& forwards);
 
  private:
-  static bool is_plain_component(const Type& type) {
-    return type.role == Role::component && (type.detail.traits & has_entity) == 0;
+  /// How many commands go by between looks for a loop.
+  static constexpr std::size_t look_interval = 64;
+
+  /// Records an add or a remove as a step of a loop, if it is one, and gives its value's place.
+  template <class T>
+  PREFAB_INLINE std::byte* step(Entity entity, Operation operation, std::size_t size) {
+    const std::uint64_t key = step_key(operation, type_key<T>);
+    if (data_.loops.is_open()) {
+      if (std::byte* place = known_step(entity, key, size)) [[likely]] {
+        return place;
+      }
+    } else if (data_.commands.size() < next_look_) {
+      return nullptr;
+    }
+    return new_step(entity, operation, type_key<T>, size);
+  }
+  PREFAB_INLINE std::byte* known_step(Entity entity, std::uint64_t key, std::size_t size) {
+    if (std::memcmp(&entity, &bound_, sizeof entity) == 0)
+      return data_.loops.continue_row(key, size);
+    std::byte* place = needs_no_note(entity) ? data_.loops.start_row(entity, key, size) : nullptr;
+    if (place != nullptr) bound_ = entity;
+    return place;
+  }
+  std::byte* new_step(Entity entity, Operation operation, TypeKey type, std::size_t size);
+  void close_loop() {
+    if (data_.loops.is_open()) [[unlikely]] {
+      data_.loops.close(data_.commands, data_.entity_count);
+    }
   }
 
-  Command& push(Operation operation) { return data_.commands.emplace_back(operation); }
+  bool needs_no_note(Entity entity) const {
+    return is_relative(entity) ? entity.index < data_.entity_count : data_.first_real.has_value();
+  }
+  /// The index that the next command has once the buffer is sealed. No loop may be open.
+  std::size_t next_index() const { return data_.commands.size() + data_.loops.hidden_commands(); }
+  PackedCommand& push(Operation operation) { return data_.commands.emplace_back(operation); }
 
   /// Records a command with a copy of `value`, before which `prefix` is kept.
-  Command& push_value(Operation operation, const Type& type, const std::byte* value,
-                      std::uint32_t size, const std::byte* prefix = nullptr);
+  PackedCommand& push_value(Operation operation, const Type& type, const std::byte* value,
+                            std::uint32_t size, const std::byte* prefix = nullptr);
   void patch_entities_in(const Type& type, const std::byte* value);
   void note_entity(Entity entity, std::size_t command);
   void note_extension(ExtensionUse use);
   bool accepts(const Type* type, Role role);
   void fail_unknown(std::string_view cpp_name);
   /// The command whose value a patch would apply to. If there is none, that is a mistake.
-  std::optional<Command> patched_command();
+  std::optional<PackedCommand> patched_command();
   std::optional<std::uint32_t> index_of(ParameterId parameter);
   void pass(const BufferData& callee, std::uint32_t parameter, const std::byte* value,
             const std::vector<Forward>& forwards);
@@ -140,6 +179,7 @@ class Recording {
 
   BufferData data_;
   Entity bound_;
+  std::size_t next_look_ = look_interval;
   std::optional<Error> error_;
   /// From a patched value to the last of its patches that `patched_command` has stepped over.
   std::pair<std::size_t, std::size_t> patched_;

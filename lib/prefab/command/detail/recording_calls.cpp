@@ -48,7 +48,7 @@ void Recording::constrain(ParameterId parameter, std::uint32_t offset, const Typ
 }
 
 void Recording::patch_member(const Type* type, std::uint32_t offset, ParameterId parameter) {
-  const std::optional<Command> target = patched_command();
+  const std::optional<PackedCommand> target = patched_command();
   if (type == nullptr || !target) return;
   if (value_type(*target) != type) return fail("the value just recorded is not a " + type->name);
   patch_parameter(offset, parameter, nullptr, 0);
@@ -56,7 +56,7 @@ void Recording::patch_member(const Type* type, std::uint32_t offset, ParameterId
 
 void Recording::patch_parameter(std::uint32_t offset, ParameterId parameter, const Type* part,
                                 std::uint32_t from) {
-  const std::optional<Command> target = patched_command();
+  const std::optional<PackedCommand> target = patched_command();
   const std::optional<std::uint32_t> index = index_of(parameter);
   if (!target || !index) return;
   if (value_type(*target) == nullptr) return fail("a set with no schema takes no parameter");
@@ -71,7 +71,7 @@ void Recording::patch_parameter(std::uint32_t offset, ParameterId parameter, con
   }
   if (problem) return fail(*problem);
 
-  Command& command = push(Operation::patch_parameter);
+  PackedCommand& command = push(Operation::patch_parameter);
   command.offset = static_cast<std::uint16_t>(offset);
   command.number = patch.parameter;
   command.type = patch.part;
@@ -81,7 +81,7 @@ void Recording::patch_parameter(std::uint32_t offset, ParameterId parameter, con
 void Recording::forward(const BufferData& callee, std::uint32_t parameter, const Forward& forward) {
   patch_parameter(forward.to_offset, forward.from, forward.part, forward.from_offset);
   if (error_) return;
-  const Command& command = data_.commands.back();
+  const PackedCommand& command = data_.commands.back();
   const ParameterPatch patch{command.offset, command.number, command.from, command.type};
   if (const Problem problem = inherit_constraints(data_, callee, parameter, patch)) fail(*problem);
 }
@@ -101,7 +101,7 @@ void Recording::pass(const BufferData& callee, std::uint32_t parameter, const st
     if (!fills_it(one)) continue;
     forward(callee, parameter, one);
     if (error_) return;
-    const Command& patch = data_.commands.back();
+    const PackedCommand& patch = data_.commands.back();
     copy_bytes(checked + patch.offset,
                data_.parameters[patch.number].default_value.data() + patch.from, patch.type->size);
   }
@@ -112,6 +112,7 @@ void Recording::pass(const BufferData& callee, std::uint32_t parameter, const st
 
 void Recording::call(const Buffer& callee, std::uint32_t first, Entity parent,
                      const Arguments& arguments, const std::vector<Forward>& forwards) {
+  close_loop();
   const BufferData& theirs = data_of(callee);
   const std::uint64_t end = std::uint64_t{first} + theirs.entity_count;
   if (theirs.registry != data_.registry) return fail("the sub-buffer is of another registry");
@@ -148,7 +149,7 @@ void Recording::call(const Buffer& callee, std::uint32_t first, Entity parent,
 
 void Recording::push_call(const Buffer& callee, std::uint32_t first, Entity parent) {
   const BufferData& theirs = data_of(callee);
-  const std::size_t index = data_.commands.size();
+  const std::size_t index = next_index();
   note_entity(parent, index);
   if (theirs.first_borrowed && !data_.first_borrowed) data_.first_borrowed = index;
   if (theirs.first_effect && !data_.first_effect) data_.first_effect = index;
@@ -156,16 +157,17 @@ void Recording::push_call(const Buffer& callee, std::uint32_t first, Entity pare
   data_.call_depth = std::max(data_.call_depth, theirs.call_depth + 1);
   data_.expanded_size += theirs.expanded_size;
   data_.calls.push_back({callee, first});
-  Command& command = push(Operation::call);
+  PackedCommand& command = push(Operation::call);
   command.number = static_cast<std::uint32_t>(data_.calls.size() - 1);
   command.entity = parent;
 }
 
 Result<> Recording::check_calls() {
   if (!calls_into_earlier_entities_) return {};
+  data_.loops.spell_out(data_.commands);
   touched_.assign(data_.entity_count, false);
   for (std::size_t index = 0; index < data_.commands.size(); ++index) {
-    const Command& command = data_.commands[index];
+    const PackedCommand& command = data_.commands[index];
     const bool is_call = command.operation == Operation::call;
     if (is_call || command.operation == Operation::bind ||
         command.operation == Operation::set_parent) {

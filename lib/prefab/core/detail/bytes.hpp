@@ -44,6 +44,16 @@ const T* objects_at(const std::byte* bytes) {
   return reinterpret_cast<const T*>(bytes);
 }
 
+/// Starts to load the memory `ahead` bytes on, which need not be valid.
+PREFAB_INLINE void prefetch([[maybe_unused]] const void* place,
+                            [[maybe_unused]] std::size_t ahead = 0) {
+#if defined(__GNUC__)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not go past the end of its block.
+  __builtin_prefetch(
+      reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(place) + ahead));
+#endif
+}
+
 /// `alignment` is a power of two.
 template <class T>
 constexpr T align_up(T size, std::size_t alignment) {

@@ -76,7 +76,7 @@ std::vector<std::string> program_arguments(int count, char** arguments) {
 void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t size) {
 #ifdef MADV_HUGEPAGE
   constexpr std::size_t huge_page = std::size_t{2} << 20U;
-  if (size < 4 * huge_page || std::align(huge_page, huge_page, block, size) == nullptr) return;
+  if (size < 2 * huge_page || std::align(huge_page, huge_page, block, size) == nullptr) return;
   madvise(block, size - size % huge_page, MADV_HUGEPAGE);  // Only advice, so it may fail.
 #endif
 }

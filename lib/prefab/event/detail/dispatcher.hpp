@@ -67,6 +67,7 @@ class Dispatcher {
     const std::size_t end = wave_.byte_size();
     for (std::size_t position = position_; position != end;) {
       std::byte* bytes = first + position;
+      prefetch(bytes, EventQueue::read_ahead);
       const auto event = load<QueuedEvent>(bytes);
       position_ = position += event.footprint();
       Channel* channel = channels.find(event.key());

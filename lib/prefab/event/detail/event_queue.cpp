@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <prefab/core/detail/platform.hpp>
+
 namespace prefab::detail {
 
 void EventQueue::append(const EventQueue& other, std::size_t first, std::size_t last) {
@@ -25,6 +27,7 @@ void EventQueue::grow(std::size_t more) {
   const std::size_t size = byte_size();
   const std::size_t capacity = std::max({size + more, size * 2, std::size_t{256}});
   std::unique_ptr<std::byte[]> bytes(new std::byte[capacity]);
+  prefer_huge_pages(bytes.get(), capacity);
   copy_bytes(bytes.get(), bytes_.get(), size);
   bytes_ = std::move(bytes);
   next_ = bytes_.get() + size;

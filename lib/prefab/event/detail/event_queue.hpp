@@ -43,6 +43,9 @@ decltype(auto) payload_as(const std::byte* payload) {
 /// fill its own. Clearing keeps the memory.
 class EventQueue {
  public:
+  /// A long queue outgrows the cache, and the processor's own prefetching stops at each page.
+  static constexpr std::size_t read_ahead = 2048;
+
   EventQueue() = default;
   EventQueue(EventQueue&& other) noexcept { swap(other); }
   EventQueue& operator=(EventQueue&& other) noexcept {
@@ -64,6 +67,7 @@ class EventQueue {
     const std::size_t footprint = QueuedEvent::footprint(size);
     reserve_more(footprint);
     std::byte* event = std::exchange(next_, next_ + footprint);
+    prefetch(event, read_ahead);
     store(event, QueuedEvent{key | (align_up(size, 8) / 4) | (checked ? 1U : 0U), source});
     return event + sizeof(QueuedEvent);
   }

@@ -10,7 +10,7 @@
 #include <prefab/compiler/detail/suggest.hpp>
 #include <prefab/compiler/detail/text.hpp>
 #include <prefab/review/detail/argument.hpp>
-#include <prefab/world/world.hpp>
+#include <prefab/review/detail/dumped_instance.hpp>
 
 namespace prefab::review::detail {
 namespace {
@@ -21,59 +21,9 @@ using compiler::detail::printable;
 using compiler::detail::quote;
 using EventTypes = std::unordered_map<prefab::detail::TypeKey, const Type*>;
 
-/// A prefab spawned into a world of its own. Of the bundle only the names of entities are used:
-/// the hierarchy and all values are read back from the world.
-class Instance {
- public:
-  struct Member {
-    Entity entity;
-    std::size_t depth;
-  };
-
-  Instance(const Library& library, Prefab prefab, const Arguments& arguments) : world(library) {
-    const Buffer buffer = prefab.buffer().value();
-    std::vector<Entity> entities(buffer.entity_count());
-    const SpawnOptions options{.args = arguments, .entities = entities};
-    world.spawn(prefab, options).value();
-    std::vector<std::string> baked = buffer.paths().value();
-    for (std::size_t number = 0; number < entities.size(); ++number) {
-      paths_.resize(std::max<std::size_t>(paths_.size(), entities[number].index + 1));
-      paths_[entities[number].index] = std::move(baked[number]);
-    }
-    for (const Entity entity : entities) {
-      if (!world.parent(entity)) visit(entity);
-    }
-  }
-
-  std::string_view path_of(Entity entity) const { return paths_[entity.index]; }
-  std::string_view name_of(Entity entity) const {
-    return path_of(entity).substr(path_of(entity).rfind('/') + 1);
-  }
-
-  World world;
-  std::vector<Member> members;  // In pre-order.
-
- private:
-  void visit(Entity root) {
-    for (std::vector<Member> pending{{root, 0}}; !pending.empty();) {
-      const Member member = members.emplace_back(pending.back());
-      pending.pop_back();
-      const std::ptrdiff_t first = std::ssize(pending);
-      const std::string_view above = member.depth == 0 ? "" : path_of(member.entity);
-      for (const Entity child : world.children(member.entity)) {
-        paths_[child.index] = fmt::format("{}/{}", above, name_of(child));
-        pending.push_back({child, member.depth + 1});
-      }
-      std::reverse(pending.begin() + first, pending.end());
-    }
-  }
-
-  std::vector<std::string> paths_;  // By entity index.
-};
-
 class InstanceWriter {
  public:
-  InstanceWriter(Instance& instance, Notation notation, const EventTypes& event_types,
+  InstanceWriter(DumpedInstance& instance, Notation notation, const EventTypes& event_types,
                  std::string& out, const Sink& sink)
       : instance_(instance),
         values_{notation, [&instance](Entity entity) { return instance.path_of(entity); }},
@@ -83,7 +33,7 @@ class InstanceWriter {
 
   void write_json(std::string_view name) {
     out_ += fmt::format("\n  {}: {{\n    \"entities\": [", json_string(name));
-    for (const Instance::Member& member : instance_.members) {
+    for (const DumpedInstance::Member& member : instance_.members) {
       out_ += fmt::format("{}\n      {{\"path\": {}, \"components\": {{", comma(),
                           json_string(instance_.path_of(member.entity)));
       for (const Type* type : instance_.world.components(member.entity)) {
@@ -97,16 +47,22 @@ class InstanceWriter {
     out_ += "],\n    \"events\": [";
     each_event([&](const Type& type, Entity source, const std::byte* payload) {
       out_ += fmt::format("{}\n      {{\"type\": {}, \"source\": {}, \"fields\": ", comma(),
-                          json_string(type.name),
-                          source ? json_string(instance_.path_of(source)) : "null");
+                          json_string(type.name), json_path(source));
       values_.write(type, payload, out_);
       out_ += '}';
     });
+    if (!instance_.extension_calls.empty()) out_ += "],\n    \"extensions\": [";
+    for (const DumpedInstance::ExtensionCall& call : instance_.extension_calls) {
+      out_ += fmt::format("{}\n      {{\"name\": {}, \"entity\": {}, \"fields\": ", comma(),
+                          json_string(call.name), json_path(call.entity));
+      values_.write(*call.type, call.payload.data(), out_);
+      out_ += '}';
+    }
     out_ += "]}";
   }
 
   void write_tree(std::string_view name) {
-    for (const Instance::Member& member : instance_.members) {
+    for (const DumpedInstance::Member& member : instance_.members) {
       const std::string indent(member.depth * 2, ' ');
       out_ +=
           indent + printable(member.depth == 0 ? name : instance_.path_of(member.entity)) + '\n';
@@ -121,10 +77,20 @@ class InstanceWriter {
                           source ? " from " + printable(instance_.path_of(source)) : "");
       write_fields(type, payload);
     });
+    for (const DumpedInstance::ExtensionCall& call : instance_.extension_calls) {
+      out_ += fmt::format("  extension {}{}", printable(call.name),
+                          call.entity ? " on " + printable(instance_.path_of(call.entity)) : "");
+      values_.write(*call.type, call.payload.data(), out_ += ": ");
+      out_ += '\n';
+    }
   }
 
  private:
   std::string_view comma() const { return out_.ends_with('[') ? "" : ","; }
+
+  std::string json_path(Entity entity) const {
+    return entity ? json_string(instance_.path_of(entity)) : "null";
+  }
 
   void write_fields(const Type& type, const std::byte* value) {
     if (!type.fields.empty()) values_.write(type, value, out_ += ": ");
@@ -140,7 +106,7 @@ class InstanceWriter {
         });
   }
 
-  Instance& instance_;
+  DumpedInstance& instance_;
   ValueWriter values_;
   const EventTypes& event_types_;
   std::string& out_;
@@ -195,9 +161,11 @@ compiler::Report dump(const StandaloneBundle& file, const DumpOptions& options, 
   // Only a spawn knows all the ranges that an argument must fit, so try those first.
   for (std::size_t index = 0; index < prefabs->size(); ++index) {
     if (arguments[index].empty()) continue;
-    const Result<Entity> spawned =
-        World(file.library).spawn((*prefabs)[index], {.args = arguments[index]});
-    if (!spawned) return refusal(spawned.error());
+    try {
+      const DumpedInstance trial(file.library, (*prefabs)[index], arguments[index]);
+    } catch (const Exception& refused) {
+      return refusal(refused.error());
+    }
   }
 
   EventTypes event_types;
@@ -208,7 +176,7 @@ compiler::Report dump(const StandaloneBundle& file, const DumpOptions& options, 
   for (std::size_t index = 0; index < prefabs->size(); ++index) {
     if (index != 0) out += is_json ? ',' : '\n';
     const Prefab prefab = (*prefabs)[index];
-    Instance instance(file.library, prefab, arguments[index]);
+    DumpedInstance instance(file.library, prefab, arguments[index]);
     InstanceWriter writer(instance, options.notation, event_types, out, sink);
     is_json ? writer.write_json(prefab.name()) : writer.write_tree(prefab.name());
   }

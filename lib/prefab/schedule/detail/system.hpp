@@ -9,9 +9,9 @@
 #include <type_traits>
 #include <utility>
 
+#include <prefab/core/detail/signature.hpp>
 #include <prefab/schedule/detail/access_rules.hpp>
 #include <prefab/schedule/detail/binders.hpp>
-#include <prefab/schedule/detail/signature.hpp>
 
 namespace prefab::detail {
 

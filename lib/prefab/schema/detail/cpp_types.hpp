@@ -107,10 +107,15 @@ template <class T>
 inline constexpr std::uint32_t data_size = std::is_empty_v<T> ? 0 : sizeof(T);
 
 template <class T>
-Binding binding_of(std::string_view name) {
+constexpr void require_copyable() {
   static_assert(std::is_trivially_copyable_v<T>,
                 "components, events and their fields are copied as bytes, so they must be "
                 "trivially copyable; use prefab::Text in place of std::string");
+}
+
+template <class T>
+Binding binding_of(std::string_view name) {
+  require_copyable<T>();
   static_assert(sizeof(T) <= max_type_size, "a type may take at most 64 KiB");
   static_assert(alignof(T) <= 64, "a type may be aligned to at most 64 bytes");
   return {std::string(name), type_name<T>(), type_key<T>, data_size<T>, alignof(T), {}};

@@ -148,12 +148,6 @@ std::string number_to_string(const Number& number) {
   return std::visit([](auto value) { return fmt::format("{}", value); }, number.value);
 }
 
-std::string entity_to_string(Entity entity) {
-  if (!entity) return "null";
-  if (is_relative(entity)) return fmt::format("@{}", entity.index);
-  return fmt::format("{}v{}", entity.index, entity.generation);
-}
-
 std::string value_to_string(const Type& type, const std::byte* value) {
   std::string out;
   print_value(type, value, out);

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include <prefab/core/entity.hpp>
+#include <prefab/core/detail/entity_text.hpp>
 #include <prefab/schema/detail/layout.hpp>
 
 namespace prefab::detail {
@@ -19,9 +19,6 @@ bool is_utf8(std::string_view text);
 bool is_identifier(std::string_view text);
 
 std::string number_to_string(const Number& number);
-
-/// `null`, `@2` for a relative handle, or `7v1` for index 7 in its first generation.
-std::string entity_to_string(Entity entity);
 
 /// Such as `.links[1].to`.
 std::string trail_to_string(std::span<const Step> trail);

@@ -24,7 +24,7 @@ void EntityTable::add_slots(std::size_t count) {
     free_ = std::move(free);
     capacity_ = capacity;
   }
-  slots_.resize(size);
+  slots_.resize(size, {.generation = 1});
   hierarchy.resize(size);
   // The new handles go under the old ones, so that freed slots are still used first.
   auto* stack = objects_at<Entity>(free_.data());

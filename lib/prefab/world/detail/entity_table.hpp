@@ -21,7 +21,12 @@ inline constexpr std::uint32_t empty_archetype = 2;
 constexpr std::size_t grown_capacity(std::size_t capacity) { return capacity + capacity / 2; }
 
 struct Slot {
-  std::uint32_t generation = 0;
+  /// Moves its entity. It is one store, which is much of what a spawn does for each entity.
+  void place(std::uint32_t new_archetype, std::uint32_t new_row) {
+    store(reinterpret_cast<std::byte*>(&archetype), new_archetype | std::uint64_t{new_row} << 32U);
+  }
+
+  std::uint32_t generation = 0;  ///< In a free slot, that of its next entity.
   std::uint32_t archetype = dead_archetype;
   std::uint32_t row = 0;
 };
@@ -61,25 +66,20 @@ class EntityTable {
     if (count > free_count_) [[unlikely]] {
       add_slots(count - free_count_);
     }
-    return free_top() - count;
+    return objects_at<Entity>(free_.data()) + (free_count_ - count);
   }
-  /// The caller fills their slots.
+  /// The caller places them.
   void take(std::size_t count) { free_count_ -= count; }
 
-  /// Has room for every entity that is alive. Write their handles here, then call `release`.
-  Entity* free_top() { return objects_at<Entity>(free_.data()) + free_count_; }
-  /// Frees the `count` handles at `free_top`, whose slots the caller has marked dead.
-  void release(std::size_t count) {
-    const Entity* dying = free_top();
-    Entity* kept = free_top();
-    for (const Entity* const end = dying + count; dying != end; ++dying) {
-      if (dying->generation == last_generation) [[unlikely]] {
-        ++retired_count_;
-      } else {
-        *kept++ = {dying->index, dying->generation + 1};
-      }
+  /// Marks an entity's slot dead, and frees it unless its generations are spent.
+  void release(std::uint32_t index) {
+    Slot& slot = slots_[index];
+    slot.archetype = dead_archetype;
+    if (slot.generation == last_generation) [[unlikely]] {
+      ++retired_count_;
+    } else {
+      objects_at<Entity>(free_.data())[free_count_++] = {index, ++slot.generation};
     }
-    free_count_ += kept - free_top();
   }
 
   Forest hierarchy;

@@ -45,7 +45,7 @@ std::byte* Fold::writable(const Store& store) {
   return write->own_copy;
 }
 
-bool Fold::set(const Command& command, const std::byte* value) {
+bool Fold::set(const PackedCommand& command, const std::byte* value) {
   const Type& type = *command.type;
   std::byte* component = writable(structure_.archetypes.store(type));
   if (component == nullptr) return false;

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <prefab/command/command.hpp>
+#include <prefab/command/detail/packed_command.hpp>
 #include <prefab/core/detail/arena.hpp>
 #include <prefab/world/detail/structure.hpp>
 
@@ -43,7 +43,7 @@ class Fold {
   }
 
   /// Returns false if there is no such part to write to.
-  bool set(const Command& command, const std::byte* value);
+  bool set(const PackedCommand& command, const std::byte* value);
 
   /// Applies what was gathered. Does nothing if nothing was begun.
   PREFAB_INLINE void flush() {

@@ -17,6 +17,8 @@ struct Instances {
   const BoundArgument* arguments;
   /// The index of the parent of each instance's roots, or 0.
   std::uint32_t parent;
+  /// Receives the first entity of each instance, unless it is null or they have none.
+  Entity* roots = nullptr;
 };
 
 /// Takes all the memory that it needs before it writes, so it changes nothing if it throws.

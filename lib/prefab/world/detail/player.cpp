@@ -17,15 +17,12 @@ Result<> Player::spawn(const SpawnPlan& plan, std::span<Entity> roots,
   }
   const std::size_t each = plan.entity_count;
   const Entity* table = structure_.entities.peek(each * roots.size());
-  instantiate(structure_, plan, {table, roots.size(), arguments, options.parent.index});
+  instantiate(structure_, plan,
+              {table, roots.size(), arguments, options.parent.index, roots.data()});
   structure_.entities.take(each * roots.size());
 
   if (!options.entities.empty()) std::copy_n(table, each, options.entities.begin());
   if (each == 0) std::fill(roots.begin(), roots.end(), Entity{});
-  if (each == 1) std::copy_n(table, roots.size(), roots.begin());
-  for (std::size_t instance = 0; each > 1 && instance < roots.size(); ++instance) {
-    roots[instance] = table[instance * each];
-  }
   return {};
 }
 

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 
+#include <prefab/core/detail/counted.hpp>
 #include <prefab/core/detail/on_failure.hpp>
 #include <prefab/schema/detail/text.hpp>
 #include <prefab/world/detail/instantiate.hpp>
-#include <prefab/world/detail/runs.hpp>
+#include <prefab/world/detail/loop_runner.hpp>
 
 namespace prefab::detail {
 
@@ -18,9 +19,10 @@ Result<> check_options(const Structure& structure, const BufferData& data,
                  fmt::format("the parent {} is not alive", entity_to_string(options.parent))};
   }
   if (!options.entities.empty() && options.entities.size() < data.entity_count) {
-    return Error{ErrorCode::invalid_argument,
-                 fmt::format("there is room for {} entities to be handed back, but it has {}",
-                             options.entities.size(), data.entity_count)};
+    return Error{
+        ErrorCode::invalid_argument,
+        fmt::format("there is room for {} to be handed back, but it has {}",
+                    counted(options.entities.size(), "entity", "entities"), data.entity_count)};
   }
   return {};
 }
@@ -65,8 +67,7 @@ void Replayer::reserve_entities(std::uint32_t count) {
   table_.assign(handles, handles + count);
   structure_.entities.take(count);
   Slot* slots = structure_.entities.slots();
-  for (const Entity entity : table_)
-    slots[entity.index] = {entity.generation, unplaced_archetype, 0};
+  for (const Entity entity : table_) slots[entity.index].archetype = unplaced_archetype;
 }
 
 void Replayer::place_the_rest() {
@@ -102,18 +103,18 @@ inline void Replayer::stop_folding(Frame& frame) {
   if (std::exchange(frame.is_folding, false)) fold_.flush();
 }
 
-inline const std::byte* Replayer::value_of(const Frame& frame, const Command*& command,
+inline const std::byte* Replayer::value_of(const Frame& frame, const PackedCommand*& command,
                                            Arena& arena) {
   const bool is_patched = command != &frame.data.commands.back() && is_patch(command[1]);
   return is_patched ? patched_value(frame, command, arena) : command->data;
 }
 
-const std::byte* Replayer::patched_value(const Frame& frame, const Command*& command,
+const std::byte* Replayer::patched_value(const Frame& frame, const PackedCommand*& command,
                                          Arena& arena) {
   const std::byte* source = command->data;
   std::byte* value = arena.copy(source, value_size(*command));
   while (command != &frame.data.commands.back() && is_patch(command[1])) {
-    const Command& patch = *++command;
+    const PackedCommand& patch = *++command;
     if (patch.operation == Operation::patch_parameter) {
       const std::byte* argument = arguments_[frame.first_argument + patch.number].first;
       if (argument == nullptr) argument = frame.data.parameters[patch.number].default_value.data();
@@ -126,25 +127,26 @@ const std::byte* Replayer::patched_value(const Frame& frame, const Command*& com
   return value;
 }
 
-const Command* Replayer::take_runs(const Frame& frame, const Command* bind, const Command* end) {
-  for (const Command* before = nullptr; bind != before;) {
-    before = bind;
-    bind = is_relative(bind->entity) ? run_creations(structure_, bind, end, frame.table)
-                                     : run_toggles(structure_, bind, end, report_.skipped);
+void Replayer::run(Frame frame) {
+  const Loops& loops = frame.data.loops;
+  std::size_t next = 0;
+  for (const Loop& loop : loops.all()) {
+    run_commands(frame, next, loop.place);
+    report_.skipped += run_loop(structure_, fold_, loop, loops.rows(loop), frame.table);
+    next = loop.place + loop.spelt_out;
   }
-  return bind;
+  run_commands(frame, next, frame.data.commands.size());
 }
 
-void Replayer::run(Frame frame) {
-  const Command* const end = frame.data.commands.data() + frame.data.commands.size();
-  for (const Command* command = frame.data.commands.data(); command != end; ++command) {
+void Replayer::run_commands(Frame& frame, std::size_t first, std::size_t last) {
+  const PackedCommand* const all = frame.data.commands.data();
+  for (const PackedCommand *command = all + first, *end = all + last; command != end; ++command) {
     if (command->operation == Operation::add) {
       if (!start_folding(frame)) continue;
       Store& store = structure_.archetypes.store(*command->type);
       fold_.add(store, value_of(frame, command, fold_.scratch));
     } else if (command->operation == Operation::bind) {
       stop_folding(frame);
-      if (!structure_.is_listened_to()) command = take_runs(frame, command, end);
       frame.bound = frame.resolve(command->entity);
     } else if (command->operation == Operation::remove) {
       if (start_folding(frame)) fold_.remove(structure_.archetypes.store(*command->type));
@@ -155,8 +157,8 @@ void Replayer::run(Frame frame) {
   stop_folding(frame);
 }
 
-void Replayer::run_rare(Frame& frame, const Command*& command) {
-  const Command& own = *command;
+void Replayer::run_rare(Frame& frame, const PackedCommand*& command) {
+  const PackedCommand& own = *command;
   switch (own.operation) {
     case Operation::set:
       if (start_folding(frame) && !fold_.set(own, value_of(frame, command, fold_.scratch)))
@@ -197,9 +199,9 @@ void Replayer::set_parent(Entity child, Entity parent) {
 }
 
 /// `command` is the first of the call's arguments, or the call itself.
-void Replayer::call(Frame& frame, const Command*& command) {
+void Replayer::call(Frame& frame, const PackedCommand*& command) {
   stop_folding(frame);
-  const Command* last = command;
+  const PackedCommand* last = command;
   while (last->operation != Operation::call) ++last;
   const Call& call = frame.data.calls[last->number];
   const std::size_t first_argument = arguments_.size();

@@ -53,15 +53,15 @@ class Replayer {
   void discard_the_rest() noexcept;
 
   void run(Frame frame);
-  const Command* take_runs(const Frame& frame, const Command* bind, const Command* end);
+  void run_commands(Frame& frame, std::size_t first, std::size_t last);
   bool start_folding(Frame& frame);
   void stop_folding(Frame& frame);
   /// The value of `*command` with the patches after it applied. Leaves `command` at the last one.
-  const std::byte* value_of(const Frame& frame, const Command*& command, Arena& arena);
-  const std::byte* patched_value(const Frame& frame, const Command*& command, Arena& arena);
-  void run_rare(Frame& frame, const Command*& command);
+  const std::byte* value_of(const Frame& frame, const PackedCommand*& command, Arena& arena);
+  const std::byte* patched_value(const Frame& frame, const PackedCommand*& command, Arena& arena);
+  void run_rare(Frame& frame, const PackedCommand*& command);
   void set_parent(Entity child, Entity parent);
-  void call(Frame& frame, const Command*& command);
+  void call(Frame& frame, const PackedCommand*& command);
   void run_callee(const Buffer& callee, const Entity* table, std::size_t first_argument,
                   Entity parent);
   void adopt_roots(const Entity* table, std::uint32_t count, Entity parent);

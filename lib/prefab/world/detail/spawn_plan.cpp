@@ -30,10 +30,12 @@ SpawnPlan::SpawnPlan(const BufferData& flat_buffer, Archetypes& archetypes)
     for (const FlatColumn& column : block.columns) {
       if (column.type->size == 0 || column.type->storage == Storage::gapped) continue;
       planned.columns.push_back({&archetype.columns[planned.columns.size()], column.values,
-                                 block.entities.size() * column.type->size, column.entity_patches,
-                                 column.parameter_patches});
+                                 block.entities.size() * column.type->size,
+                                 std::size_t{column.period} * column.type->size,
+                                 column.entity_patches, column.parameter_patches});
     }
   }
+  shares_archetypes = rows_needed.size() != blocks.size();
   for (const FlatEvent& event : flat->events) {
     event_bytes += QueuedEvent::footprint(event.value.type->size);
   }

@@ -20,7 +20,8 @@ namespace prefab::detail {
 struct ColumnPlan {
   const Column* target;
   const std::byte* values;
-  std::size_t bytes;  ///< Of one instance's rows.
+  std::size_t bytes;         ///< Of one instance's rows.
+  std::size_t period_bytes;  ///< Of `values`, which repeat to fill those.
   std::span<const std::uint32_t> entity_patches;
   std::span<const ParameterPatch> parameter_patches;
 };
@@ -49,6 +50,8 @@ struct SpawnPlan {
   std::vector<BlockPlan> blocks;
   std::vector<GappedPlan> gapped;
   std::size_t event_bytes = 0;
+  /// Some blocks differ only in gapped components, so their rows lie in turn in one archetype.
+  bool shares_archetypes = false;
 };
 
 class PlanCache {

@@ -20,7 +20,7 @@ Entity Structure::create() {
   const Entity entity = *entities.peek(1);
   if (is_listened_to()) announce(type_key<Created>, entity);
   entities.take(1);
-  entities.slots()[entity.index] = {entity.generation, empty_archetype, empty.size};
+  entities.slots()[entity.index].place(empty_archetype, empty.size);
   empty.entities[empty.size++] = entity;
   ++version;
   return entity;
@@ -72,7 +72,7 @@ void Structure::move_rows(Archetype& from, std::uint32_t first, std::uint32_t co
     Entity* const rows = in.entities;
     for (const Entity entity : std::span(moved, number)) {
       rows[row] = entity;
-      slots[entity.index] = {entity.generation, id, row++};
+      slots[entity.index].place(id, row++);
     }
   };
   place(from.entities + first, count, to, to.size);
@@ -88,20 +88,16 @@ void Structure::destroy_silently(Entity root) noexcept {
   entities.hierarchy.detach(root.index);
   Slot* const slots = entities.slots();
   Forest::Links* const links = entities.hierarchy.data();
-  Entity* const first = entities.free_top();
-  Entity* end = first;
+  const std::span<Store* const> gapped = archetypes.gapped_in_use();
   for (std::uint32_t index = root.index; index != 0; index = Forest::dismantle(links, index)) {
-    Slot& slot = slots[index];
-    *end++ = {index, slot.generation};
-    const std::uint32_t archetype = std::exchange(slot.archetype, dead_archetype);
-    if (archetype != unplaced_archetype) archetypes[archetype].remove_row(slot.row, slots);
-  }
-  for (Store* store : archetypes.gapped_in_use()) {
-    for (const Entity* dying = first; dying != end && store->gapped.size() != 0; ++dying) {
-      store->gapped.erase(dying->index);
+    const Slot slot = slots[index];
+    if (slot.archetype != unplaced_archetype)
+      archetypes[slot.archetype].remove_row(slot.row, slots);
+    for (Store* store : gapped) {
+      if (store->gapped.size() != 0) store->gapped.erase(index);
     }
+    entities.release(index);
   }
-  entities.release(end - first);
   ++version;
 }
 

@@ -54,7 +54,7 @@ class Structure {
       }
       from.remove_row(slot.row, entities.slots());
     }
-    slot = {entity.generation, target, row};
+    slot.place(target, row);
     ++version;
   }
 

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include <prefab/schema/detail/layout.hpp>
+#include <prefab/schema/detail/pool.hpp>
 
 namespace prefab::compiler::detail {
 
@@ -118,7 +119,8 @@ const prefab::detail::Blob* Encoder::share(const Value& value, const Place& plac
       write(*item, place, *type.item, entry + prefab::detail::map_value_offset);
     }
   }
-  return shared_[&value] = bytes.empty() ? nullptr : registry_.intern(bytes, bytes.size() / stride);
+  return shared_[&value] =
+             bytes.empty() ? nullptr : pool_of(registry_).intern(bytes, bytes.size() / stride);
 }
 
 }  // namespace prefab::compiler::detail

@@ -106,7 +106,7 @@ class BundleModeller {
 
   const Value* read_row(const FlatColumn& column, std::size_t row, std::uint32_t entity) {
     const Type& type = *column.type;
-    const std::byte* bytes = column.values + row * type.size;
+    const std::byte* bytes = column.at(row);
     if (column.parameter_patches.empty() && column.entity_patches.empty()) {
       // Equal bytes become one value, as they were before baking, so they are compared once.
       const Value*& known = constants_[&type][{prefab::detail::objects_at<char>(bytes), type.size}];

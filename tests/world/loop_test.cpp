@@ -1,0 +1,186 @@
+// A recorder keeps repeated adds and removes as a loop, but only those that name a C++ type. So the
+// same commands through `Type` show what a loop must equal.
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <prefab/bundle/bake.hpp>
+#include <prefab/world/hash.hpp>
+#include <prefab/world/world.hpp>
+#include <support/fails_with.hpp>
+#include <support/property.hpp>
+#include <support/toy_types.hpp>
+
+namespace prefab::toy {
+namespace {
+
+using test::pick;
+
+struct LoopSubject {
+  LoopSubject(bool is_typed, bool listens) : typed(is_typed) {
+    for (int index = 0; index < 200; ++index) {
+      real.push_back(index % 70 < 50 ? world.create(Position{-index}) : world.create(Speed{index}));
+    }
+    world.destroy(real[120]);
+    if (!listens) return;
+    world.events().subscribe<Removed<Position>>([this](const auto& event, Delivery& delivery) {
+      heard += std::to_string(delivery.source.index) + "-" + std::to_string(event.last.x) + " ";
+    });
+    world.events().subscribe<Added<Speed>>([this](const auto&, Delivery& delivery) {
+      heard += std::to_string(delivery.source.index) + "+ ";
+    });
+  }
+
+  template <class T>
+  void change(Entity entity, bool is_add, T value) {
+    EntityRecorder on = commands.on(entity);
+    const Type& type = *library.registry().find<T>();
+    if (typed) {
+      is_add ? on.add(value) : on.remove<T>();
+    } else {
+      is_add ? on.add(type, detail::bytes_of(value)) : on.remove(type);
+    }
+  }
+
+  static constexpr int kinds = 12;
+  void record(Entity entity, int kind, int number) {
+    const bool is_add = kind % 2 == 0;
+    switch (kind / 2) {
+      case 0: return change(entity, is_add, Position{number});
+      case 1: return change(entity, is_add, Spot{number + 1});
+      case 2: return change(entity, is_add, Speed{number});
+      case 3: return change(entity, is_add, Frozen{});
+      case 4: return change(entity, is_add, Burning{number});
+      default:
+        if (is_add) return change(entity, true, Follow{entity});
+        commands.on(entity).set(&Position::x, number);
+    }
+  }
+
+  bool typed;
+  Library library{schema()};
+  World world{library};
+  Recorder commands{library.registry()};
+  std::vector<Entity> real;
+  std::vector<Entity> relative;
+  std::string heard;
+};
+
+/// Some steps for each of many entities. Now and then a row stops short, or has one step more.
+struct RandomLoop {
+  std::vector<int> steps{pick(10)};
+  int rows = pick(300);
+  int source = pick(4);
+  int first = pick(200);
+  int odd_one = 20 + pick(300);
+  int odd_step = pick(LoopSubject::kinds + 1);
+
+  RandomLoop() {
+    for (int more = pick(3); more > 0; --more) steps.push_back(pick(10));
+  }
+
+  Entity entity_of(LoopSubject& subject, int row) const {
+    if (source == 0) return subject.real[(first + row) % subject.real.size()];
+    if (source == 1) return subject.real[(first + row * 7) % subject.real.size()];
+    if (source == 2 && subject.relative.size() > 1) {
+      return subject.relative[row % subject.relative.size()];
+    }
+    return subject.relative.emplace_back(subject.commands.reserve());
+  }
+
+  void record(LoopSubject& subject) const {
+    for (int row = 1; row <= rows; ++row) {
+      const Entity entity = entity_of(subject, row);
+      const bool is_odd = row % odd_one == 0;
+      for (const int step : steps) {
+        subject.record(entity, step, row);
+        if (is_odd && odd_step == LoopSubject::kinds) break;
+      }
+      if (is_odd && odd_step < LoopSubject::kinds) subject.record(entity, odd_step, -row);
+    }
+  }
+};
+
+TEST(Loops, EqualTheirCommandsWhetherAppliedOrSealed) {
+  int with_loops = 0;
+  EXPECT_TRUE(test::holds_for(150, [&] {
+    const bool listens = pick(4) == 0;
+    const bool seals = pick(2) == 0;
+    const std::vector<RandomLoop> loops(1 + pick(4));
+    const auto run = [&](LoopSubject& subject) {
+      for (const RandomLoop& loop : loops) loop.record(subject);
+      with_loops += recording_of(subject.commands).data().loops.all().empty() ? 0 : 1;
+      const ReplayReport report =
+          seals ? subject.world.replay(std::move(subject.commands).seal().value()).value()
+                : subject.world.apply(subject.commands).value();
+      subject.world.run_events().value();
+      return std::tuple(world_hash(subject.world), report.skipped, subject.heard);
+    };
+    LoopSubject looped(true, listens);
+    LoopSubject plain(false, listens);
+    RC_ASSERT(run(looped) == run(plain));
+  }));
+  EXPECT_GT(with_loops, 100);
+}
+
+struct RecordedLoop : testing::Test {
+  RecordedLoop() {
+    for (int index = 0; index < 100; ++index) {
+      last = commands.reserve();
+      commands.on(last).add(Position{index}).add(Speed{-index});
+    }
+  }
+
+  Library library{schema()};
+  World world{library};
+  Recorder commands{library.registry()};
+  Entity last;
+};
+
+TEST_F(RecordedLoop, TakesAPatchOnItsLastValueAndCanBeBaked) {
+  const Parameter<int> speed = commands.parameter<int>("speed");
+  commands.on(last).patch(&Speed::x, speed);
+  const NamedBuffer row{"Row", std::move(commands).seal().value()};
+  library.load(bake({&row, 1}, {.flatten = false}).value()).value();
+
+  std::vector<Entity> all(100);
+  world.spawn(library.find("Row").value(), {.args = {speed(7)}, .entities = all}).value();
+  for (int index = 0; index < 100; ++index) {
+    ASSERT_EQ(world.get<Position>(all[index]).x, index);
+    ASSERT_EQ(world.get<Speed>(all[index]).x, index == 99 ? 7 : -index);
+  }
+}
+
+TEST_F(RecordedLoop, AnErrorAfterItNamesTheRightCommand) {
+  commands.on(last).destroy();
+  const Buffer buffer = std::move(commands).seal().value();
+  const std::string index = std::to_string(std::distance(buffer.begin(), buffer.end()) - 1);
+  EXPECT_TRUE(test::fails_with(buffer.flatten(), ErrorCode::invalid_command,
+                               "command " + index + " (destroy)"));
+}
+
+TEST_F(RecordedLoop, RefusesAHandleThatWasNotReserved) {
+  commands.on(detail::relative_entity(100)).add(Position{}).add(Speed{});
+  EXPECT_TRUE(test::fails_with(world.apply(commands), ErrorCode::invalid_command, "@100"));
+}
+
+TEST_F(RecordedLoop, ARealEntityInItMakesTheBufferNotRelative) {
+  commands.on(world.create()).add(Position{}).add(Speed{});
+  commands.on(commands.reserve()).add(Position{}).add(Speed{});
+  EXPECT_FALSE(std::move(commands).seal()->is_relative());
+}
+
+TEST_F(RecordedLoop, ACallMayNotFillAnEntityThatItChanged) {
+  commands.call(buffer_of(library, Frozen{}), {.entities = EntityRange{60, 1}});
+  EXPECT_TRUE(test::fails_with(std::move(commands).seal(), ErrorCode::invalid_command, "@60"));
+}
+
+TEST_F(RecordedLoop, GoesOnInARecorderThatItWasMovedTo) {
+  Recorder moved = std::move(commands);
+  moved.on(moved.reserve()).add(Position{}).add(Speed{});
+  world.apply(moved).value();
+  EXPECT_EQ((world.query<Position, Speed>().count()), 101);
+}
+
+}  // namespace
+}  // namespace prefab::toy

@@ -95,3 +95,4 @@ else()
 endif()
 
 add_subdirectory(manual)
+add_subdirectory(compat)

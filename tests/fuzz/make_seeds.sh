@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Makes the fuzzers' first inputs from the conformance cases, in FOLDER/bundle and FOLDER/yaml.
+# Makes the fuzzers' first inputs from the conformance cases and the releases' bundles,
+# in FOLDER/bundle and FOLDER/yaml.
 set -euo pipefail
 
 if [[ $# -ne 2 ]]; then
@@ -17,4 +18,4 @@ for source in "$cases"/valid/*.yaml; do
   "$prefabc" compile "$cases/schema.yaml" "$source" --level 0 -o "$seed.flat"
   "$prefabc" compile "$cases/schema.yaml" "$source" --level 0 --no-flatten -o "$seed.calls"
 done
-"$prefabc" compile "$cases/schema.yaml" "$cases/valid/events.yaml" -o "$seeds/bundle/compressed"
+cp "$(dirname "$0")"/../compat/v*/*.pfb "$seeds/bundle"

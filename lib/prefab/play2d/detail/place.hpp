@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sstream>
 #include <string>
 
 #include <prefab/play2d/detail/geometry.hpp>
@@ -24,7 +25,9 @@ Vector place_of(const World& world, const Lookup<MaybeConst>& positions, Entity 
 
 /// For messages.
 inline std::string name_of(Entity entity) {
-  return "the entity " + std::to_string(entity.index) + "v" + std::to_string(entity.generation);
+  std::ostringstream name;
+  name << "the entity " << entity;
+  return name.str();
 }
 
 }  // namespace prefab::play2d::detail

@@ -101,6 +101,15 @@ TEST_F(Calls, AReplaysArgumentsAreCheckedForEachInstance) {
                          "relative handle"));
 }
 
+TEST_F(Calls, ArgumentsThatWereMovedFromAreEmpty) {
+  const Parameter<int> number = commands_.parameter<int>("number");
+  Arguments arguments;
+  for (int index = 0; index < 9; ++index) arguments.push_back(number(index));
+  const auto take = [&] { return std::move(arguments); };
+  EXPECT_EQ(take().size(), 9);
+  EXPECT_TRUE(arguments.empty());
+}
+
 TEST_F(Calls, MoreThanEightArgumentsAreKept) {
   Arguments arguments;
   for (int index = 0; index < 12; ++index) arguments.push_back(health_(index));

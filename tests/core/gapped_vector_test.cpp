@@ -19,6 +19,16 @@ TEST(GappedVector, ConsecutiveIndicesFormRunsOfBoundedLength) {
   EXPECT_EQ(runs, (decltype(runs){{3, 3}, {9, 1}, {62, 2}, {64, 2}, {1000, 1}}));
 }
 
+TEST(GappedVector, OneThatWasMovedFromIsEmpty) {
+  GappedVector<int> values;
+  values.set(2, 7);
+  const auto take = [&] { return std::move(values); };
+  EXPECT_EQ(take().size(), 1);
+  EXPECT_TRUE(values.empty());
+  values.set(3, 8);
+  EXPECT_EQ(values.size(), 1);
+}
+
 TEST(GappedVector, AMissingIndexIsAnError) {
   GappedVector<int> values;
   values.set(2, 7);

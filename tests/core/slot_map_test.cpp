@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace prefab {
@@ -24,6 +25,18 @@ TEST(SlotMap, AKeyFindsItsValueUntilItIsErased) {
   map.each([&](auto key, const std::string& value) { all += key == third ? value : "-"; });
   EXPECT_EQ(all, "third-");
   EXPECT_EQ(map.size(), 2);
+}
+
+TEST(SlotMap, OneThatWasMovedFromIsEmpty) {
+  SlotMap<int> map;
+  const auto kept = map.insert(1);
+  map.erase(map.insert(2));
+  const auto take = [&] { return std::move(map); };
+  SlotMap<int> taken = take();
+  EXPECT_EQ(taken.get(kept), 1);
+  ASSERT_TRUE(map.empty());
+  EXPECT_EQ(map.get(map.insert(3)), 3);
+  EXPECT_EQ(SlotMap<int>(map).size(), 1);
 }
 
 TEST(SlotMap, ASlotWhoseGenerationsAreSpentIsRetired) {

@@ -1,5 +1,8 @@
+#include <algorithm>
 #include <array>
+#include <new>
 #include <optional>
+#include <tuple>
 
 #include <memory/allocator.hpp>
 #include <prefab/bundle/bake.hpp>
@@ -72,6 +75,67 @@ TEST(OutOfMemory, AnyOtherReplayLeavesAValidWorld) {
     EXPECT_TRUE(scene.is_whole_ship(scene.world.replay(scene.ship.buffer().value()).value().root));
     return ran_out;
   });
+}
+
+/// One of the commands that take more than one step to record.
+void record_one(Scene& scene, int kind, Entity real, Entity relative) {
+  static constexpr Position borrowed{};
+  prefab::EntityRecorder on = scene.commands.on(relative);
+  switch (kind) {
+    case 0: on.add(Target{relative}); break;
+    case 1: scene.commands.on(real).remove<Position>(); break;
+    case 2: on.destroy(); break;
+    case 3: on.set_parent(real); break;
+    case 4: on.add_borrowed(&borrowed); break;
+    case 5: on.extension("mark", Target{relative}); break;
+    case 6: scene.commands.on(real).add(Position{}); break;
+    case 7: scene.commands.on(real).set(&Health::max, 1); break;
+    case 8: scene.commands.on(real).raise(Alert{}); break;
+    default: scene.commands.call(scene.ship, {.args = {scene.health(3)}});
+  }
+}
+
+TEST(OutOfMemory, ARecorderNeverGivesHalfACommand) {
+  Scene scene;
+  const Entity real = scene.world.create();
+  // All that a sealed buffer shows, but for binds, which do nothing by themselves.
+  const auto summary = [](const prefab::Buffer& buffer) {
+    const auto count = std::count_if(buffer.begin(), buffer.end(), [](const prefab::Command& one) {
+      return one.operation != prefab::Operation::bind &&
+             one.operation != prefab::Operation::reserve;
+    });
+    return std::tuple(count, buffer.is_relative(), buffer.is_self_contained(),
+                      data_of(buffer).first_effect);
+  };
+  int failures = 0;
+  for (int kind = 0; kind < 10; ++kind) {
+    for (int earlier = 0; earlier < 8; ++earlier) {
+      const auto start = [&] {
+        scene.commands = prefab::Recorder(scene.library.registry());
+        const Entity relative = scene.commands.reserve();
+        for (int index = 0; index < earlier; ++index) scene.commands.on(relative).add(Enemy{});
+        return relative;
+      };
+      start();
+      const auto before = summary(std::move(scene.commands).seal().value());
+      for (std::size_t allowed = 0;; ++allowed) {
+        const Entity relative = start();
+        const auto record = [&] {
+          try {
+            record_one(scene, kind, real, relative);
+          } catch (const std::bad_alloc&) {
+            ++failures;
+          }
+        };
+        if (!memory::run_out_after(allowed, record)) break;
+        const prefab::Result<prefab::Buffer> sealed = std::move(scene.commands).seal();
+        EXPECT_TRUE(sealed ? summary(*sealed) == before
+                           : sealed.error().code == ErrorCode::out_of_memory)
+            << "kind " << kind << " after " << earlier << " commands";
+      }
+    }
+  }
+  EXPECT_GT(failures, 20);
 }
 
 void expect_loads_are_all_or_nothing(const prefab::BakeOptions& options) {

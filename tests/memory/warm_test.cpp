@@ -40,6 +40,18 @@ TEST_F(WarmWorld, ALoopOfCommandsAllocatesNothing) {
   EXPECT_EQ(warm_allocations(toggle), 0);
 }
 
+TEST_F(WarmWorld, ACallAfterALoopAllocatesNothing) {
+  std::array<Entity, 500> roots;
+  world.spawn_many(ship, roots).value();
+  const auto heal_and_call = [&] {
+    for (const Entity root : roots) commands.on(root).add(Health{});
+    commands.call(ship);
+    world.destroy(world.apply(commands).value().root);
+    world.run_events().value();
+  };
+  EXPECT_EQ(warm_allocations(heal_and_call), 0);
+}
+
 TEST_F(WarmWorld, RecordingAndApplyingAllocateNothing) {
   const auto record_and_apply = [&] {
     const Entity base = commands.reserve();

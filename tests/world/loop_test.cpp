@@ -172,7 +172,19 @@ TEST_F(RecordedLoop, ARealEntityInItMakesTheBufferNotRelative) {
 
 TEST_F(RecordedLoop, ACallMayNotFillAnEntityThatItChanged) {
   commands.call(buffer_of(library, Frozen{}), {.entities = EntityRange{60, 1}});
-  EXPECT_TRUE(test::fails_with(std::move(commands).seal(), ErrorCode::invalid_command, "@60"));
+  EXPECT_TRUE(test::fails_with(std::move(commands).seal(), ErrorCode::invalid_command,
+                               "(call 1 entities from @60 under null) fills the entity @60"));
+}
+
+TEST_F(RecordedLoop, ACallMayFillAnEntityThatALaterLoopChanges) {
+  const EntityRange later = commands.reserve(100);
+  for (std::uint32_t index = 0; index < later.count; ++index) {
+    commands.call(buffer_of(library, Frozen{}), {.entities = EntityRange{later.first + index, 1}});
+  }
+  for (std::uint32_t index = 0; index < later.count; ++index)
+    commands.on(later[index]).add(Speed{});
+  world.apply(commands).value();
+  EXPECT_EQ((world.query<Speed, With<Frozen>>().count()), 100);
 }
 
 TEST_F(RecordedLoop, GoesOnInARecorderThatItWasMovedTo) {
@@ -180,6 +192,22 @@ TEST_F(RecordedLoop, GoesOnInARecorderThatItWasMovedTo) {
   moved.on(moved.reserve()).add(Position{}).add(Speed{});
   world.apply(moved).value();
   EXPECT_EQ((world.query<Position, Speed>().count()), 101);
+}
+
+TEST_F(RecordedLoop, ARecorderThatWasMovedFromStartsAfresh) {
+  const auto expect_fresh = [&] {
+    EXPECT_TRUE(commands.empty());
+    commands.on(commands.reserve()).add(Speed{5});
+    const Buffer buffer = std::move(commands).seal().value();
+    EXPECT_EQ(buffer.to_string(), buffer_of(library, Speed{5}).to_string());
+  };
+  const auto take = [&]() -> Recorder&& { return std::move(commands); };
+  Recorder other = take();
+  expect_fresh();
+  commands.on(commands.reserve()).add(Frozen{});
+  other = take();
+  expect_fresh();
+  EXPECT_EQ(std::move(other).seal()->to_string(), buffer_of(library, Frozen{}).to_string());
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ class Bundle {
  public:
   Bundle() = default;
 
-  /// Sorted by name.
+  /// Sorted by name. This span and the next last as long as any copy of the `Bundle`.
   std::span<const Prefab> prefabs() const;
   /// Every asset that its prefabs name, sorted.
   std::span<const Asset> assets() const;
@@ -77,6 +77,7 @@ class Library {
   /// Spawning its prefabs fails from now on. Their instances and all handles stay good.
   Result<> unload(const Bundle& bundle);
 
+  /// Fails unless a prefab of that name is loaded now. The handle lasts as long as the library.
   Result<Prefab> find(std::string_view name) const;
   /// All that are loaded, sorted by name.
   std::vector<Prefab> prefabs() const;

@@ -71,7 +71,9 @@ class Buffer {
   /// The path of each entity, by number: `/` for a root, `/left/barrel` below it.
   Result<std::vector<std::string>> paths() const;
 
+  /// In the order of their declaration. Valid while any copy of the buffer lives.
   std::span<const ParameterInfo> parameters() const;
+  /// Fails if there is none of that name, or if `T` is not its type.
   template <class T>
   Result<Parameter<T>> parameter(std::string_view name) const {
     detail::require_copyable<T>();

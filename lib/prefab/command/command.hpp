@@ -37,6 +37,7 @@ enum class Operation : std::uint8_t {
 };
 
 /// One step of a buffer. What it points at lives as long as the buffer, unless it is `borrowed`.
+/// A `value` may not be aligned for its type: copy it out as bytes.
 struct Command {
   Operation operation = Operation::reserve;
   Entity entity;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <prefab/core/detail/bytes.hpp>
+#include <prefab/core/detail/reset_on_move.hpp>
 #include <prefab/schema/handles.hpp>
 #include <prefab/schema/type.hpp>
 
@@ -79,25 +80,25 @@ class Arguments {
   }
 
   void push_back(const Argument& argument) {
-    if (size_ < few_count) {
-      detail::store(few_.data() + size_ * sizeof(Argument), argument);
+    if (size_.value < few_count) {
+      detail::store(few_.data() + size_.value * sizeof(Argument), argument);
     } else {
-      if (size_ == few_count) many_.assign(begin(), end());
+      if (size_.value == few_count) many_.assign(begin(), end());
       many_.push_back(argument);
     }
-    ++size_;
+    ++size_.value;
   }
 
-  std::size_t size() const { return size_; }
-  bool empty() const { return size_ == 0; }
+  std::size_t size() const { return size_.value; }
+  bool empty() const { return size_.value == 0; }
   const Argument* begin() const {
-    return size_ <= few_count ? detail::objects_at<Argument>(few_.data()) : many_.data();
+    return size_.value <= few_count ? detail::objects_at<Argument>(few_.data()) : many_.data();
   }
-  const Argument* end() const { return begin() + size_; }
+  const Argument* end() const { return begin() + size_.value; }
 
  private:
   static constexpr std::size_t few_count = 8;
-  std::size_t size_ = 0;
+  detail::ResetOnMove<std::size_t> size_;
   std::vector<Argument> many_;
   alignas(Argument) std::array<std::byte, few_count * sizeof(Argument)> few_;
 };

@@ -17,6 +17,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <prefab/command/buffer.hpp>
@@ -162,10 +163,20 @@ class EntityRecorder {
   Entity entity_;
 };
 
-/// One thread may use a recorder at a time; any number of recorders may share a registry.
+/// One thread may use a recorder at a time; any number of recorders may share a registry, which
+/// must outlive them. If recording throws `std::bad_alloc`, then either that command is left out
+/// whole, or `seal` and `World::apply` fail with `out_of_memory`.
 class Recorder {
  public:
   explicit Recorder(const Registry& registry) : recording_(registry) {}
+  /// A recorder that was moved from is empty, and can be used again.
+  Recorder(Recorder&& other) noexcept : recording_(std::move(other.recording_)) { other.clear(); }
+  Recorder& operator=(Recorder&& other) noexcept {
+    if (this == &other) return *this;
+    recording_ = std::move(other.recording_);
+    other.clear();
+    return *this;
+  }
 
   const Registry& registry() const { return *recording_.data().registry; }
 

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <prefab/core/detail/reset_on_move.hpp>
 #include <prefab/core/entity.hpp>
 #include <prefab/core/error.hpp>
 
@@ -25,14 +26,14 @@ class SlotMap {
   };
 
   Key insert(T value) {
-    if (first_free_ == none) {
+    if (first_free_.value == none) {
       slots_.emplace_back();
-      first_free_ = static_cast<std::uint32_t>(slots_.size() - 1);
+      first_free_.value = static_cast<std::uint32_t>(slots_.size() - 1);
     }
-    Slot& slot = slots_[first_free_];
+    Slot& slot = slots_[first_free_.value];
     slot.value.emplace(std::move(value));
-    ++size_;
-    return {std::exchange(first_free_, slot.next_free), ++slot.generation};
+    ++size_.value;
+    return {std::exchange(first_free_.value, slot.next_free), ++slot.generation};
   }
 
   /// Returns false if the key is dead.
@@ -40,8 +41,9 @@ class SlotMap {
     if (!contains(key)) return false;
     Slot& slot = slots_[key.index];
     slot.value.reset();
-    if (slot.generation != LastGeneration) slot.next_free = std::exchange(first_free_, key.index);
-    --size_;
+    if (slot.generation != LastGeneration)
+      slot.next_free = std::exchange(first_free_.value, key.index);
+    --size_.value;
     return true;
   }
 
@@ -55,8 +57,8 @@ class SlotMap {
   T& get(Key key) { return found(try_get(key)); }
   const T& get(Key key) const { return found(try_get(key)); }
 
-  std::size_t size() const { return size_; }
-  bool empty() const { return size_ == 0; }
+  std::size_t size() const { return size_.value; }
+  bool empty() const { return size_.value == 0; }
 
   /// Calls `visit(key, value)` in order of index. It may erase, but not insert.
   template <class Visit>
@@ -81,8 +83,8 @@ class SlotMap {
   }
 
   std::vector<Slot> slots_;
-  std::uint32_t first_free_ = none;
-  std::size_t size_ = 0;
+  detail::ResetOnMove<std::uint32_t, none> first_free_;
+  detail::ResetOnMove<std::size_t> size_;
 };
 
 }  // namespace prefab

@@ -8,8 +8,8 @@
 
 namespace prefab {
 
-/// An entity's children, in order. An iterator is invalidated when its own child is destroyed or
-/// given another parent.
+/// An entity's children, in order; none if it is dead. An iterator is invalidated when its own
+/// child is destroyed or given another parent, and when the world ends.
 class Children {
  public:
   class Iterator {

@@ -59,6 +59,7 @@ class World {
   /// changes. If memory runs out or an extension throws, the world is valid, but half changed.
   Result<ReplayReport> replay(const Buffer& buffer, const SpawnOptions& options = {});
   /// Replays what a recorder holds, and clears it. Unlike sealing, this keeps its memory for reuse.
+  /// It fails, with nothing changed, where `Recorder::seal` would.
   Result<ReplayReport> apply(Recorder& recorder);
 
   /// Gives `EntityRecorder::extension` its meaning: `handler(entity, payload)` runs in the middle
@@ -72,7 +73,8 @@ class World {
         });
   }
 
-  /// A real entity, at once, with these components.
+  /// A real entity, at once, with these components. This and the other direct changes below throw
+  /// `std::bad_alloc` if memory runs out, and leave the world valid.
   template <class... Components>
   Entity create(Components... components) {
     (store_of<Components>(), ...);  // An unknown type throws before there is an entity to lose.

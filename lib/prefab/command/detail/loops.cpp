@@ -114,7 +114,7 @@ void Loops::close(std::vector<PackedCommand>& commands, std::uint32_t entity_cou
     copy_bytes(open.spare_row, rows(loop) + whole, bytes - whole);
     push_row(commands, {open.first, open.step}, open.spare_row);
   }
-  hidden_commands_ += loop.count * (1 + loop.steps.size());
+  hidden_commands_ += loop.command_count();
   if (loop.count == 0) loops_.pop_back();
 }
 

@@ -34,6 +34,9 @@ inline bool is_plain_component(const Type& type) {
 }
 
 struct Loop {
+  /// How many commands it stands for: a bind and the steps, for each row.
+  std::size_t command_count() const { return count * (1 + steps.size()); }
+
   std::size_t place = 0;  ///< It runs ahead of the command with this index.
   /// How many commands from there on spell it out, and so are passed over.
   std::size_t spelt_out = 0;

@@ -28,13 +28,15 @@ void Recording::clear() {
   calls_into_earlier_entities_ = false;
 }
 
-Result<> Recording::finish() {
+Result<> Recording::finish() try {
   close_loop();
   if (error_) return *error_;
   if (Problem problem = check_defaults(data_)) {
     return Error{ErrorCode::invalid_argument, std::move(*problem)};
   }
   return check_calls();
+} catch (...) {
+  fail_and_rethrow();
 }
 
 BufferData Recording::take() {
@@ -45,9 +47,16 @@ BufferData Recording::take() {
   return taken;
 }
 
-void Recording::fail(std::string_view problem, ErrorCode code) {
+void Recording::fail(std::string_view problem, ErrorCode code) try {
   close_loop();
   if (!error_) error_ = Error{code, fmt::format("command {}: {}", next_index(), problem)};
+} catch (...) {
+  fail_and_rethrow();
+}
+
+void Recording::fail_and_rethrow() {
+  if (!error_) error_ = out_of_memory();
+  throw;
 }
 
 void Recording::blame(std::string_view prefab) {
@@ -92,6 +101,17 @@ void Recording::note_entity(Entity entity, std::size_t command) {
   }
 }
 
+void Recording::note_and_bind(Entity entity) try {
+  // With room for the command that follows, a buffer never names a real entity for a bind alone.
+  std::vector<PackedCommand>& commands = data_.commands;
+  if (commands.capacity() - commands.size() < 2) commands.reserve(commands.size() * 2 + 2);
+  note_entity(entity, next_index());
+  push(Operation::bind).entity = entity;
+  bound_ = entity;
+} catch (...) {
+  fail_and_rethrow();
+}
+
 PackedCommand& Recording::push_value(Operation operation, const Type& type, const std::byte* value,
                                      std::uint32_t size, const std::byte* prefix) {
   const std::size_t prefix_size = prefix == nullptr ? 0 : sizeof(void*);
@@ -104,7 +124,7 @@ PackedCommand& Recording::push_value(Operation operation, const Type& type, cons
   return command;
 }
 
-void Recording::patch_entities_in(const Type& type, const std::byte* value) {
+void Recording::patch_entities_in(const Type& type, const std::byte* value) try {
   const std::size_t command = next_index() - 1;
   for_each_entity(type, value, [&](std::uint32_t offset) {
     const auto entity = load<Entity>(value + offset);
@@ -112,9 +132,11 @@ void Recording::patch_entities_in(const Type& type, const std::byte* value) {
     if (is_relative(entity))
       push(Operation::patch_entity).offset = static_cast<std::uint16_t>(offset);
   });
+} catch (...) {
+  fail_and_rethrow();
 }
 
-void Recording::add(Entity entity, const Type* type, const std::byte* value, bool borrowed) {
+void Recording::add(Entity entity, const Type* type, const std::byte* value, bool borrowed) try {
   if (!accepts(type, Role::component)) return;
   bind(entity);
   if (borrowed) {
@@ -127,6 +149,8 @@ void Recording::add(Entity entity, const Type* type, const std::byte* value, boo
     push_value(Operation::add, *type, value, type->size);
   }
   patch_entities_in(*type, value);
+} catch (...) {
+  fail_and_rethrow();
 }
 
 void Recording::remove(Entity entity, const Type* type) {
@@ -153,7 +177,7 @@ const std::byte* Recording::value_just_added(Entity entity, const Type& type) co
 }
 
 void Recording::set(Entity entity, const Type& type, std::uint32_t offset, const Type* part,
-                    std::uint32_t size, const std::byte* value) {
+                    std::uint32_t size, const std::byte* value) try {
   if (!accepts(&type, Role::component)) return;
   close_loop();
   const bool lands = type.kind == Kind::opaque
@@ -169,6 +193,8 @@ void Recording::set(Entity entity, const Type& type, std::uint32_t offset, const
   command.offset = static_cast<std::uint16_t>(offset);
   command.number = size;
   if (part != nullptr) patch_entities_in(*part, value);
+} catch (...) {
+  fail_and_rethrow();
 }
 
 void Recording::set_member(Entity entity, const Type* type, std::uint32_t offset,
@@ -184,16 +210,20 @@ void Recording::set_member(Entity entity, const Type* type, std::uint32_t offset
   set(entity, *type, offset, field == type->fields.end() ? nullptr : field->type, size, value);
 }
 
-void Recording::destroy(Entity entity) {
+void Recording::destroy(Entity entity) try {
   bind(entity);
   if (!data_.first_effect) data_.first_effect = next_index();
   push(Operation::destroy);
+} catch (...) {
+  fail_and_rethrow();
 }
 
-void Recording::set_parent(Entity entity, Entity parent) {
+void Recording::set_parent(Entity entity, Entity parent) try {
   bind(entity);
   note_entity(parent, next_index());
   push(Operation::set_parent).entity = parent;
+} catch (...) {
+  fail_and_rethrow();
 }
 
 void Recording::name(Entity entity, std::string_view name) {
@@ -211,11 +241,13 @@ void Recording::name(Entity entity, std::string_view name) {
   command.data = letters;
 }
 
-void Recording::raise(Entity source, const Type* type, const std::byte* value) {
+void Recording::raise(Entity source, const Type* type, const std::byte* value) try {
   if (!accepts(type, Role::event)) return;
   bind(source);
   push_value(Operation::raise, *type, value, type->size);
   patch_entities_in(*type, value);
+} catch (...) {
+  fail_and_rethrow();
 }
 
 void Recording::note_extension(ExtensionUse use) {
@@ -228,7 +260,7 @@ void Recording::note_extension(ExtensionUse use) {
 }
 
 void Recording::extension(Entity entity, std::string_view name, const Type* type,
-                          const std::byte* value) {
+                          const std::byte* value) try {
   if (type == nullptr) return;
   if (name.empty()) return fail("an extension needs a name");
   const Text text = data_.registry->text(name);
@@ -237,6 +269,8 @@ void Recording::extension(Entity entity, std::string_view name, const Type* type
   if (!data_.first_effect) data_.first_effect = next_index();
   push_value(Operation::extension, *type, value, type->size, bytes_of(text));
   patch_entities_in(*type, value);
+} catch (...) {
+  fail_and_rethrow();
 }
 
 std::optional<PackedCommand> Recording::patched_command() {

@@ -4,10 +4,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <prefab/command/detail/arguments.hpp>
 #include <prefab/command/detail/buffer_data.hpp>
@@ -56,7 +58,8 @@ class Recording {
     close_loop();
     if (entity == bound_) return;
     if (!needs_no_note(entity)) [[unlikely]] {
-      note_entity(entity, next_index());
+      note_and_bind(entity);
+      return;
     }
     push(Operation::bind).entity = entity;
     bound_ = entity;
@@ -72,8 +75,8 @@ class Recording {
         add(entity, type, bytes_of(copy), false);
         return;
       }
-      bind(entity);
       place = data_.arena.allocate(data_size<T>);
+      bind(entity);
       PackedCommand& command = push(Operation::add);
       command.type = type;
       command.data = place;
@@ -164,6 +167,9 @@ class Recording {
                             std::uint32_t size, const std::byte* prefix = nullptr);
   void patch_entities_in(const Type& type, const std::byte* value);
   void note_entity(Entity entity, std::size_t command);
+  void note_and_bind(Entity entity);
+  /// For a handler: the exception may have left half a command, which must never be run.
+  [[noreturn]] void fail_and_rethrow();
   void note_extension(ExtensionUse use);
   bool accepts(const Type* type, Role role);
   void fail_unknown(std::string_view cpp_name);
@@ -176,6 +182,7 @@ class Recording {
   const std::byte* value_just_added(Entity entity, const Type& type) const;
   void push_call(const Buffer& callee, std::uint32_t first, Entity parent);
   Result<> check_calls();
+  Error refill_error(std::size_t command, std::uint32_t entity);
 
   BufferData data_;
   Entity bound_;

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include <prefab/command/detail/arguments.hpp>
 #include <prefab/command/detail/constraints.hpp>
@@ -55,7 +56,7 @@ void Recording::patch_member(const Type* type, std::uint32_t offset, ParameterId
 }
 
 void Recording::patch_parameter(std::uint32_t offset, ParameterId parameter, const Type* part,
-                                std::uint32_t from) {
+                                std::uint32_t from) try {
   const std::optional<PackedCommand> target = patched_command();
   const std::optional<std::uint32_t> index = index_of(parameter);
   if (!target || !index) return;
@@ -76,6 +77,8 @@ void Recording::patch_parameter(std::uint32_t offset, ParameterId parameter, con
   command.number = patch.parameter;
   command.type = patch.part;
   command.from = from;
+} catch (...) {
+  fail_and_rethrow();
 }
 
 void Recording::forward(const BufferData& callee, std::uint32_t parameter, const Forward& forward) {
@@ -111,7 +114,7 @@ void Recording::pass(const BufferData& callee, std::uint32_t parameter, const st
 }
 
 void Recording::call(const Buffer& callee, std::uint32_t first, Entity parent,
-                     const Arguments& arguments, const std::vector<Forward>& forwards) {
+                     const Arguments& arguments, const std::vector<Forward>& forwards) try {
   close_loop();
   const BufferData& theirs = data_of(callee);
   const std::uint64_t end = std::uint64_t{first} + theirs.entity_count;
@@ -145,6 +148,8 @@ void Recording::call(const Buffer& callee, std::uint32_t first, Entity parent,
     pass(theirs, index, bound_arguments_[index].first, forwards);
   }
   push_call(callee, first, parent);
+} catch (...) {
+  fail_and_rethrow();
 }
 
 void Recording::push_call(const Buffer& callee, std::uint32_t first, Entity parent) {
@@ -162,25 +167,39 @@ void Recording::push_call(const Buffer& callee, std::uint32_t first, Entity pare
   command.entity = parent;
 }
 
+Error Recording::refill_error(std::size_t command, std::uint32_t entity) {
+  data_.loops.spell_out(data_.commands);
+  return {ErrorCode::invalid_command,
+          fmt::format("{} fills the entity @{}, which is in use by then",
+                      describe_command(data_, command), entity)};
+}
+
 Result<> Recording::check_calls() {
   if (!calls_into_earlier_entities_) return {};
-  data_.loops.spell_out(data_.commands);
   touched_.assign(data_.entity_count, false);
+  const auto touch = [&](Entity entity) {
+    if (is_relative(entity)) touched_[entity.index] = true;
+  };
+  std::span<const Loop> loops = data_.loops.all();
+  std::size_t hidden = 0;
   for (std::size_t index = 0; index < data_.commands.size(); ++index) {
+    for (; !loops.empty() && loops.front().place == index; loops = loops.subspan(1)) {
+      const Loop& loop = loops.front();
+      for (std::size_t row = 0; row < loop.count; ++row) {
+        touch(load<Entity>(data_.loops.rows(loop) + row * loop.stride));
+      }
+      hidden += loop.command_count();
+    }
     const PackedCommand& command = data_.commands[index];
     const bool is_call = command.operation == Operation::call;
     if (is_call || command.operation == Operation::bind ||
         command.operation == Operation::set_parent) {
-      if (is_relative(command.entity)) touched_[command.entity.index] = true;
+      touch(command.entity);
     }
     if (!is_call) continue;
     const Call& call = data_.calls[command.number];
     for (std::uint32_t own = 0; own < call.callee.entity_count(); ++own) {
-      if (touched_[call.first + own]) {
-        return Error{ErrorCode::invalid_command,
-                     fmt::format("{} fills the entity @{}, which is in use by then",
-                                 describe_command(data_, index), call.first + own)};
-      }
+      if (touched_[call.first + own]) return refill_error(index + hidden, call.first + own);
       touched_[call.first + own] = true;
     }
   }

@@ -16,7 +16,7 @@ std::byte* GappedBytes::insert(std::uint32_t index) {
   std::byte* value = place(page, index);
   std::memmove(value + value_size_, value, bytes_from(page, index));
   page.present |= bit(index);
-  ++size_;
+  ++size_.value;
   return value;
 }
 
@@ -26,7 +26,7 @@ bool GappedBytes::erase(std::uint32_t index) {
   Page& page = pages_[index / page_size];
   page.present &= ~bit(index);
   std::memmove(value, value + value_size_, bytes_from(page, index));
-  --size_;
+  --size_.value;
   return true;
 }
 

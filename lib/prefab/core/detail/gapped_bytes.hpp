@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <prefab/core/detail/aligned_bytes.hpp>
+#include <prefab/core/detail/reset_on_move.hpp>
 
 namespace prefab::detail {
 
@@ -19,7 +20,7 @@ class GappedBytes {
   GappedBytes(std::size_t value_size, std::size_t alignment)
       : value_size_(value_size), alignment_(alignment) {}
 
-  std::size_t size() const { return size_; }
+  std::size_t size() const { return size_.value; }
   /// Past the last index that was ever present.
   std::size_t extent() const { return pages_.size() * page_size; }
 
@@ -72,7 +73,7 @@ class GappedBytes {
   std::vector<Page> pages_;
   std::size_t value_size_;
   std::size_t alignment_;
-  std::size_t size_ = 0;
+  ResetOnMove<std::size_t> size_;
 };
 
 }  // namespace prefab::detail

@@ -53,7 +53,7 @@ class EntityTable {
     const Slot* slot = find(entity);
     return slot != nullptr && slot->archetype == unplaced_archetype;
   }
-  /// The live entity at an index; null for 0.
+  /// The entity at an index; null for 0. For a free slot it is one that is not alive yet.
   Entity at(std::uint32_t index) const { return {index, slots_[index].generation}; }
 
   Slot* slots() { return slots_.data(); }

@@ -1,5 +1,6 @@
 // A recorder keeps repeated adds and removes as a loop, but only those that name a C++ type. So the
 // same commands through `Type` show what a loop must equal.
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -121,6 +122,49 @@ TEST(Loops, EqualTheirCommandsWhetherAppliedOrSealed) {
     RC_ASSERT(run(looped) == run(plain));
   }));
   EXPECT_GT(with_loops, 100);
+}
+
+struct Huge {
+  std::array<int, 16384> numbers{};
+};
+struct alignas(64) Aligned {
+  Entity other;
+  int number = 0;
+};
+struct Letter {
+  char value = 0;
+};
+
+TEST(Loops, HoldValuesOfAnySizeAndAlignment) {
+  Schema types;
+  types.opaque<Huge>();
+  types.opaque<Aligned>();
+  types.opaque<Letter>();
+  const Library library(types);
+  Recorder commands(library.registry());
+  Huge huge;
+  for (int index = 0; index < 40; ++index) {
+    const Entity entity = commands.reserve();
+    huge.numbers.back() = index;
+    commands.on(entity)
+        .add(Letter{'a'})
+        .add(huge)
+        .add(Aligned{index == 39 ? entity : Entity{}, index});
+    if (index == 39) commands.on(entity).patch_entity(0);
+  }
+  const Buffer buffer = std::move(commands).seal().value();
+  ASSERT_FALSE(data_of(buffer).loops.all().empty());
+
+  World world(library);
+  std::vector<Entity> all(40);
+  for (const Buffer& form : {buffer, buffer.flatten().value()}) {
+    world.replay(form, {.entities = all}).value();
+    for (int index = 0; index < 40; ++index) {
+      ASSERT_EQ(world.get<Huge>(all[index]).numbers.back(), index);
+      ASSERT_EQ(world.get<Aligned>(all[index]).number, index);
+    }
+    EXPECT_EQ(world.get<Aligned>(all.back()).other, all.back());
+  }
 }
 
 struct RecordedLoop : testing::Test {

@@ -1,9 +1,11 @@
 #include <prefab/bundle/library.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <limits>
 #include <map>
 #include <mutex>
+#include <new>
 #include <set>
 
 #include <prefab/bundle/detail/assets.hpp>

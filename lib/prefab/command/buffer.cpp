@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <mutex>
 #include <utility>
 
 #include <prefab/command/detail/arguments.hpp>

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cstring>
 #include <map>
 
 #include <prefab/schema/detail/binding.hpp>

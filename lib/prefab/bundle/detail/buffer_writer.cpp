@@ -1,6 +1,7 @@
 #include <prefab/bundle/detail/buffer_writer.hpp>
 
 #include <algorithm>
+#include <cstring>
 
 namespace prefab::detail {
 namespace {

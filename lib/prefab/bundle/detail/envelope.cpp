@@ -5,6 +5,9 @@
 #include <zstd_errors.h>
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
+#include <new>
 #include <string_view>
 
 #include <prefab/bundle/bake.hpp>

@@ -2,6 +2,7 @@
 #include <prefab/bundle/detail/flat_reader.hpp>
 
 #include <algorithm>
+#include <cstring>
 #include <limits>
 
 #include <prefab/command/detail/constraints.hpp>

@@ -3,7 +3,11 @@
 #include <cereal/archives/portable_binary.hpp>
 
 #include <cmath>
+#include <istream>
 #include <sstream>
+#include <streambuf>
+#include <type_traits>
+#include <variant>
 
 #include <prefab/core/detail/bytes.hpp>
 #include <prefab/schema/detail/text.hpp>

@@ -1,5 +1,6 @@
 #include <prefab/bundle/detail/value_writer.hpp>
 
+#include <algorithm>
 #include <limits>
 
 #include <prefab/schema/detail/text.hpp>

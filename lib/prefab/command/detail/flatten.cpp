@@ -1,6 +1,7 @@
 #include <prefab/command/detail/flatten.hpp>
 
 #include <algorithm>
+#include <iterator>
 #include <limits>
 #include <map>
 

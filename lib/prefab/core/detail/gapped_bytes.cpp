@@ -1,5 +1,7 @@
 #include <prefab/core/detail/gapped_bytes.hpp>
 
+#include <cstring>
+
 namespace prefab::detail {
 
 std::byte* GappedBytes::insert(std::uint32_t index) {

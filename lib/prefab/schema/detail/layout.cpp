@@ -1,5 +1,6 @@
 #include <prefab/schema/detail/layout.hpp>
 
+#include <cstring>
 #include <set>
 #include <utility>
 

@@ -1,5 +1,7 @@
 #include <prefab/schema/detail/pool.hpp>
 
+#include <cstring>
+
 namespace prefab::detail {
 
 const Blob* Pool::intern(std::span<const std::byte> items, std::size_t count) {

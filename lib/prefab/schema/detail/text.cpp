@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <variant>
 
 #include <prefab/core/entity.hpp>
 #include <prefab/schema/detail/layout.hpp>

@@ -1,6 +1,7 @@
 #include <prefab/world/detail/loop_runner.hpp>
 
 #include <algorithm>
+#include <cstring>
 
 namespace prefab::detail {
 namespace {

@@ -1,6 +1,7 @@
 #include <prefab/world/detail/spawn_plan.hpp>
 
-#include <algorithm>
+#include <atomic>
+#include <utility>
 
 #include <prefab/event/detail/event_queue.hpp>
 #include <prefab/schema/detail/pool.hpp>

@@ -16,7 +16,6 @@ enum Trait : std::uint32_t {
   has_padding = 1U << 5U,
   has_number = 1U << 6U,
   has_shared_items = 1U << 7U,
-  any_trait = ~0U,
 };
 
 inline bool has(const Type& type, std::uint32_t traits) {

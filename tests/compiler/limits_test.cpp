@@ -39,6 +39,14 @@ TEST(Limits, AnAliasChainIsRefusedBeforeItExpands) {
       is_refused("- &a0 x\n" + numbered(40, "- &a@ [*a^, *a^, *a^, *a^]\n"), "aliases expand"));
 }
 
+TEST(Limits, APrefabHasUpTo4096Parameters) {
+  const auto with = [](int count) {
+    return "prefabs:\n  A:\n    params:\n" + numbered(count, "      p@: u8\n");
+  };
+  EXPECT_TRUE(compile_text(with(4096)));
+  EXPECT_TRUE(is_refused(with(4097), "'p4097' is past the limit of 4096"));
+}
+
 TEST(Limits, ChildrenNestUpTo64Levels) {
   const auto nested = [](int levels) {
     return "prefabs:\n  P0:\n" + numbered(levels, "  P@: {children: {c: {extends: P^}}}\n");

@@ -49,6 +49,15 @@ def deep_chain(size: int) -> dict[str, str]:
     return {"chain.yaml": "prefabs:\n" + links}
 
 
+def diamonds(size: int) -> dict[str, str]:
+    """Each rung extends two prefabs that both extend the rung before."""
+    entry = ("  A{0}: {{extends: {1}, components: {{Health: {{current: {0}}}}}}}\n"
+             "  B{0}: {{extends: {1}, components: {{Transform: {{position: [{0}, 0, 0]}}}}}}\n"
+             "  P{0}: {{extends: [A{0}, B{0}]}}\n")
+    rungs = "".join(entry.format(n, f"P{n - 1}" if n else "Base") for n in range(size // 3))
+    return {"ladder.yaml": "prefabs:\n" + rungs}
+
+
 @dataclass
 class Cost:
     seconds: float
@@ -88,7 +97,7 @@ def commands_for(prefabc: Path, folder: Path, files: dict[str, str]) -> list[Com
 
 
 def report_growth(programs: Path, scratch: Path, size: int) -> None:
-    shapes: list[Callable[[int], dict[str, str]]] = [many_files, wide_level, deep_chain]
+    shapes: list[Callable[[int], dict[str, str]]] = [many_files, wide_level, deep_chain, diamonds]
     for shape in shapes:
         small, large = (
             commands_for(programs / "prefabc", scratch / f"{shape.__name__}{count}", shape(count))

@@ -9,7 +9,7 @@ constexpr bool within(char32_t code, char32_t first, char32_t last) {
   return code >= first && code <= last;
 }
 
-bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
+using prefab::detail::is_continuation;
 
 bool is_wide(char32_t code) {
   return within(code, 0x1100, 0x115F) || within(code, 0x2E80, 0xA4CF) ||
@@ -19,22 +19,6 @@ bool is_wide(char32_t code) {
 }
 
 }  // namespace
-
-Character first_character(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return {lead, 1, true};
-  const Character invalid{lead, 1, false};
-  const std::size_t size = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < size) return invalid;
-  char32_t code = lead & (0x7FU >> size);
-  for (const char byte : text.substr(1, size - 1)) {
-    if (!is_continuation(byte)) return invalid;
-    code = (code << 6U) | (static_cast<unsigned char>(byte) & 0x3FU);
-  }
-  const char32_t least = size == 4 ? 0x10000 : size == 3 ? 0x800 : 0x80;
-  if (!within(code, least, 0x10FFFF) || within(code, 0xD800, 0xDFFF)) return invalid;
-  return {code, size, true};
-}
 
 void append_character(std::string& text, char32_t code) {
   if (code < 0x80) {
@@ -60,10 +44,6 @@ std::string_view last_characters(std::string_view text, std::size_t count) {
   std::size_t start = text.size();
   while (count > 0 && start > 0) count -= is_continuation(text[--start]) ? 0 : 1;
   return text.substr(start);
-}
-
-bool is_control(char32_t code) {
-  return code < 0x20 || within(code, 0x7F, 0x9F) || within(code, 0x2028, 0x2029);
 }
 
 bool is_unusual_space(char32_t code) {

@@ -13,28 +13,6 @@ namespace {
 
 constexpr std::size_t most_letters_shown = 400;
 
-/// The length of the UTF-8 sequence that `text` starts with, or 0 if it is malformed.
-std::size_t sequence_length(std::string_view text) {
-  const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(text[at]); };
-  const unsigned lead = byte(0);
-  if (lead < 0x80) return 1;
-  const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  if (lead < 0xC2 || lead > 0xF4 || length > text.size()) return 0;
-  // The second byte's range rules out overlong forms, surrogates, and all past U+10FFFF.
-  if (byte(1) < (lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80)) return 0;
-  if (byte(1) > (lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF)) return 0;
-  for (std::size_t at = 2; at < length; ++at) {
-    if ((byte(at) & 0xC0U) != 0x80) return 0;
-  }
-  return length;
-}
-
-bool is_control(std::string_view sequence) {
-  const auto lead = static_cast<unsigned char>(sequence[0]);
-  return lead < 0x20 || lead == 0x7F ||
-         (lead == 0xC2 && static_cast<unsigned char>(sequence[1]) < 0xA0);
-}
-
 void print_value(const Type& type, const std::byte* value, std::string& out);
 
 void print_items(const Type& type, const std::byte* value, std::string& out) {
@@ -110,9 +88,9 @@ void print_value(const Type& type, const std::byte* value, std::string& out) {
 std::string quote(std::string_view text) {
   std::string quoted = "'";
   while (!text.empty()) {
-    const std::size_t length = sequence_length(text);
-    const std::string_view sequence = text.substr(0, std::max<std::size_t>(length, 1));
-    if (length == 0 || is_control(sequence)) {
+    const Character character = first_character(text);
+    const std::string_view sequence = text.substr(0, character.size);
+    if (!character.valid || is_control(character.code)) {
       for (const char byte : sequence)
         quoted += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
     } else {
@@ -121,19 +99,6 @@ std::string quote(std::string_view text) {
     text.remove_prefix(sequence.size());
   }
   return quoted + "'";
-}
-
-bool is_utf8(std::string_view text) {
-  // This loop vectorizes, and settles the usual case: a level's worth of ASCII names.
-  unsigned char all_bits = 0;
-  for (const char letter : text) all_bits |= static_cast<unsigned char>(letter);
-  if (all_bits < 0x80) return true;
-  while (!text.empty()) {
-    const std::size_t length = sequence_length(text);
-    if (length == 0) return false;
-    text.remove_prefix(length);
-  }
-  return true;
 }
 
 bool is_identifier(std::string_view text) {

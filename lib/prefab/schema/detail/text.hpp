@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <prefab/core/detail/entity_text.hpp>
+#include <prefab/core/detail/utf8.hpp>
 #include <prefab/schema/detail/layout.hpp>
 
 namespace prefab::detail {
@@ -15,7 +16,6 @@ namespace prefab::detail {
 /// from a file cannot steer a terminal.
 std::string quote(std::string_view text);
 
-bool is_utf8(std::string_view text);
 bool is_identifier(std::string_view text);
 
 std::string number_to_string(const Number& number);

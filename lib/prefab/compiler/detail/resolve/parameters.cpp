@@ -1,6 +1,7 @@
 // The edits that declare parameters, and that set them with `with`.
 #include <fmt/core.h>
 
+#include <prefab/command/detail/buffer_data.hpp>
 #include <prefab/compiler/detail/resolve/editor.hpp>
 #include <prefab/compiler/detail/text.hpp>
 
@@ -43,6 +44,12 @@ void EntityEditor::set_arguments(const Target& target, const Node* with) {
 
 void EntityEditor::declare_parameters(const Target& target) {
   for (const FieldModel* declaration : writer_.own_parameters) {
+    if (target.entity.parameter_count == prefab::detail::max_parameters) {
+      context_.reporter.error(
+          declaration->where,
+          fmt::format("the parameter {} is past the limit of {} for one prefab",
+                      quote(declaration->name), prefab::detail::max_parameters));
+    }
     const ResolvedParameter parameter{declaration, declaration->default_value,
                                       target.entity.parameter_count++};
     declare_parameter_name(target, {declaration->name, declaration->where}, parameter);

@@ -2,6 +2,10 @@
 # may have to change, such as warnings and the list of tests, is here.
 add_subdirectory(v1)
 prefab_add_tests(compat_v1)
+if(NOT MSVC)
+  # A game that builds with -Wextra may leave members of an option struct out.
+  target_compile_options(compat_v1_test PRIVATE -Wmissing-field-initializers)
+endif()
 
 if(UNIX)
   foreach(script bundles_test v1/command_line_test)

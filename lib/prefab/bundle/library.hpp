@@ -39,7 +39,7 @@ class Bundle {
 struct LoadOptions {
   /// A loaded bundle that this one takes the place of. Handles follow to the new versions, and
   /// prefabs that only the old one has are unloaded.
-  Bundle replaces;
+  Bundle replaces{};
   /// Caps on the bundle's size once decompressed, and on any one prefab with its calls expanded.
   std::uint64_t max_bytes = std::uint64_t{1} << 30U;
   std::uint32_t max_entities = 1U << 23U;

@@ -106,8 +106,8 @@ class Arguments {
 /// Passes a parameter of the calling buffer, or a part of one, on to a parameter of a sub-buffer.
 /// The rest of `to` comes from the call's argument for it, or else from its default.
 struct Forward {
-  ParameterId to;
-  ParameterId from;
+  ParameterId to{};
+  ParameterId from{};
   const Type* part = nullptr;  ///< What is copied; with none, all of `from`.
   std::uint32_t to_offset = 0;
   std::uint32_t from_offset = 0;

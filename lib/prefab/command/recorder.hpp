@@ -39,12 +39,12 @@ struct EntityRange {
 
 struct CallOptions {
   /// The parent of the sub-buffer's roots. If it is dead by then, the call creates nothing.
-  Entity parent;
-  Arguments args;
-  std::vector<Forward> forwards;
+  Entity parent{};
+  Arguments args{};
+  std::vector<Forward> forwards{};
   /// Entities from `reserve(count)` for the sub-buffer to fill, so that values recorded before the
   /// call can refer to them. Until the call, no command may act on them or make them a parent.
-  std::optional<EntityRange> entities;
+  std::optional<EntityRange> entities{};
 };
 
 /// Records commands on one entity, which may be real or relative. Valid until its recorder is moved

@@ -30,8 +30,8 @@ struct Source {
 /// The order of the files makes no difference to a bundle or a header.
 struct Input {
   /// Files, and folders to search for `.yaml` and `.yml` files.
-  std::vector<std::filesystem::path> paths;
-  std::vector<Source> sources;
+  std::vector<std::filesystem::path> paths{};
+  std::vector<Source> sources{};
 };
 
 /// Caps on what all the prefabs together expand to. They are checked before anything is expanded.
@@ -49,10 +49,10 @@ using Progress = std::function<void(std::string_view stage, std::size_t done, st
 struct ReadOptions {
   /// How many files are parsed at once; 0 is one for each core. It never changes the result.
   unsigned threads = 0;
-  Limits limits;
+  Limits limits{};
   /// If it is not empty, every asset must exist under this folder.
-  std::filesystem::path asset_root;
-  Progress progress;
+  std::filesystem::path asset_root{};
+  Progress progress{};
 };
 
 enum class Status {
@@ -75,8 +75,8 @@ struct Report {
 };
 
 struct CompileOptions {
-  ReadOptions read;
-  BakeOptions bake;
+  ReadOptions read{};
+  BakeOptions bake{};
 };
 
 struct Compilation : Report {
@@ -89,7 +89,7 @@ struct Compilation : Report {
 [[nodiscard]] Compilation compile(Input input, const CompileOptions& options = {});
 
 struct GenerateOptions {
-  ReadOptions read;
+  ReadOptions read{};
   std::string cpp_namespace = "game";  ///< It may be nested, as in `studio::game`.
 };
 

@@ -23,8 +23,8 @@ inline bool operator==(const Number& left, const Number& right) { return (left <
 /// Inclusive bounds on every number in a field or a parameter, at any depth. For an `f32`, a bound
 /// counts as the nearest `f32`.
 struct Range {
-  std::optional<Number> min;
-  std::optional<Number> max;
+  std::optional<Number> min{};
+  std::optional<Number> max{};
 
   /// True if there is any bound.
   explicit operator bool() const { return min || max; }

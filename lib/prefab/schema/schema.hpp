@@ -23,9 +23,9 @@ namespace prefab {
 struct FieldOptions {
   /// Overrides the type that the member suggests: `quat` for a `glm::quat`, which looks like a
   /// `vec4`, or a flags type for an integer.
-  std::string_view type;
-  std::optional<Number> min;
-  std::optional<Number> max;
+  std::string_view type{};
+  std::optional<Number> min{};
+  std::optional<Number> max{};
 };
 
 namespace detail {

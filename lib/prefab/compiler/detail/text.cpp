@@ -96,9 +96,4 @@ std::string json_string(std::string_view text) {
 std::string shortest(float number) { return shortest_text(number, 1e7); }
 std::string shortest(double number) { return shortest_text(number, 1e15); }
 
-std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural) {
-  if (count != 1 && !plural.empty()) return fmt::format("{} {}", count, plural);
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 }  // namespace prefab::compiler::detail

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include <prefab/compiler/detail/unicode.hpp>
+#include <prefab/core/detail/counted.hpp>
 #include <prefab/schema/detail/text.hpp>
 
 namespace prefab::compiler::detail {
@@ -39,7 +40,6 @@ std::string yaml_float(Float number) {
   // Many readers take "-0" for the integer, and lose the sign.
   return number == 0 && std::signbit(number) ? "-0.0" : shortest(number);
 }
-/// "1 file", "2 files". `plural` is needed only where an "s" does not make it.
-std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural = {});
+using prefab::detail::counted;
 
 }  // namespace prefab::compiler::detail

@@ -87,6 +87,20 @@ void spawn_bullets(benchmark::State& state) {
 }
 BENCHMARK(spawn_bullets)->Name("spawn_bullets/prefab");
 
+// No spawn can be faster than merely writing as many bytes: a bullet's components, its handle in
+// the archetype and in the caller's span, and its 12-byte slot.
+void bullet_bytes(benchmark::State& state) {
+  constexpr std::size_t each =
+      sizeof(Transform) + sizeof(Velocity) + sizeof(Health) + 2 * sizeof(Entity) + 12;
+  std::vector<char> bytes(bullet_count * each);
+  char filler = 0;
+  measure(
+      state, bullet_count, [&] { ++filler; },
+      [&] { std::fill(bytes.begin(), bytes.end(), filler); },
+      [&] { return bytes.back() == filler; });
+}
+BENCHMARK(bullet_bytes)->Name("spawn_bullets/memset");
+
 void destroy(benchmark::State& state) {
   PrefabSide side;
   std::vector<Entity> roots(ship_count);

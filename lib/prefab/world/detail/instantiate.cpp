@@ -9,13 +9,13 @@ namespace prefab::detail {
 namespace {
 
 /// A batch is written this many entities at a time, so that each pass finds the last one's cache.
-constexpr std::size_t entities_per_chunk = 512;
+constexpr std::size_t entities_per_chunk = 1024;
 constexpr std::size_t entities_per_slice = 8192;
 
 /// Fills `total` bytes with copies of a pattern. What is there doubles until it makes a long copy,
 /// but stays small enough to be read from the fastest cache.
 void repeat_bytes(std::byte* to, const std::byte* pattern, std::size_t size, std::size_t total) {
-  constexpr std::size_t long_copy = 8192;
+  constexpr std::size_t long_copy = 16384;
   copy_bytes(to, pattern, size);
   for (std::size_t done = size; done < total;) {
     const std::size_t more = std::min(size, total - done);
@@ -58,6 +58,9 @@ std::size_t place_many(Slot* slots, Archetype& archetype, std::span<const std::u
   }
   const std::uint32_t id = archetype.id;
   std::uint32_t row = archetype.size;
+#if defined(__GNUC__)
+#pragma GCC unroll 4
+#endif
   for (const Entity& entity : std::span(first, last)) slots[entity.index].place(id, row++);
   return std::exchange(archetype.size, row);
 }

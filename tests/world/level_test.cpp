@@ -12,7 +12,7 @@ namespace {
 
 /// The parameter is whether some of its entities have a gapped component.
 struct Level : testing::TestWithParam<bool> {
-  static constexpr int squads = 1201;
+  static constexpr int squads = 4201;  // Past the size at which slices begin.
 
   Level() {
     Recorder commands(library.registry());

@@ -65,12 +65,15 @@ std::size_t place_many(Slot* slots, Archetype& archetype, std::span<const std::u
   return std::exchange(archetype.size, row);
 }
 
-PREFAB_INLINE void patch_column(std::byte* to, const ColumnPlan& column, const Instances& instances,
-                                std::size_t instance, const Entity* table) {
-  const std::byte* const values = column.values;
-  for (const std::uint32_t offset : column.entity_patches) {
+PREFAB_INLINE void patch_entities(std::byte* to, const std::byte* values,
+                                  std::span<const std::uint32_t> offsets, const Entity* table) {
+  for (const std::uint32_t offset : offsets) {
     store(to + offset, table[load<std::uint32_t>(values + offset)]);
   }
+}
+
+PREFAB_INLINE void patch_parameters(std::byte* to, const ColumnPlan& column,
+                                    const Instances& instances, std::size_t instance) {
   if (instances.arguments == nullptr) return;
   for (const ParameterPatch& patch : column.parameter_patches) {
     const BoundArgument& argument = instances.arguments[patch.parameter];
@@ -95,14 +98,18 @@ PREFAB_INLINE void adopt_roots(Forest::Links* forest, const SpawnPlan& plan, con
   }
 }
 
-PREFAB_INLINE void write_column(const ColumnPlan& column, std::size_t row,
+PREFAB_INLINE std::byte* place_of(const ColumnPlan& column, std::size_t row) {
+  return column.target->values + row * column.target->size;
+}
+
+/// Writes one instance's values, all but the entities in them.
+PREFAB_INLINE void write_values(std::byte* to, const ColumnPlan& column,
                                 const Instances& instances) {
-  std::byte* const to = column.target->values + row * column.target->size;
-  if (column.period_bytes == column.bytes) [[likely]] {
-    copy_bytes(to, column.values, column.bytes);
-    patch_column(to, column, instances, 0, instances.table);
-  } else {
+  if (column.period_bytes != column.bytes) [[unlikely]] {
     repeat_bytes(to, column.values, column.period_bytes, column.bytes);
+  } else if (column.entity_patches.size() * sizeof(Entity) != column.bytes) {
+    copy_bytes(to, column.values, column.bytes);
+    patch_parameters(to, column, instances, 0);
   }
 }
 
@@ -111,18 +118,22 @@ PREFAB_INLINE void write_small(Structure& structure, const SpawnPlan& plan,
   for (const BlockPlan& block : plan.blocks) {
     const std::size_t row =
         place_few(structure.entities.slots(), *block.archetype, block.entities, instances.table);
-    for (const ColumnPlan& column : block.columns) write_column(column, row, instances);
+    for (const ColumnPlan& column : block.columns) {
+      std::byte* const to = place_of(column, row);
+      write_values(to, column, instances);
+      patch_entities(to, column.values, column.entity_patches, instances.table);
+    }
   }
   link(structure.entities.hierarchy.data(), plan.links, instances.table);
 }
 
-/// A level's blocks and links each range over all its entities. So they take turns, a slice at a
-/// time, and share that slice's handles and slots in the cache.
+/// A level's blocks, patches and links each range over all its entities. So they take turns, a
+/// slice at a time, and share that slice's handles and slots in the cache.
 void write_large(Structure& structure, const SpawnPlan& plan, const Instances& instances) {
   const std::size_t slices = plan.entity_count / entities_per_slice;
   for (const BlockPlan& block : plan.blocks) {
     for (const ColumnPlan& column : block.columns) {
-      write_column(column, block.archetype->size, instances);
+      write_values(place_of(column, block.archetype->size), column, instances);
     }
   }
   for (std::size_t index = 0; index < slices; ++index) {
@@ -131,8 +142,14 @@ void write_large(Structure& structure, const SpawnPlan& plan, const Instances& i
       return all.subspan(first, all.size() * (index + 1) / slices - first);
     };
     for (const BlockPlan& block : plan.blocks) {
-      place_many(structure.entities.slots(), *block.archetype, slice(block.entities),
-                 instances.table, plan.entity_count, 1);
+      const std::span<const std::uint32_t> numbers = slice(block.entities);
+      const std::size_t row = place_many(structure.entities.slots(), *block.archetype, numbers,
+                                         instances.table, plan.entity_count, 1);
+      const std::size_t first_row = row - (numbers.data() - block.entities.data());
+      for (const ColumnPlan& column : block.columns) {
+        patch_entities(place_of(column, first_row), column.values, slice(column.entity_patches),
+                       instances.table);
+      }
     }
     link(structure.entities.hierarchy.data(), slice(plan.links), instances.table);
   }
@@ -146,7 +163,7 @@ void write_block(Slot* slots, const SpawnPlan& plan, const BlockPlan& block,
   const std::size_t row =
       place_many(slots, *block.archetype, block.entities, tables, stride, count);
   for (const ColumnPlan column : block.columns) {
-    std::byte* const to = column.target->values + row * column.target->size;
+    std::byte* const to = place_of(column, row);
     if (!is_patched(column, instances)) {
       if (plan.shares_archetypes || first == 0) {
         const std::size_t filled = plan.shares_archetypes ? count : instances.count;
@@ -156,8 +173,9 @@ void write_block(Slot* slots, const SpawnPlan& plan, const BlockPlan& block,
     }
     repeat_bytes(to, column.values, column.period_bytes, column.bytes * count);
     for (std::size_t instance = 0; instance < count; ++instance) {
-      patch_column(to + instance * column.bytes, column, instances, first + instance,
-                   tables + instance * stride);
+      std::byte* const own = to + instance * column.bytes;
+      patch_entities(own, column.values, column.entity_patches, tables + instance * stride);
+      patch_parameters(own, column, instances, first + instance);
     }
   }
 }

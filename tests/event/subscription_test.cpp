@@ -130,6 +130,23 @@ TEST_F(Subscribing, ThatHoldsWhenTheWorldEndsToo) {
   EXPECT_EQ(token.use_count(), 1);
 }
 
+TEST_F(Subscribing, ALoneSubscriberIsJoinedRuledAndEndedLikeAnyOther) {
+  const auto ping = [this] {
+    events.raise(Ping{});
+    return run();
+  };
+  const Subscription first = events.subscribe<Ping>(say("first"));
+  EXPECT_THAT(ping(), ElementsAre("first"));
+  events.subscribe<Ping>(say("second"));
+  EXPECT_THAT(ping(), ElementsAre("first", "second"));
+  events.unsubscribe(first);
+  EXPECT_THAT(ping(), ElementsAre("second"));
+  events.define<Ping>({.precondition = [](const Ping&, Entity) { return false; }});
+  EXPECT_THAT(ping(), IsEmpty());
+  events.define<Ping>({});
+  EXPECT_THAT(ping(), ElementsAre("second"));
+}
+
 struct Blow {
   int amount = 0;
   int sort = 0;

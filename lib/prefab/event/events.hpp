@@ -78,6 +78,7 @@ class Events {
     static_assert(!detail::EventKey<Event>::is_lifecycle, "a lifecycle event has no rules");
     detail::expect(!dispatcher_.is_running(), "define() was called while events were running");
     detail::Channel& channel = channel_of<Event>();
+    channel.sole = nullptr;
     channel.precondition = nullptr;
     channel.change = nullptr;
     if (rules.precondition) {
@@ -93,6 +94,7 @@ class Events {
         if constexpr (!std::is_empty_v<Event>) detail::store(payload, event);
       };
     }
+    channel.find_sole_subscriber();
   }
 
   /// How many events have failed their precondition since the world was made. Those of a type that

@@ -35,6 +35,7 @@ Subscription Channels::subscribe(Channel& channel, std::optional<Entity> source,
   Subscriber& subscriber = subscribers_[id] = {std::move(call), true, id, &channel, source};
   (source ? channel.by_source[*source] : channel.for_any_source).push_back(&subscriber);
   ++channel.listeners;
+  channel.find_sole_subscriber();
   if (channel.is_lifecycle) ++lifecycle_listeners_;
   return id;
 }
@@ -46,6 +47,7 @@ bool Channels::unsubscribe(Subscription subscription) {
   ended_.push_back(&subscriber);
   subscriber.active = false;
   --subscriber.channel->listeners;
+  subscriber.channel->find_sole_subscriber();
   if (subscriber.channel->is_lifecycle) --lifecycle_listeners_;
   return true;
 }
@@ -62,6 +64,7 @@ void Channels::sweep() {
     } else {
       std::erase(channel.for_any_source, subscriber);
     }
+    channel.find_sole_subscriber();
     // What it captured may unsubscribe others as it ends, so it leaves the map first.
     const auto last_owner = subscribers_.extract(subscriber->id);
   }

@@ -26,11 +26,22 @@ struct Subscriber {
   std::optional<Entity> source;
 
   PREFAB_INLINE void hear(const std::byte* payload, Delivery& delivery) const {
-    if (active) call_from_own_site(static_cast<std::uint64_t>(id), call, payload, delivery);
+    if (active) hear_while_active(payload, delivery);
+  }
+  PREFAB_INLINE void hear_while_active(const std::byte* payload, Delivery& delivery) const {
+    call_from_own_site(static_cast<std::uint64_t>(id), call, payload, delivery);
   }
 };
 
 struct Channel {
+  /// Call after any change to the members below.
+  void find_sole_subscriber() {
+    const bool is_plain = !precondition && !change && by_source.empty() && listeners == 1;
+    sole = is_plain && for_any_source.size() == 1 ? for_any_source.front() : nullptr;
+  }
+
+  /// Most types have no rules and one subscriber, whom an event then reaches with no more checks.
+  const Subscriber* sole = nullptr;
   std::vector<Subscriber*> for_any_source;
   std::unordered_map<Entity, std::vector<Subscriber*>> by_source;
   std::function<bool(const std::byte*, Entity)> precondition;

@@ -74,13 +74,17 @@ class Dispatcher {
       if (channel == nullptr) continue;
       if (allowance-- == 0) return channel;
       std::byte* payload = bytes + sizeof(QueuedEvent);
-      if (event.is_checked() &&
-          !(channel->precondition ? channel->precondition(payload, event.source)
-                                  : is_alive(event.source) || !event.source)) {
+      const auto has_live_source = [&] { return is_alive(event.source) || !event.source; };
+      if (const Subscriber* sole = channel->sole; sole != nullptr && has_live_source()) {
+        Delivery delivery{event.source};
+        sole->hear_while_active(payload, delivery);
+      } else if (!event.is_checked() ||
+                 (channel->precondition ? channel->precondition(payload, event.source)
+                                        : has_live_source())) {
+        change_and_publish(*channel, payload, event.source);
+      } else {
         ++skipped;
-        continue;
       }
-      change_and_publish(*channel, payload, event.source);
     }
     return nullptr;
   }

@@ -35,8 +35,9 @@ class Row:
 def measure(program: Path, name: str, repetitions: int) -> Row:
     """The medians of interleaved repetitions of both sides."""
     output = subprocess.run(
-        [program, f"--benchmark_filter=^{name}/(prefab|entt)", f"--benchmark_repetitions={repetitions}",
-         "--benchmark_min_time=0.05", "--benchmark_enable_random_interleaving=true",
+        [program, f"--benchmark_filter=^{name}/(prefab|entt)",
+         f"--benchmark_repetitions={repetitions}", "--benchmark_min_time=0.05",
+         "--benchmark_enable_random_interleaving=true",
          "--benchmark_time_unit=ns", "--benchmark_format=json"],
         check=True, stdout=subprocess.PIPE).stdout
     times: dict[str, list[float]] = {"prefab": [], "entt": []}

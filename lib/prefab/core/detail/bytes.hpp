@@ -46,11 +46,11 @@ const T* objects_at(const std::byte* bytes) {
 
 /// Starts to load the memory `ahead` bytes on, which need not be valid.
 PREFAB_INLINE void prefetch([[maybe_unused]] const void* place,
-                            [[maybe_unused]] std::size_t ahead = 0) {
+                            [[maybe_unused]] std::size_t ahead) {
 #if defined(__GNUC__)
+  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(place) + ahead;
   // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not go past the end of its block.
-  __builtin_prefetch(
-      reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(place) + ahead));
+  __builtin_prefetch(reinterpret_cast<const void*>(address));
 #endif
 }
 

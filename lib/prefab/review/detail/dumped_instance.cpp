@@ -76,7 +76,8 @@ void DumpedInstance::visit(Entity root) {
     const std::string_view above = member.depth == 0 ? "" : path_of(member.entity);
     for (const Entity child : world.children(member.entity)) {
       paths_[child.index] = fmt::format("{}/{}", above, paths_[child.index]);
-      if ((letters_ += paths_[child.index].size()) > most_letters) {
+      letters_ += paths_[child.index].size();
+      if (letters_ > most_letters) {
         throw Exception({ErrorCode::limit, "its entities' paths would pass the limit of 1 GiB"});
       }
       pending.push_back({child, member.depth + 1});

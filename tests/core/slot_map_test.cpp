@@ -40,8 +40,8 @@ TEST(SlotMap, OneThatWasMovedFromIsEmpty) {
 }
 
 TEST(SlotMap, ASlotWhoseGenerationsAreSpentIsRetired) {
-  SlotMap<int, 3> map;
-  std::vector<SlotMap<int, 3>::Key> dead;
+  SlotMap<int, detail::SlotLife{3}> map;
+  std::vector<SlotMap<int, detail::SlotLife{3}>::Key> dead;
   for (std::uint32_t round = 0; round < 10; ++round) {
     const auto key = map.insert(1);
     EXPECT_EQ(key.index, round / 3);

@@ -12,10 +12,15 @@
 
 namespace prefab {
 
+namespace detail {
+/// How many values a slot holds in turn before it is retired. Tests make it small.
+enum class SlotLife : std::uint32_t {};
+}  // namespace detail
+
 /// Holds values behind generational keys, as a world holds entities: a key stays dead once its
 /// value is erased, however often the slot is used again. Inserting invalidates pointers, not keys.
-/// `LastGeneration` is the number of values that a slot holds in turn before it is retired.
-template <class T, std::uint32_t LastGeneration = detail::last_generation>
+/// Name it as `SlotMap<T>`: the second parameter is no promise.
+template <class T, detail::SlotLife Life = detail::SlotLife{detail::last_generation}>
 class SlotMap {
  public:
   /// All zeros is null, and never names a value.
@@ -41,7 +46,7 @@ class SlotMap {
     if (!contains(key)) return false;
     Slot& slot = slots_[key.index];
     slot.value.reset();
-    if (slot.generation != LastGeneration)
+    if (slot.generation != static_cast<std::uint32_t>(Life))
       slot.next_free = std::exchange(first_free_.value, key.index);
     --size_.value;
     return true;

@@ -29,7 +29,7 @@ function(prefab_own_target target)
   endif()
 endfunction()
 
-# Makes prefab::<name> from the sources of the modules named after it. With CMAKE_UNITY_BUILD each
+# Makes prefab::<name> from the sources of the folders of lib/ that follow. With CMAKE_UNITY_BUILD each
 # module is one translation unit, so file-local names must be unique within a module.
 function(prefab_library name)
   add_library(prefab_${name} STATIC)
@@ -39,8 +39,9 @@ function(prefab_library name)
   prefab_own_target(prefab_${name})
   set_property(GLOBAL APPEND PROPERTY PREFAB_LIBRARIES prefab_${name})
   foreach(module IN LISTS ARGN)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/lib/prefab/${module}/*.cpp")
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/lib/${module}/*.cpp")
     target_sources(prefab_${name} PRIVATE ${sources})
-    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${module})
+    cmake_path(GET module FILENAME group)
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()

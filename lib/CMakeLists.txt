@@ -1,4 +1,4 @@
-prefab_library(core core schema command bundle)
+prefab_library(core prefab/core prefab/schema prefab/command prefab/bundle)
 target_include_directories(prefab_core SYSTEM PRIVATE "${PREFAB_XXHASH_INCLUDE_DIR}")
 target_link_libraries(prefab_core
   PUBLIC Threads::Threads
@@ -13,11 +13,11 @@ if(PREFAB_CAN_DETECT_AVX2)
     COMPILE_OPTIONS -mavx2 SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 
-prefab_library(runtime event world schedule manager reload)
+prefab_library(runtime prefab/event prefab/world prefab/schedule prefab/manager prefab/reload)
 target_include_directories(prefab_runtime SYSTEM PRIVATE "${PREFAB_XXHASH_INCLUDE_DIR}")
 target_link_libraries(prefab_runtime PUBLIC prefab::core PRIVATE fmt::fmt)
 
-prefab_library(play2d play2d)
+prefab_library(play2d prefab/play2d)
 target_link_libraries(prefab_play2d PUBLIC prefab::runtime)
 
 # Only templates, which are compiled against the game's own EnTT, wherever that comes from.
@@ -28,7 +28,8 @@ set_property(GLOBAL APPEND PROPERTY PREFAB_LIBRARIES prefab_entt)
 target_link_libraries(prefab_entt INTERFACE prefab::core $<TARGET_NAME_IF_EXISTS:EnTT::EnTT>)
 
 if(PREFAB_BUILD_COMPILER)
-  prefab_library(compiler compiler review)
+  prefab_library(compiler
+    toolchain/syntax toolchain/language toolchain/emit toolchain/review prefab/compiler)
   target_link_libraries(prefab_compiler
     PUBLIC prefab::runtime
     PRIVATE fmt::fmt prefab::yaml $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

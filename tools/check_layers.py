@@ -6,7 +6,7 @@ from pathlib import Path
 
 # A module may include itself and those before it.
 MODULES = ["core", "schema", "command", "bundle", "event", "world", "schedule", "manager",
-           "reload", "play2d", "entt", "compiler", "review"]
+           "reload", "play2d", "entt", "compiler"]
 # These may include no more than this, whatever comes before them.
 NARROWER = {
     "entt": {"core", "schema", "command", "bundle"},

@@ -1,8 +1,8 @@
 // The build generates awkward.hpp from awkward.yaml, so compiling this file is half of the test.
 #include <csignal>
 
-#include <prefab/review/detail/value_text.hpp>
 #include <prefab/world/world.hpp>
+#include <toolchain/review/value_text.hpp>
 
 #include "awkward.hpp"
 #include "support/compiling.hpp"
@@ -15,7 +15,7 @@ namespace types = awkward::types;
 template <class T>
 std::string printed(const Registry& registry, const T& value) {
   std::string text;
-  review::detail::ValueWriter{}.write(*registry.find<T>(), detail::bytes_of(value), text);
+  review::ValueWriter{}.write(*registry.find<T>(), detail::bytes_of(value), text);
   return text;
 }
 

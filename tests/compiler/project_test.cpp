@@ -1,10 +1,10 @@
 // What the review tools rely on: origins, sharing and context.
-#include <prefab/compiler/detail/emit/encode.hpp>
-#include <prefab/compiler/detail/project.hpp>
+#include <toolchain/emit/encode.hpp>
+#include <toolchain/language/project.hpp>
 
 #include "support/compiling.hpp"
 
-namespace prefab::compiler::detail {
+namespace prefab::toolchain {
 namespace {
 
 const Value& field_of(const ResolvedEntity& entity, std::string_view component, std::size_t index) {
@@ -86,4 +86,4 @@ TEST(Project, ProgressReachesTheEndOfTheInput) {
 }
 
 }  // namespace
-}  // namespace prefab::compiler::detail
+}  // namespace prefab::toolchain

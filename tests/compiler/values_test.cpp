@@ -1,14 +1,14 @@
 #include <bit>
 #include <cmath>
 
-#include <prefab/compiler/detail/read/scalars.hpp>
+#include <toolchain/language/read/scalars.hpp>
 
 #include "support/compiling.hpp"
 
 namespace prefab::test {
 namespace {
 
-using compiler::detail::parse_scalar;
+using toolchain::parse_scalar;
 
 std::optional<std::int64_t> whole(const char* text, Kind kind = Kind::i64) {
   const auto scalar = parse_scalar(text, kind, "it");

@@ -19,13 +19,13 @@ std::vector<std::string> case_names(const char* group) {
 
 std::string own_name(const testing::TestParamInfo<std::string>& info) { return info.param; }
 
-review::detail::DumpOptions spawn_options(const std::string& text) {
+review::DumpOptions spawn_options(const std::string& text) {
   constexpr std::string_view mark = "# spawn: ";
   const std::size_t start = text.find(mark);
   if (start == text.npos) return {};
   std::istringstream words(
       text.substr(start + mark.size(), text.find('\n', start) - start - mark.size()));
-  review::detail::DumpOptions options{{""}};
+  review::DumpOptions options{{""}};
   words >> options.prefabs.front();
   for (std::string pair; words >> pair;) {
     options.arguments.push_back({pair.substr(0, pair.find('=')), pair.substr(pair.find('=') + 1)});

@@ -8,8 +8,8 @@
 #include <prefab/bundle/library.hpp>
 #include <prefab/compiler/compiler.hpp>
 #include <prefab/entt/spawner.hpp>
-#include <prefab/review/detail/value_text.hpp>
 #include <prefab/world/world.hpp>
+#include <toolchain/review/value_text.hpp>
 
 namespace conformance {
 namespace {
@@ -38,7 +38,7 @@ class Transcript {
   template <class T>
   void note(const T& value) {
     const prefab::Type& type = *types_.find<T>();
-    const prefab::review::detail::ValueWriter writer{
+    const prefab::review::ValueWriter writer{
         .path_of = [this](Entity entity) -> std::string_view { return paths_.at(entity); }};
     writer.write(type, prefab::detail::bytes_of(value), text += type.name);
   }

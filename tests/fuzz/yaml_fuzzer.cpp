@@ -6,7 +6,7 @@
 #include <string>
 
 #include <prefab/compiler/compiler.hpp>
-#include <prefab/review/detail/dump.hpp>
+#include <toolchain/review/dump.hpp>
 
 namespace {
 
@@ -61,7 +61,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (!compiled) return 0;
 
   require_placed_diagnostics(prefab::compiler::generate_header(input, {read}));
-  const auto file = prefab::review::detail::StandaloneBundle::open(compiled.bundle);
+  const auto file = prefab::review::StandaloneBundle::open(compiled.bundle);
   const bool spawned = static_cast<bool>(dump(file.value(), {}, [](std::string_view) {}));
   prefab::detail::expect(spawned, "a compiled prefab did not spawn");
   return 0;

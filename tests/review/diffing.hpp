@@ -3,8 +3,8 @@
 
 #include <gmock/gmock.h>
 
-#include <prefab/review/detail/diff/diff.hpp>
-#include <prefab/review/detail/diff/output.hpp>
+#include <toolchain/review/diff/diff.hpp>
+#include <toolchain/review/diff/output.hpp>
 
 #include "support/compiling.hpp"
 
@@ -18,11 +18,11 @@ inline compiler::Source bundle_side(const std::string& yaml, bool flatten = true
   return {"baked", {detail::objects_at<char>(compiled.bundle.data()), compiled.bundle.size()}};
 }
 
-inline review::detail::Sides sides_of(compiler::Source before, compiler::Source after,
-                                      const std::string& context = "") {
-  review::detail::Sides sides =
-      review::detail::load_sides({.sources = {std::move(before)}}, {.sources = {std::move(after)}},
-                                 {.read = {.threads = 1}, .context = with_schema(context)});
+inline review::Sides sides_of(compiler::Source before, compiler::Source after,
+                              const std::string& context = "") {
+  review::Sides sides =
+      review::load_sides({.sources = {std::move(before)}}, {.sources = {std::move(after)}},
+                         {.read = {.threads = 1}, .context = with_schema(context)});
   for (const auto* side : {&sides.before, &sides.after}) {
     if (side->project.report) continue;
     throw Exception({ErrorCode::invalid_source, messages_of(side->project.report)});
@@ -30,9 +30,9 @@ inline review::detail::Sides sides_of(compiler::Source before, compiler::Source 
   return sides;
 }
 
-inline Json changes_of(const review::detail::Sides& sides) {
+inline Json changes_of(const review::Sides& sides) {
   std::string text;
-  write_diff_json(compare_sides(sides, review::detail::Notation::json),
+  write_diff_json(compare_sides(sides, review::Notation::json),
                   [&](std::string_view piece) { text += piece; });
   return Json::parse(text).at("changes");
 }
@@ -43,9 +43,9 @@ inline Json changes_between(const std::string& before, const std::string& after,
 }
 
 inline std::string text_between(const std::string& before, const std::string& after,
-                                const review::detail::DiffStyle& style = {}) {
-  const review::detail::Sides sides = sides_of(source_side(before), source_side(after));
-  return diff_text(compare_sides(sides, review::detail::Notation::yaml), style);
+                                const review::DiffStyle& style = {}) {
+  const review::Sides sides = sides_of(source_side(before), source_side(after));
+  return diff_text(compare_sides(sides, review::Notation::yaml), style);
 }
 
 /// Holds if there is one change for each that is wanted, in any order, with at least its keys.

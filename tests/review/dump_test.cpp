@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include <prefab/review/detail/inspect.hpp>
+#include <toolchain/review/inspect.hpp>
 
 #include "support/compiling.hpp"
 #include "support/specimens.hpp"
@@ -54,7 +54,7 @@ TEST(Dump, NumbersReadBackToTheSameBits) {
   const auto compiled = compile_text(R"(prefabs:
   A: {components: {Numbers: {wide: -0.0, signed: -9007199254740992,
                              id: 9007199254740993, ratio: 4.371139e-08}}})");
-  EXPECT_THAT(dump_text(compiled, {.notation = review::detail::Notation::json}),
+  EXPECT_THAT(dump_text(compiled, {.notation = review::Notation::json}),
               HasSubstr(R"("wide": -0.0, "signed": -9007199254740992, )"
                         R"("id": "9007199254740993", "ratio": 4.371139e-08})"));
 }
@@ -93,8 +93,7 @@ TEST(Dump, AParameterThatManyPrefabsHaveIsSuggestedOnce) {
 std::string inspected(const std::string& yaml, const BakeOptions& options,
                       const std::vector<std::string>& prefabs) {
   std::string text;
-  const auto file =
-      review::detail::StandaloneBundle::open(compile_text(yaml, {.bake = options}).bundle);
+  const auto file = review::StandaloneBundle::open(compile_text(yaml, {.bake = options}).bundle);
   inspect(file.value(), prefabs, [&](std::string_view piece) { text += piece; }).value();
   return text;
 }

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include <prefab/review/detail/explain/explain.hpp>
+#include <toolchain/review/explain/explain.hpp>
 
 #include "support/compiling.hpp"
 
@@ -8,8 +8,8 @@ namespace prefab::test {
 namespace {
 
 /// The explanation with its columns closed up, or the error.
-std::string explained(const review::detail::ExplainOptions& options) {
-  const compiler::detail::Project project = compiler::detail::load_project(with_schema(R"(prefabs:
+std::string explained(const review::ExplainOptions& options) {
+  const toolchain::Project project = toolchain::load_project(with_schema(R"(prefabs:
   Gun:
     params: {power: {type: i32, default: 5}}
     components: {Weapon: {damage: $power}, Enemy: {}, Loot: {prices: {a: 1}, tags: [x]}}

@@ -11,9 +11,9 @@
 #include <vector>
 
 #include <prefab/compiler/compiler.hpp>
-#include <prefab/compiler/detail/text.hpp>
 #include <prefab/core/detail/files.hpp>
-#include <prefab/review/detail/dump.hpp>
+#include <toolchain/review/dump.hpp>
+#include <toolchain/syntax/text.hpp>
 
 namespace prefab::test {
 
@@ -43,18 +43,18 @@ inline std::string messages_of(const compiler::Report& report) {
 
 /// What `dump` prints, or else its diagnostics.
 inline std::string dump_text(const compiler::Compilation& compiled,
-                             const review::detail::DumpOptions& options) {
+                             const review::DumpOptions& options) {
   if (!compiled) throw Exception({ErrorCode::invalid_source, messages_of(compiled)});
   std::string text;
-  const auto file = review::detail::StandaloneBundle::open(compiled.bundle);
+  const auto file = review::StandaloneBundle::open(compiled.bundle);
   const compiler::Report report =
       dump(file.value(), options, [&](std::string_view piece) { text += piece; });
   return text + messages_of(report);
 }
 
 /// The dump's "prefabs", which must be the same whether or not calls are flattened.
-inline Json spawned(const std::string& yaml, review::detail::DumpOptions options = {}) {
-  options.notation = review::detail::Notation::json;
+inline Json spawned(const std::string& yaml, review::DumpOptions options = {}) {
+  options.notation = review::Notation::json;
   const std::string flat = dump_text(compile_text(yaml), options);
   EXPECT_EQ(flat, dump_text(compile_text(yaml, {.bake = {.level = 0, .flatten = false}}), options));
   return Json::parse(flat).at("prefabs");
@@ -115,11 +115,11 @@ class MarkedText {
   };
 
   static bool fits(const Mark& mark, const compiler::Diagnostic& diagnostic) {
-    using compiler::detail::lower_case;
+    using toolchain::lower_case;
     const std::string said = lower_case(compiler::format_diagnostics({&diagnostic, 1}));
     std::istringstream words(lower_case(mark.words));
     for (std::string word; std::getline(words, word, ',');) {
-      if (said.find(compiler::detail::trim(word)) == said.npos) return false;
+      if (said.find(toolchain::trim(word)) == said.npos) return false;
     }
     return diagnostic.severity == mark.severity && diagnostic.span.file == "case.yaml" &&
            (mark.line == 0 || mark.line == diagnostic.span.line);

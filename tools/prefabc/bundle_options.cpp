@@ -1,7 +1,7 @@
 #include "bundle_options.hpp"
 
-#include <prefab/compiler/detail/search.hpp>
 #include <prefab/core/detail/files.hpp>
+#include <toolchain/language/search.hpp>
 
 #include "project_options.hpp"
 
@@ -13,15 +13,15 @@ void BundleOptions::add_to(Usage& usage) {
   add_size_limits(usage, limits);
 }
 
-prefab::review::detail::StandaloneBundle BundleOptions::open() const {
+prefab::review::StandaloneBundle BundleOptions::open() const {
   const std::filesystem::path file = prefab::detail::from_utf8(path);
   if (std::error_code absent;
-      is_directory(file, absent) || prefab::compiler::detail::is_source_file(file)) {
+      is_directory(file, absent) || prefab::toolchain::is_source_file(file)) {
     throw prefab::Exception(
         {prefab::ErrorCode::io,
          "'" + path + "' is not a bundle; bake one first, with 'prefabc compile -o FILE'"});
   }
-  return prefab::review::detail::StandaloneBundle::open(file, limits).value();
+  return prefab::review::StandaloneBundle::open(file, limits).value();
 }
 
 }  // namespace prefabc

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include <prefab/review/detail/standalone_bundle.hpp>
+#include <toolchain/review/standalone_bundle.hpp>
 
 #include "subcommand.hpp"
 
@@ -17,7 +17,7 @@ struct BundleOptions {
 
   void add_to(Usage& usage);
   /// Throws `prefab::Exception`.
-  prefab::review::detail::StandaloneBundle open() const;
+  prefab::review::StandaloneBundle open() const;
 };
 
 }  // namespace prefabc

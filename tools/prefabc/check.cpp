@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include <prefab/compiler/detail/text.hpp>
+#include <toolchain/syntax/text.hpp>
 
 #include "project_options.hpp"
 
@@ -19,7 +19,7 @@ class Check final : public Subcommand {
   }
 
   Exit run(Console& console) override {
-    using prefab::compiler::detail::counted;
+    using prefab::toolchain::counted;
     const prefab::compiler::Compilation result =
         prefab::compiler::compile(project_.input(), {project_.read_options(console), {.level = 0}});
     console.summarize(fmt::format("Checked {} from {}", counted(result.prefab_count, "prefab"),

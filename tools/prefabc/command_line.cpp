@@ -6,14 +6,14 @@
 #include <charconv>
 
 #include <prefab/bundle/bake.hpp>
-#include <prefab/compiler/detail/suggest.hpp>
-#include <prefab/compiler/detail/text.hpp>
+#include <toolchain/syntax/suggest.hpp>
+#include <toolchain/syntax/text.hpp>
 
 namespace prefabc {
 namespace {
 
-using prefab::compiler::detail::quote;
-using prefab::compiler::detail::Suggestion;
+using prefab::toolchain::quote;
+using prefab::toolchain::Suggestion;
 
 struct Misuse {
   std::string message;

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include <prefab/compiler/detail/text.hpp>
 #include <prefab/core/detail/files.hpp>
+#include <toolchain/syntax/text.hpp>
 
 #include "output_options.hpp"
 #include "project_options.hpp"
@@ -61,7 +61,7 @@ class Compile final : public Subcommand {
   }
 
   Exit deliver(const Compilation& result, Console& console) const {
-    using prefab::compiler::detail::counted;
+    using prefab::toolchain::counted;
     if (const Exit status = console.report(result); status != Exit::success) return status;
     console.summarize(fmt::format("Compiled {} ({}) into {} ({})",
                                   counted(result.prefab_count, "prefab"),

@@ -8,8 +8,8 @@
 #include <cstdlib>
 #include <system_error>
 
-#include <prefab/compiler/detail/text.hpp>
 #include <prefab/core/detail/platform.hpp>
+#include <toolchain/syntax/text.hpp>
 
 namespace prefabc {
 namespace {
@@ -72,7 +72,7 @@ prefab::compiler::Progress Console::progress() {
 }
 
 std::string Console::last_line() const {
-  using prefab::compiler::detail::counted;
+  using prefab::toolchain::counted;
   const auto errors = static_cast<std::size_t>(std::count_if(
       diagnostics_.begin(), diagnostics_.end(),
       [](const Diagnostic& one) { return one.severity == prefab::compiler::Severity::error; }));
@@ -82,7 +82,7 @@ std::string Console::last_line() const {
     return fmt::format("Failed: {}{}\n", counted(errors, "error"), and_warnings);
   }
   if (errors != 0 || summary_.empty()) return {};
-  return fmt::format("{} in {:.2f} s{}\n", prefab::compiler::detail::printable(summary_),
+  return fmt::format("{} in {:.2f} s{}\n", prefab::toolchain::printable(summary_),
                      std::chrono::duration<double>(Clock::now() - start_).count(), and_warnings);
 }
 

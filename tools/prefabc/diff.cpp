@@ -1,16 +1,16 @@
 #include <new>
 
 #include <prefab/core/detail/files.hpp>
-#include <prefab/review/detail/diff/diff.hpp>
-#include <prefab/review/detail/diff/output.hpp>
-#include <prefab/review/detail/git/inputs.hpp>
+#include <toolchain/review/diff/diff.hpp>
+#include <toolchain/review/diff/output.hpp>
+#include <toolchain/review/git/inputs.hpp>
 
 #include "project_options.hpp"
 
 namespace prefabc {
 namespace {
 
-namespace review = prefab::review::detail;
+namespace review = prefab::review;
 
 std::vector<std::filesystem::path> to_paths(const std::vector<std::string>& texts) {
   std::vector<std::filesystem::path> paths;

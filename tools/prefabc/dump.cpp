@@ -1,5 +1,5 @@
-#include <prefab/compiler/detail/text.hpp>
-#include <prefab/review/detail/dump.hpp>
+#include <toolchain/review/dump.hpp>
+#include <toolchain/syntax/text.hpp>
 
 #include "bundle_options.hpp"
 
@@ -20,14 +20,13 @@ class Dump final : public Subcommand {
   }
 
   Exit run(Console& console) override {
-    namespace review = prefab::review::detail;
+    namespace review = prefab::review;
     review::DumpOptions options{
         bundle_.prefabs, {}, json_ ? review::Notation::json : review::Notation::yaml};
     for (const std::string& setting : settings_) {
       const std::size_t equals = setting.find('=');
       if (equals == std::string::npos) {
-        return console.misuse("--set takes NAME=VALUE, not " +
-                              prefab::compiler::detail::quote(setting));
+        return console.misuse("--set takes NAME=VALUE, not " + prefab::toolchain::quote(setting));
       }
       options.arguments.push_back({setting.substr(0, equals), setting.substr(equals + 1)});
     }

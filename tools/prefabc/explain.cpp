@@ -1,4 +1,4 @@
-#include <prefab/review/detail/explain/explain.hpp>
+#include <toolchain/review/explain/explain.hpp>
 
 #include "project_options.hpp"
 
@@ -22,17 +22,16 @@ class Explain final : public Subcommand {
   }
 
   Exit run(Console& console) override {
-    const prefab::compiler::detail::Project project =
-        prefab::compiler::detail::load_project(project_.input(), {project_.read_options(console)});
+    const prefab::toolchain::Project project =
+        prefab::toolchain::load_project(project_.input(), {project_.read_options(console)});
     const Exit status = console.report(project.report);
-    if (status == Exit::success)
-      Console::print(prefab::review::detail::explain(project, options_).value());
+    if (status == Exit::success) Console::print(prefab::review::explain(project, options_).value());
     return status;
   }
 
  private:
   ProjectOptions project_;
-  prefab::review::detail::ExplainOptions options_;
+  prefab::review::ExplainOptions options_;
 };
 
 }  // namespace

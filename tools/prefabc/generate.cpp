@@ -1,5 +1,5 @@
-#include <prefab/compiler/detail/emit/cpp_names.hpp>
-#include <prefab/compiler/detail/text.hpp>
+#include <toolchain/emit/cpp_names.hpp>
+#include <toolchain/syntax/text.hpp>
 
 #include "output_options.hpp"
 #include "project_options.hpp"
@@ -22,9 +22,9 @@ class Generate final : public Subcommand {
   }
 
   Exit run(Console& console) override {
-    if (!prefab::compiler::detail::is_namespace_name(namespace_)) {
+    if (!prefab::toolchain::is_namespace_name(namespace_)) {
       return console.misuse(
-          prefab::compiler::detail::quote(namespace_) + " cannot be the types' namespace",
+          prefab::toolchain::quote(namespace_) + " cannot be the types' namespace",
           "use C++ identifiers, as in 'game' or 'studio::game'");
     }
     const prefab::compiler::GeneratedHeader result = prefab::compiler::generate_header(

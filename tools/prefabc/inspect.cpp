@@ -1,4 +1,4 @@
-#include <prefab/review/detail/inspect.hpp>
+#include <toolchain/review/inspect.hpp>
 
 #include "bundle_options.hpp"
 
@@ -16,7 +16,7 @@ class Inspect final : public Subcommand {
   }
 
   Exit run(Console& /*console*/) override {
-    prefab::review::detail::inspect(bundle_.open(), bundle_.prefabs, Console::print).value();
+    prefab::review::inspect(bundle_.open(), bundle_.prefabs, Console::print).value();
     return Exit::success;
   }
 

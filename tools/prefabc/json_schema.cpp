@@ -1,4 +1,4 @@
-#include <prefab/review/detail/json_schema/json_schema.hpp>
+#include <toolchain/review/json_schema/json_schema.hpp>
 
 #include "output_options.hpp"
 #include "project_options.hpp"
@@ -18,16 +18,16 @@ class JsonSchema final : public Subcommand {
   }
 
   Exit run(Console& console) override {
-    const prefab::compiler::detail::Project project = load(console);
+    const prefab::toolchain::Project project = load(console);
     if (const Exit status = console.report(project.report); status != Exit::success) return status;
-    const std::string text = prefab::review::detail::json_schema(project);
+    const std::string text = prefab::review::json_schema(project);
     console.summarize("Wrote " + output_.path);
     return output_.write(std::as_bytes(std::span(text)), project.report, console, true);
   }
 
  private:
-  prefab::compiler::detail::Project load(Console& console) const {
-    using prefab::compiler::detail::load_project;
+  prefab::toolchain::Project load(Console& console) const {
+    using prefab::toolchain::load_project;
     auto project = load_project(project_.input(), {project_.read_options(console)});
     if (project.report || !project.prefabs.empty()) return project;
     // Given the schemas alone, a default may name a prefab that is not there.

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include <prefab/compiler/detail/emit/depfile.hpp>
-#include <prefab/compiler/detail/search.hpp>
-#include <prefab/compiler/detail/text.hpp>
 #include <prefab/core/detail/files.hpp>
+#include <toolchain/emit/depfile.hpp>
+#include <toolchain/language/search.hpp>
+#include <toolchain/syntax/text.hpp>
 
 namespace prefabc {
 namespace {
@@ -16,7 +16,7 @@ using prefab::detail::from_utf8;
 /// A name like a source's counts too: in `-o *.yaml` the first source is not among the inputs.
 bool is_input(const fs::path& output, const prefab::compiler::Report& report) {
   std::error_code absent;
-  if (prefab::compiler::detail::is_source_file(output)) return true;
+  if (prefab::toolchain::is_source_file(output)) return true;
   return fs::exists(output, absent) &&
          std::any_of(report.files.begin(), report.files.end(),
                      [&](const fs::path& input) { return fs::equivalent(output, input, absent); });
@@ -45,7 +45,7 @@ Exit OutputOptions::write(std::span<const std::byte> bytes, const prefab::compil
       return console.misuse("an output cannot go to standard output", "name a file");
     }
     if (name.empty() || !is_input(from_utf8(name), report)) continue;
-    return console.misuse("will not write over " + prefab::compiler::detail::quote(name) +
+    return console.misuse("will not write over " + prefab::toolchain::quote(name) +
                               ": it is an input, or named like one",
                           "give the output a name of its own");
   }
@@ -55,8 +55,7 @@ Exit OutputOptions::write(std::span<const std::byte> bytes, const prefab::compil
         fs::weakly_canonical(fs::absolute(from_utf8(depfile)))) {
       return console.misuse("the output and the depfile are the same file");
     }
-    const prefab::Result<std::string> text =
-        prefab::compiler::detail::format_depfile(output, report);
+    const prefab::Result<std::string> text = prefab::toolchain::format_depfile(output, report);
     if (!text) return console.misuse(text.error().message);
     prefab::detail::write_file(from_utf8(depfile), std::as_bytes(std::span(*text))).value();
   }

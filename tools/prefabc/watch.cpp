@@ -4,7 +4,7 @@
 #include <thread>
 #include <utility>
 
-#include <prefab/compiler/detail/search.hpp>
+#include <toolchain/language/search.hpp>
 
 namespace prefabc {
 namespace {
@@ -24,8 +24,8 @@ std::set<std::filesystem::path> searched_entries(const std::filesystem::path& fo
   for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
     std::error_code ignored;
-    if (entry->is_directory(ignored) ? prefab::compiler::detail::is_searched_folder(entry->path())
-                                     : prefab::compiler::detail::is_source_file(entry->path())) {
+    if (entry->is_directory(ignored) ? prefab::toolchain::is_searched_folder(entry->path())
+                                     : prefab::toolchain::is_source_file(entry->path())) {
       entries.insert(entry->path());
     }
   }

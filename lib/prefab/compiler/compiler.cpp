@@ -1,11 +1,11 @@
 #include <prefab/compiler/compiler.hpp>
 
-#include <prefab/compiler/detail/emit/cpp_names.hpp>
-#include <prefab/compiler/detail/emit/encode.hpp>
-#include <prefab/compiler/detail/emit/header.hpp>
-#include <prefab/compiler/detail/emit/record.hpp>
-#include <prefab/compiler/detail/reporter.hpp>
-#include <prefab/compiler/detail/text.hpp>
+#include <toolchain/emit/cpp_names.hpp>
+#include <toolchain/emit/encode.hpp>
+#include <toolchain/emit/header.hpp>
+#include <toolchain/emit/record.hpp>
+#include <toolchain/syntax/reporter.hpp>
+#include <toolchain/syntax/text.hpp>
 
 namespace prefab::compiler {
 namespace {
@@ -13,11 +13,11 @@ namespace {
 /// Ends the project before it returns, so that baking can use that memory.
 std::vector<NamedBuffer> record_input(Input input, const ReadOptions& options,
                                       std::unique_ptr<Registry>& registry, Report& report) {
-  detail::Project project = detail::load_project(std::move(input), {.read = options});
+  toolchain::Project project = toolchain::load_project(std::move(input), {.read = options});
   report = std::move(project.report);
   if (!report) return {};
-  registry = prefab::detail::make_registry(detail::to_schema(project.schema)).value();
-  return detail::record_prefabs(project, *registry, options.progress).value();
+  registry = prefab::detail::make_registry(toolchain::to_schema(project.schema)).value();
+  return toolchain::record_prefabs(project, *registry, options.progress).value();
 }
 
 }  // namespace
@@ -33,26 +33,27 @@ Compilation compile(Input input, const CompileOptions& options) {
     result.prefab_count = prefabs.size();
     for (const NamedBuffer& prefab : prefabs) result.entity_count += prefab.buffer.entity_count();
   } catch (const Exception& exception) {
-    detail::add_error(result, exception.error());
+    toolchain::add_error(result, exception.error());
   }
   return result;
 }
 
 GeneratedHeader generate_header(Input input, const GenerateOptions& options) {
-  detail::Project project =
-      detail::load_project(std::move(input), {.read = options.read, .schemas_only = true});
+  toolchain::Project project =
+      toolchain::load_project(std::move(input), {.read = options.read, .schemas_only = true});
   GeneratedHeader result{std::move(project.report)};
-  if (!detail::is_namespace_name(options.cpp_namespace)) {
-    detail::add_error(result, {ErrorCode::invalid_argument, detail::quote(options.cpp_namespace) +
-                                                                " cannot be a C++ namespace"});
+  if (!toolchain::is_namespace_name(options.cpp_namespace)) {
+    toolchain::add_error(result,
+                         {ErrorCode::invalid_argument,
+                          toolchain::quote(options.cpp_namespace) + " cannot be a C++ namespace"});
   }
   if (!result) return result;
   const Result<std::unique_ptr<Registry>> registry =
-      prefab::detail::make_registry(detail::to_schema(project.schema));
+      prefab::detail::make_registry(toolchain::to_schema(project.schema));
   if (registry) {
-    result.text = detail::write_header(project.schema, **registry, options.cpp_namespace);
+    result.text = toolchain::write_header(project.schema, **registry, options.cpp_namespace);
   } else {
-    detail::add_error(result, registry.error());
+    toolchain::add_error(result, registry.error());
   }
   return result;
 }

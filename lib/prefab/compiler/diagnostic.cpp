@@ -4,15 +4,15 @@
 
 #include <algorithm>
 
-#include <prefab/compiler/detail/paint.hpp>
-#include <prefab/compiler/detail/text.hpp>
+#include <toolchain/syntax/paint.hpp>
+#include <toolchain/syntax/text.hpp>
 
 namespace prefab::compiler {
 namespace {
 
-namespace ink = detail::ink;
-using detail::json_string;
-using detail::printable;
+namespace ink = toolchain::ink;
+using toolchain::json_string;
+using toolchain::printable;
 
 std::string_view severity_name(Severity severity) {
   return severity == Severity::error ? "error" : "warning";
@@ -56,20 +56,20 @@ class TextRenderer {
     std::string line = span.excerpt;
     std::replace(line.begin(), line.end(), '\t', ' ');
     const std::string_view before =
-        detail::first_characters(line, span.column - span.excerpt_column);
+        toolchain::first_characters(line, span.column - span.excerpt_column);
     const std::string_view marked =
-        detail::first_characters(std::string_view(line).substr(before.size()), span.length);
+        toolchain::first_characters(std::string_view(line).substr(before.size()), span.length);
     const std::string_view cut = span.excerpt_column > 1 ? "..." : "";
     const std::string number = fmt::format("{:5}", span.line);
-    std::string caret(std::max<std::size_t>(detail::display_width(printable(marked)), 1), '~');
+    std::string caret(std::max<std::size_t>(toolchain::display_width(printable(marked)), 1), '~');
     caret.front() = '^';
     return fmt::format("{} | {}{}\n{} | {}{}\n", number, cut, printable(line),
                        std::string(number.size(), ' '),
-                       std::string(cut.size() + detail::display_width(printable(before)), ' '),
+                       std::string(cut.size() + toolchain::display_width(printable(before)), ' '),
                        paint_(caret, color));
   }
 
-  detail::Painter paint_;
+  toolchain::Painter paint_;
 };
 
 std::string json_members(const SourceSpan& span, std::string_view message) {

@@ -5,12 +5,12 @@
 #include <map>
 #include <utility>
 
-#include <prefab/compiler/detail/emit/default_text.hpp>
-#include <prefab/compiler/detail/project.hpp>
-#include <prefab/compiler/detail/reporter.hpp>
 #include <prefab/schema/detail/equality.hpp>
 #include <prefab/schema/detail/text.hpp>
 #include <prefab/schema/detail/validation.hpp>
+#include <toolchain/emit/default_text.hpp>
+#include <toolchain/language/project.hpp>
+#include <toolchain/syntax/reporter.hpp>
 
 namespace prefab::compiler {
 namespace {
@@ -54,19 +54,19 @@ std::string type_with_counts(const Type& type, const std::string& place) {
 
 std::string field_yaml(const Type& owner, const Field& field, const std::byte* value) {
   std::string text = type_with_counts(*field.type, owner.name + '.' + field.name);
-  const std::vector<std::byte> implied = detail::implied_bytes(*field.type);
+  const std::vector<std::byte> implied = toolchain::implied_bytes(*field.type);
   if (!prefab::detail::same_value(*field.type, value, implied.data())) {
-    text += ", default: " + detail::yaml_over(*field.type, value, implied.data());
+    text += ", default: " + toolchain::yaml_over(*field.type, value, implied.data());
   }
-  if (field.range.min) text += ", min: " + detail::yaml_number(*field.range.min);
-  if (field.range.max) text += ", max: " + detail::yaml_number(*field.range.max);
+  if (field.range.min) text += ", min: " + toolchain::yaml_number(*field.range.min);
+  if (field.range.max) text += ", max: " + toolchain::yaml_number(*field.range.max);
   return text.find(',') == std::string::npos ? text : "{type: " + text + "}";
 }
 
 std::string struct_yaml(const Type& type) {
   const bool is_gapped = type.storage == Storage::gapped;
   if (type.fields.empty()) return is_gapped ? " {storage: gapped}\n" : " {}\n";
-  const std::vector<std::byte> defaults = detail::implied_bytes(type);
+  const std::vector<std::byte> defaults = toolchain::implied_bytes(type);
   if (const auto problem = prefab::detail::check_values(type, {defaults.data(), 1, type.size})) {
     prefab::detail::throw_error(unwritable(type.name, "the default of " + type.name + *problem));
   }
@@ -132,7 +132,8 @@ Result<std::string> write_schema(const Registry& registry) {
   }
   // The language has rules that C++ does not, and only its reader knows them all.
   const Report report =
-      detail::load_project({.sources = {{own_schema_name, text}}}, {.schemas_only = true}).report;
+      toolchain::load_project({.sources = {{own_schema_name, text}}}, {.schemas_only = true})
+          .report;
   if (report) return text;
   return unwritable("the schema", '\n' + format_diagnostics(report.diagnostics));
 }
@@ -142,7 +143,7 @@ Compilation compile(const Registry& registry, Input input, const CompileOptions&
     input.sources.push_back({own_schema_name, schema_yaml(registry)});
   } catch (const Exception& exception) {
     Compilation failed;
-    detail::add_error(failed, exception.error());
+    toolchain::add_error(failed, exception.error());
     return failed;
   }
   return compile(std::move(input), options);

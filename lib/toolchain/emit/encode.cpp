@@ -1,0 +1,126 @@
+#include <toolchain/emit/encode.hpp>
+
+#include <bit>
+
+#include <prefab/schema/detail/layout.hpp>
+#include <prefab/schema/detail/pool.hpp>
+
+namespace prefab::toolchain {
+
+using prefab::detail::item_stride;
+using prefab::detail::store;
+
+Schema to_schema(const SchemaModel& model) {
+  prefab::detail::SchemaSpec schema;
+  for (const TypeModel* type : model.definitions) {
+    prefab::detail::TypeSpec spec{std::string(type->name), type->kind, type->role, type->storage};
+    for (const FieldModel& field : type->fields) {
+      spec.fields.push_back({std::string(field.name),
+                             std::string(field.type == nullptr ? "" : field.type->name),
+                             field.range});
+    }
+    if (type->item != nullptr) spec.integer = type->item->name;
+    for (const EnumeratorModel& one : type->enumerators)
+      spec.enumerators.push_back({std::string(one.text), one.value});
+    schema.types.push_back(std::move(spec));
+  }
+  return Schema(std::move(schema));
+}
+
+const Type& Encoder::type_of(const TypeModel& type) {
+  const Type*& known = types_[&type];
+  if (known == nullptr) known = registry_.find(type.name).value();
+  return *known;
+}
+
+std::uint32_t Encoder::offset_in_parameter(const Bound& open) {
+  std::uint32_t offset = 0;
+  const Type* type = &type_of(*open.open->type);
+  for (const std::uint32_t index : open.part) {
+    const bool is_item = type->kind == Kind::array;
+    offset += is_item ? index * type->item->size : type->fields[index].offset;
+    type = is_item ? type->item : type->fields[index].type;
+  }
+  return offset;
+}
+
+void Encoder::encode(const Value& value, const Place& place, Encoded& out) {
+  out_ = &out;
+  out.type = &type_of(*value.type);
+  out.bytes.assign(out.type->size, std::byte{});
+  out.open.clear();
+  write(value, place, *out.type, out.bytes.data());
+}
+
+void Encoder::write(const Value& value, const Place& place, const Type& type, std::byte* to) {
+  if (value.form == Form::literal) return write_literal(value, place, type, to);
+  const Bound bound = follow(value, place);
+  if (bound.open != nullptr) {
+    // Nothing shared holds a parameter, so `to` lies in the outermost value.
+    out_->open.push_back({static_cast<std::uint32_t>(to - out_->bytes.data()), &type, bound.open,
+                          offset_in_parameter(bound)});
+  }
+  write_literal(*bound.value, *bound.place, type, to);
+}
+
+void Encoder::write_literal(const Value& value, const Place& place, const Type& type,
+                            std::byte* to) {
+  switch (type.kind) {
+    case Kind::f32: return store(to, static_cast<float>(std::bit_cast<double>(value.bits)));
+    case Kind::string:
+    case Kind::asset: return store(to, value.size == 0 ? Text() : registry_.text(value.text()));
+    case Kind::prefab:
+      return store(to, value.size == 0 ? PrefabRef() : registry_.prefab(value.text()));
+    case Kind::entity: return store(to, value.is_path ? locate_({&value, &place}) : Entity());
+    case Kind::list:
+    case Kind::map: return store(to, List<std::byte>(share(value, place, type)));
+    case Kind::variant:
+      store(to, value.size);
+      if (value.payload != nullptr) {
+        const Field& active = type.fields[value.size - 1];
+        write(*value.payload, place, *active.type, to + active.offset);
+      }
+      return;
+    case Kind::inline_list:
+      store(to, static_cast<std::uint32_t>(value.items().size()));
+      [[fallthrough]];
+    case Kind::array:
+      return write_items(value, place, type, to + prefab::detail::items_offset(type));
+    default: break;
+  }
+  if (type.kind != Kind::structure && !prefab::detail::is_vector(type.kind)) {
+    return prefab::detail::copy_bytes(to, prefab::detail::bytes_of(value.bits), type.size);
+  }
+  for (std::size_t index = 0; index < type.fields.size(); ++index) {
+    write(*value.fixed[index], place, *type.fields[index].type, to + type.fields[index].offset);
+  }
+}
+
+void Encoder::write_items(const Value& value, const Place& place, const Type& type, std::byte* to) {
+  for (const Value* item : value.items()) {
+    write(*item, place, *type.item, to);
+    to += type.item->size;
+  }
+}
+
+const prefab::detail::Blob* Encoder::share(const Value& value, const Place& place,
+                                           const Type& type) {
+  if (value.weight == 1 && type.kind == Kind::list) return nullptr;
+  if (const auto known = shared_.find(&value); known != shared_.end()) return known->second;
+  const std::size_t stride = item_stride(type);
+  std::vector<std::byte> bytes(value.items().size() * stride);
+  if (type.kind == Kind::list) {
+    write_items(value, place, type, bytes.data());
+  } else {
+    for (const auto& [key, item] : value.entries()) {
+      bytes.resize(bytes.size() + stride);
+      std::byte* entry = bytes.data() + bytes.size() - stride;
+      store(entry, registry_.text(key));
+      write(*item, place, *type.item, entry + prefab::detail::map_value_offset);
+    }
+  }
+  return shared_[&value] =
+             bytes.empty() ? nullptr : pool_of(registry_).intern(bytes, bytes.size() / stride);
+}
+
+}  // namespace prefab::toolchain

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <unordered_map>
+#include <vector>
+
+#include <prefab/schema/registry.hpp>
+#include <prefab/schema/schema.hpp>
+#include <toolchain/language/model/resolved.hpp>
+
+namespace prefab::toolchain {
+
+/// The types of a project that has no errors, without their defaults.
+Schema to_schema(const SchemaModel& model);
+
+/// A stretch of an encoded value that each spawn fills from an argument.
+struct OpenPart {
+  std::uint32_t offset;
+  const Type* type;
+  const FieldModel* parameter;
+  std::uint32_t from;  ///< The offset within the parameter.
+};
+
+struct Encoded {
+  const Type* type = nullptr;
+  std::vector<std::byte> bytes;  ///< Open parts hold their defaults.
+  std::vector<OpenPart> open;
+};
+
+/// Turns values into the bytes that a registry made from `to_schema` lays out.
+class Encoder {
+ public:
+  /// Gives the entity that a path names.
+  using Locate = std::function<Entity(const Bound& path)>;
+
+  Encoder(const Registry& registry, Locate locate)
+      : registry_(registry), locate_(std::move(locate)) {}
+
+  const Type& type_of(const TypeModel& type);
+  /// The offset within its parameter of a value that is open.
+  std::uint32_t offset_in_parameter(const Bound& open);
+  /// Reuses the memory of `out`.
+  void encode(const Value& value, const Place& place, Encoded& out);
+
+ private:
+  void write(const Value& value, const Place& place, const Type& type, std::byte* to);
+  void write_literal(const Value& value, const Place& place, const Type& type, std::byte* to);
+  void write_items(const Value& value, const Place& place, const Type& type, std::byte* to);
+  const prefab::detail::Blob* share(const Value& value, const Place& place, const Type& type);
+
+  const Registry& registry_;
+  Locate locate_;
+  Encoded* out_ = nullptr;
+  std::unordered_map<const TypeModel*, const Type*> types_;
+  std::unordered_map<const Value*, const prefab::detail::Blob*> shared_;
+};
+
+}  // namespace prefab::toolchain

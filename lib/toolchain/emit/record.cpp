@@ -1,0 +1,186 @@
+#include <toolchain/emit/record.hpp>
+
+#include <fmt/core.h>
+
+#include <optional>
+
+#include <prefab/command/recorder.hpp>
+#include <toolchain/emit/encode.hpp>
+#include <toolchain/syntax/text.hpp>
+
+namespace prefab::toolchain {
+namespace {
+
+/// Numbers entities in pre-order without expanding them.
+class Numbering {
+ public:
+  Entity locate(const Bound& path) {
+    const Place& start = path.place->above(path.value->up);
+    std::uint32_t number = 0;
+    for (const Place* place = &start; place->parent != nullptr; place = place->parent) {
+      number += distance(*place->parent->entity, *place->child);
+    }
+    const ResolvedEntity* entity = start.entity;
+    for (std::string_view rest = path.value->text(); !rest.empty();) {
+      const ResolvedChild& child = *entity->find_child(take_until(rest, '/'));
+      number += distance(*entity, child);
+      entity = child.entity;
+    }
+    return prefab::detail::relative_entity(number);
+  }
+
+ private:
+  std::uint32_t distance(const ResolvedEntity& parent, const ResolvedChild& child) {
+    if (child.order == 0) return 1;
+    std::vector<std::uint32_t>& distances = distances_[&parent];
+    if (distances.empty()) {
+      distances.resize(parent.next_order);
+      std::uint64_t next = 1;
+      for (const ResolvedChild* sibling : parent.children_in_order()) {
+        distances[sibling->order] = static_cast<std::uint32_t>(next);
+        next += sibling->entity->totals.entities;
+      }
+    }
+    return distances[child.order];
+  }
+
+  std::unordered_map<const ResolvedEntity*, std::vector<std::uint32_t>> distances_;
+};
+
+class PrefabRecorder {
+ public:
+  PrefabRecorder(const Registry& registry, std::size_t prefab_count)
+      : registry_(registry),
+        encoder_(registry, [this](const Bound& path) { return numbering_.locate(path); }),
+        recorder_(registry),
+        buffers_(prefab_count) {}
+
+  /// Call it in order of rank.
+  Result<Buffer> record(const ResolvedPrefab& prefab) {
+    recorder_ = Recorder(registry_);
+    const Place root{prefab.root};
+    for (const ResolvedParameter* parameter : prefab.root->parameters_in_order()) {
+      if (!stays_open(*parameter->value)) continue;
+      encoder_.encode(*parameter->value, root, encoded_);
+      recorder_.parameter(parameter->declaration->name, *encoded_.type, encoded_.bytes.data(),
+                          parameter->declaration->range);
+    }
+    recorder_.reserve(static_cast<std::uint32_t>(prefab.root->totals.entities));
+    next_ = 0;
+    record_entity(root, {});
+    Result<Buffer> buffer = std::move(recorder_).seal();
+    if (buffer) buffers_[prefab.rank] = *buffer;
+    return buffer;
+  }
+
+ private:
+  ParameterId id_of(const FieldModel& parameter) {
+    return {registry_.text(parameter.name), &encoder_.type_of(*parameter.type)};
+  }
+
+  void record_value(EntityRecorder& target, const Value& value, const Place& place) {
+    encoder_.encode(value, place, encoded_);
+    if (value.type->role == Role::event) {
+      target.raise(*encoded_.type, encoded_.bytes.data());
+    } else {
+      target.add(*encoded_.type, encoded_.bytes.data());
+    }
+    for (const OpenPart& open : encoded_.open)
+      target.patch(open.offset, id_of(*open.parameter), open.type, open.from);
+  }
+
+  void record_entity(const Place& place, Entity parent) {
+    const ResolvedEntity& entity = *place.entity;
+    if (entity.instance_of != nullptr) return record_call(place, parent);
+    EntityRecorder target = recorder_.on(prefab::detail::relative_entity(next_++));
+    if (place.child != nullptr) {
+      target.name(place.child->name).set_parent(parent);
+      for (const ResolvedParameter* parameter : entity.parameters_in_order()) {
+        constrain(*parameter->value, place, *parameter->declaration);
+      }
+    }
+    for (const ResolvedComponent* component : entity.components_by_name())
+      record_value(target, *component->value, place);
+    for (const ResolvedEvent* event : entity.events) record_value(target, *event->value, place);
+    for (const ResolvedChild* child : entity.children_in_order())
+      record_entity(place.below(*child), target.entity());
+  }
+
+  /// Holds the root's parameters to the ranges of a nested prefab's, as a call to it would.
+  void constrain(const Value& value, const Place& place, const FieldModel& field) {
+    if (!value.is_dynamic) return;
+    if (field.range) constrain_open_parts(follow(value, place), field);
+    if (value.form != Form::literal) return;
+    const FieldModel no_range;
+    for_each_part(value, [&](const Value& part, const FieldModel* inner) {
+      constrain(part, place, inner == nullptr ? no_range : *inner);
+    });
+  }
+
+  void constrain_open_parts(const Bound& bound, const FieldModel& field) {
+    if (bound.open != nullptr) {
+      return recorder_.constrain(id_of(*bound.open), encoder_.offset_in_parameter(bound),
+                                 encoder_.type_of(*bound.value->type), field.range, field.name);
+    }
+    for (std::size_t index = 0; index < bound.value->items().size(); ++index)
+      constrain_open_parts(bound.item(index), field);
+  }
+
+  void record_call(const Place& place, Entity parent) {
+    const ResolvedEntity& entity = *place.entity;
+    const ResolvedEntity& callee = *entity.instance_of->root;
+    const EntityRange filled{next_, static_cast<std::uint32_t>(entity.totals.entities)};
+    next_ += filled.count;
+    CallOptions options{.parent = parent, .entities = filled};
+    std::vector<Encoded> arguments;  // The call borrows their bytes.
+    for (const ResolvedParameter* parameter : entity.parameters_in_order()) {
+      if (parameter->value == callee.parameters.find(parameter->declaration->name)->value) continue;
+      Encoded& argument = arguments.emplace_back();
+      encoder_.encode(*parameter->value, place, argument);
+      const ParameterId id = id_of(*parameter->declaration);
+      options.args.push_back(Argument::one(id, argument.bytes.data()));
+      for (const OpenPart& open : argument.open) {
+        options.forwards.push_back({id, id_of(*open.parameter), open.type, open.offset, open.from});
+      }
+    }
+    recorder_.call(*buffers_[entity.instance_of->rank], options);
+    EntityRecorder target = recorder_.on(filled[0]);
+    target.name(place.child->name);
+    if (entity.components.is_same(callee.components)) return;
+    for (const ResolvedComponent* component : entity.components_by_name()) {
+      const ResolvedComponent* theirs = callee.find_component(component->type->name);
+      if (theirs == nullptr || theirs->value != component->value)
+        record_value(target, *component->value, place);
+    }
+  }
+
+  const Registry& registry_;
+  Numbering numbering_;
+  Encoder encoder_;
+  Encoded encoded_;
+  Recorder recorder_;
+  std::uint32_t next_ = 0;                      // The number of the next entity.
+  std::vector<std::optional<Buffer>> buffers_;  // By rank.
+};
+
+}  // namespace
+
+Result<std::vector<NamedBuffer>> record_prefabs(const Project& project, const Registry& registry,
+                                                const Progress& progress) {
+  const std::size_t count = project.dependency_order.size();
+  PrefabRecorder recorder(registry, count);
+  std::vector<NamedBuffer> buffers;
+  for (const ResolvedPrefab* prefab : project.dependency_order) {
+    if (progress) progress("baking", prefab->rank, count);
+    if (prefab->is_abstract) continue;
+    Result<Buffer> buffer = recorder.record(*prefab);
+    if (!buffer) {
+      return Error{buffer.error().code,
+                   fmt::format("cannot bake {}: {}", quote(prefab->name), buffer.error().message)};
+    }
+    buffers.push_back({std::string(prefab->name), std::move(*buffer)});
+  }
+  return buffers;
+}
+
+}  // namespace prefab::toolchain

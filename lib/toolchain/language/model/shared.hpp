@@ -1,0 +1,122 @@
+// Containers whose copies share their contents. A prefab starts as a copy of its base, and pays
+// only for what it changes, however long the chain of bases or however many the children.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <toolchain/syntax/arena.hpp>
+
+namespace prefab::toolchain {
+
+/// Numbers one run of changes. Later editions have greater numbers.
+using Edition = std::uint32_t;
+
+/// A map from text, as a hash trie. A copy is one pointer, and `set` copies the few nodes on the
+/// way to its key, except those that the same edition made.
+template <class T>
+class SharedMap {
+ public:
+  const T* find(std::string_view key) const {
+    const std::uint32_t hash = hash_of(key);
+    const Slot* slot = root_;
+    for (std::uint32_t way = hash; slot != nullptr; way >>= 2U) {
+      if (slot->hash == hash && slot->key == key) return &slot->value;
+      slot = slot->below[way & 3U];
+    }
+    return nullptr;
+  }
+
+  /// The text of `key` must outlive the map.
+  void set(std::string_view key, const T& value, Arena& arena, Edition edition) {
+    const std::uint32_t hash = hash_of(key);
+    Slot** link = &root_;
+    for (std::uint32_t way = hash; *link != nullptr; way >>= 2U) {
+      if ((*link)->edition != edition) *link = arena.make(**link);
+      Slot& slot = **link;
+      slot.edition = edition;
+      if (slot.hash == hash && slot.key == key) {
+        slot.value = value;
+        return;
+      }
+      link = &slot.below[way & 3U];
+    }
+    *link = arena.make(Slot{{}, key, hash, edition, value});
+  }
+
+  /// Calls `visit(key, value)` in no particular order, for at least all that was set in or after
+  /// the edition `since`.
+  template <class Visit>
+  void for_each(const Visit& visit, Edition since = 0) const {
+    visit_below(root_, visit, since);
+  }
+
+  /// Every key with its value, in order of the keys' bytes.
+  std::vector<std::pair<std::string_view, T>> sorted() const {
+    std::vector<std::pair<std::string_view, T>> entries;
+    for_each([&](std::string_view key, const T& value) { entries.emplace_back(key, value); });
+    std::sort(entries.begin(), entries.end());
+    return entries;
+  }
+
+  bool empty() const { return root_ == nullptr; }
+  /// True if one is an unchanged copy of the other.
+  bool is_same(const SharedMap& other) const { return root_ == other.root_; }
+
+ private:
+  struct Slot {
+    std::array<Slot*, 4> below;
+    std::string_view key;
+    std::uint32_t hash;
+    Edition edition;
+    T value;
+  };
+
+  static std::uint32_t hash_of(std::string_view key) {
+    return static_cast<std::uint32_t>(std::hash<std::string_view>{}(key));
+  }
+
+  template <class Visit>
+  static void visit_below(const Slot* slot, const Visit& visit, Edition since) {
+    for (; slot != nullptr && slot->edition >= since; slot = slot->below[0]) {
+      visit(slot->key, slot->value);
+      for (std::size_t way = 1; way < 4; ++way) visit_below(slot->below[way], visit, since);
+    }
+  }
+
+  Slot* root_ = nullptr;
+};
+
+/// A list of pointers that only grows. The first copy to append takes the spare room in place.
+template <class T>
+class SharedList {
+ public:
+  std::span<const T* const> items() const { return {items_, size_}; }
+  auto begin() const { return items().begin(); }
+  auto end() const { return items().end(); }
+  std::size_t size() const { return size_; }
+
+  /// `item` is not null.
+  void push_back(const T* item, Arena& arena) {
+    if (size_ == capacity_ || items_[size_] != nullptr) {
+      capacity_ = size_ * 2 + 1;
+      const std::span<const T*> larger = arena.array<const T*>(capacity_);
+      std::copy(begin(), end(), larger.begin());
+      items_ = larger.data();
+    }
+    items_[size_++] = item;
+  }
+
+ private:
+  const T** items_ = nullptr;
+  std::uint32_t size_ = 0;
+  std::uint32_t capacity_ = 0;
+};
+
+}  // namespace prefab::toolchain

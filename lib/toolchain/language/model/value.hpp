@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <toolchain/language/model/schema_model.hpp>
+#include <toolchain/language/model/shared.hpp>
+
+namespace prefab::toolchain {
+
+enum class Form : std::uint8_t {
+  literal,
+  parameter,  ///< `$name`: `parameter`, of the entity `up` levels above the one that has the value.
+  part,       ///< Item `size` of `whole`, which is a `$name` that a later line changed in part.
+  removed,    ///< A map's entry that `key: null` deleted.
+};
+
+/// A typed value, complete with all its defaults. It never changes, and is shared by everything
+/// that inherits it: equal pointers mean equal values. To see through `$name`, use `follow`.
+struct Value {
+  const TypeModel* type = nullptr;
+  /// The last line that wrote it or any part of it. For a default, a place in the schema.
+  Location where;
+  /// What was there before. The chain ends at a default, or at a list's item.
+  const Value* overrode = nullptr;
+  union {
+    /// A bool, an integer, an enum or flags as `Enumerator::value` holds them, or a double's bits.
+    std::uint64_t bits = 0;
+    const char* letters;                 ///< See `text`.
+    const Value* const* fixed;           ///< See `items`.
+    const SharedList<Value>* list;       ///< See `items`.
+    const Value* payload;                ///< The fields of a union's case, or null if it has none.
+    const SharedMap<const Value*>* map;  ///< Null if it never had entries. Has the removed ones.
+    const FieldModel* parameter;
+    const Value* whole;
+  };
+  std::uint32_t size = 0;
+  std::uint32_t weight = 1;  ///< How many values it expands to, at most 2^32 - 1.
+  std::uint16_t height = 0;
+  std::uint8_t up = 0;
+  Form form = Form::literal;
+  bool is_default = false;  ///< It comes from a schema or from a parameter's declaration.
+  bool is_dynamic = false;  ///< It may hold a `$name` or an entity path.
+  bool is_path = false;     ///< An `entity` that is not null: `up` levels up, then down `text`.
+  bool is_tainted = false;  ///< A line that wrote it had an error.
+
+  /// A string, an asset's path, a prefab's present name (empty for null), or see `is_path`.
+  std::string_view text() const { return {letters, size}; }
+  /// The value of an integer or a float.
+  Number number() const;
+  /// The fields of a struct, the lanes of a vector, or the items of an array or any list.
+  std::span<const Value* const> items() const;
+  /// A map's entries, sorted by key, without the removed ones.
+  std::vector<std::pair<std::string_view, const Value*>> entries() const;
+  /// Null if the union is null.
+  const FieldModel* active_case() const { return size == 0 ? nullptr : &type->fields[size - 1]; }
+
+  /// Accounts for `part` in `weight`, `height` and `is_dynamic`.
+  void include(const Value& part);
+  /// Accounts for all the parts of `earlier`, which this value edits.
+  void continue_from(const Value& earlier);
+};
+
+/// Calls `visit(part, field)` for what lies directly in a literal value. `field` is null for the
+/// items of containers.
+template <class Visit>
+void for_each_part(const Value& value, const Visit& visit) {
+  const FieldModel* const no_field = nullptr;
+  if (value.type->kind == Kind::variant) {
+    if (value.payload != nullptr) visit(*value.payload, value.active_case());
+  } else if (value.type->kind == Kind::map) {
+    for (const auto& entry : value.entries()) visit(*entry.second, no_field);
+  } else {
+    const FieldModel* field = value.type->fields.empty() ? no_field : value.type->fields.data();
+    for (const Value* item : value.items()) visit(*item, field == nullptr ? field : field++);
+  }
+}
+
+/// Equality as a list's `remove` sees it, for values of one type that belong to one entity.
+bool equal_values(const Value& left, const Value& right);
+
+/// Why `number` does not fit `field`, as in "-5 is below the min 0 of 'hp'". Empty if it fits.
+std::string range_violation(const Value& number, const FieldModel& field);
+
+}  // namespace prefab::toolchain

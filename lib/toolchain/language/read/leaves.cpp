@@ -1,0 +1,276 @@
+// The values that hold no others.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include <prefab/core/detail/files.hpp>
+#include <toolchain/language/read/hints.hpp>
+#include <toolchain/language/read/scalars.hpp>
+#include <toolchain/language/read/values.hpp>
+#include <toolchain/syntax/text.hpp>
+
+namespace prefab::toolchain {
+namespace {
+
+Value with_text(Value value, std::string_view text) {
+  value.letters = text.data();
+  value.size = static_cast<std::uint32_t>(text.size());
+  return value;
+}
+
+/// Whether a path has a character that an escape such as \n or \_ would have made.
+bool has_escape_result(std::string_view path, bool quoted) {
+  while (!path.empty()) {
+    const Character character = first_character(path);
+    if (is_control(character.code) || (quoted && character.code == 0xA0)) return true;
+    path.remove_prefix(character.size);
+  }
+  return false;
+}
+
+}  // namespace
+
+ValueReader::Outcome ValueReader::read_parameter(const Write& write) {
+  const Site& site = write.site;
+  const Name name{write.node.text().substr(1), write.node.where};
+  const std::string literal = fmt::format("for the text itself, write '$${}'", name.text);
+  if (!site.closed.empty()) {
+    return fail(name.where,
+                fmt::format("{} cannot use a parameter such as '${}'", site.closed, name.text),
+                write.type().kind == Kind::string ? literal : "");
+  }
+  if (site.is_shared) {
+    return fail(name.where,
+                fmt::format("a shared list or a map cannot hold the parameter '${}'", name.text),
+                "each instance needs its own copy: use a list with a 'capacity'");
+  }
+  const ResolvedParameter* found = site.root->parameters.find(name.text);
+  if (found == nullptr) {
+    if ((site.root->unsure & unsure_parameters) != 0) return std::nullopt;
+    Problem& problem = context_.unknown(name, fmt::format("unknown parameter '${}'", name.text),
+                                        [&](Suggestion& suggestion) {
+                                          for (const auto* other : site.root->parameters_in_order())
+                                            suggestion.offer(other->declaration->name);
+                                        });
+    if (problem.advice.empty()) {
+      problem.help("declare it under this prefab's 'params'" +
+                   (write.type().kind == Kind::string ? "; " + literal : ""));
+    }
+    return std::nullopt;
+  }
+  const FieldModel& parameter = *found->declaration;
+  context_.check_renamed(name, parameter);
+  if (parameter.type->kind == Kind::opaque) return std::nullopt;
+  if (parameter.type != &write.type()) {
+    context_.reporter
+        .error(name.where, fmt::format("the parameter '${}' has the type {}, but {} is needed here",
+                                       name.text, parameter.type->name, write.type().name))
+        .help("an argument is copied, never converted, so the types must be equal")
+        .note(parameter.where, "it is declared here");
+    return std::nullopt;
+  }
+  Value value = blank(write);
+  value.form = Form::parameter;
+  value.parameter = &parameter;
+  value.up = static_cast<std::uint8_t>(site.path.size());
+  value.weight = parameter.default_value->weight;
+  value.is_dynamic = true;
+  return value;
+}
+
+ValueReader::Outcome ValueReader::read_number(const Write& write) {
+  const TypeModel& type = write.type();
+  if (!write.node.is(NodeKind::scalar)) {
+    return mismatch(write, type.kind == Kind::boolean ? "true or false"
+                                                      : fmt::format("a number ({})", type.name));
+  }
+  Scalar scalar = parse_scalar(write.node.text(), type.kind, type.name);
+  if (!scalar.error.empty()) {
+    const std::string hint = parameter_hint(write.node.text(), write.site.root);
+    return fail(write.node.where, std::move(scalar.error), hint.empty() ? scalar.help : hint);
+  }
+  Value value = blank(write);
+  value.bits = scalar.bits;
+  return value;
+}
+
+ValueReader::Outcome ValueReader::read_text(const Write& write) {
+  const Kind kind = write.type().kind;
+  if (write.node.is_nothing() && kind != Kind::string) return blank(write);
+  if (!write.node.is(NodeKind::scalar)) {
+    if (kind == Kind::string) {
+      return mismatch(write, "a string",
+                      "to mean this as text, put it in quotes; \"\" is the empty string");
+    }
+    return mismatch(write, kind == Kind::prefab ? "a prefab's name or null" : "a path or null");
+  }
+  const std::string_view text =
+      write.node.text().substr(write.node.text().starts_with("$$") ? 1 : 0);
+  switch (kind) {
+    case Kind::asset: return read_asset(write, text);
+    case Kind::prefab: return read_prefab(write, text);
+    case Kind::entity: return read_path(write, text);
+    default: return with_text(blank(write), text);
+  }
+}
+
+ValueReader::Outcome ValueReader::read_asset(const Write& write, std::string_view text) {
+  if (has_escape_result(text, write.node.quoted)) {
+    return fail(
+        write.node.where, fmt::format("the asset path {} holds a control character", quote(text)),
+        "in double quotes a backslash starts an escape: write '/' instead, or drop the quotes");
+  }
+  if (text.find('\\') != std::string_view::npos) {
+    std::string forward(text);
+    std::replace(forward.begin(), forward.end(), '\\', '/');
+    text = context_.arena.keep(forward);
+  }
+  const std::filesystem::path& root = context_.options.read.asset_root;
+  if (!root.empty() && !text.empty() && !context_.asset_exists(text)) {
+    fail(write.node.where, fmt::format("the asset {} does not exist under '{}'", quote(text),
+                                       prefab::detail::to_utf8(root)));
+  }
+  return with_text(blank(write), text);
+}
+
+ValueReader::Outcome ValueReader::read_prefab(const Write& write, std::string_view text) {
+  if (context_.options.schemas_only) return with_text(blank(write), text);
+  const ResolvedPrefab* prefab = context_.find_prefab({text, write.node.where});
+  if (prefab == nullptr) return std::nullopt;
+  if (prefab->is_abstract) {
+    context_.reporter
+        .error(write.node.where, quote(prefab->name) + " is abstract, so it cannot be spawned")
+        .help("name a prefab that extends it")
+        .note(prefab->where, "it is defined here");
+    return std::nullopt;
+  }
+  return with_text(blank(write), prefab->name);
+}
+
+ValueReader::Outcome ValueReader::read_path(const Write& write, std::string_view text) {
+  const Site& site = write.site;
+  if (site.root == nullptr) {
+    return fail(write.node.where, fmt::format("an entity can only be null in {}", site.closed));
+  }
+  if (text.empty()) return mismatch(write, "a path or null", "'.' is the entity itself");
+  std::vector<std::string_view> target;
+  if (!text.starts_with('/')) target.assign(site.path.begin(), site.path.end());
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view name = take_until(rest, '/');
+    if (name == ".." && target.empty()) {
+      return fail(write.node.where,
+                  fmt::format("the path {} leaves the prefab in which it is written", quote(text)),
+                  "declare an 'entity' parameter, and pass the entity in from outside");
+    }
+    if (name == "..") {
+      target.pop_back();
+    } else if (name != "." && !name.empty()) {
+      target.push_back(name);
+    }
+  }
+  // The shortest way there, so that all spellings of one target are equal values.
+  const auto [ours, theirs] =
+      std::mismatch(site.path.begin(), site.path.end(), target.begin(), target.end());
+  std::string down;
+  for (auto name = theirs; name != target.end(); ++name)
+    down.append(down.empty() ? "" : "/").append(*name);
+  Value value =
+      with_text(blank(write), text.ends_with(down) ? text.substr(text.size() - down.size())
+                                                   : context_.arena.keep(down));
+  value.up = static_cast<std::uint8_t>(site.path.end() - ours);
+  value.is_path = value.is_dynamic = true;
+  return value;
+}
+
+const EnumeratorModel* ValueReader::find_enumerator(const TypeModel& type, const Node& node) {
+  if (const auto found = type.members.find(node.text()); found != type.members.end()) {
+    return &type.enumerators[found->second];
+  }
+  if (type.is_incomplete) return nullptr;
+  const std::string_view noun = type.kind == Kind::flags ? "flag" : "value";
+  if (!node.is(NodeKind::scalar) || is_parameter(node)) {
+    context_.mismatch(node, fmt::format("the name of a {} of {}", noun, quote(type.name)),
+                      is_parameter(node) ? "a parameter can only stand for the whole set" : "");
+    return nullptr;
+  }
+  const std::string lower = lower_case(node.text());
+  std::vector<const EnumeratorModel*> alike;
+  for (const EnumeratorModel& other : type.enumerators) {
+    if (other.text.size() == lower.size() && lower_case(other.text) == lower)
+      alike.push_back(&other);
+  }
+  if (alike.size() == 1) return alike.front();
+  if (alike.empty()) {
+    context_.unknown(name_of(node),
+                     fmt::format("{} has no {} {}", quote(type.name), noun, quote(node.text())),
+                     [&](Suggestion& suggestion) {
+                       for (const EnumeratorModel& other : type.enumerators)
+                         suggestion.offer(other.text);
+                     });
+  } else {
+    fail(node.where,
+         fmt::format("{} is ambiguous: {} has both {} and {}", quote(node.text()), quote(type.name),
+                     quote(alike[0]->text), quote(alike[1]->text)),
+         "write it in the same letter case");
+  }
+  return nullptr;
+}
+
+ValueReader::Outcome ValueReader::read_enum(const Write& write) {
+  const EnumeratorModel* found = find_enumerator(write.type(), write.node);
+  if (found == nullptr) return std::nullopt;
+  Value value = blank(write);
+  value.bits = found->value;
+  return value;
+}
+
+std::optional<std::uint64_t> ValueReader::read_flag_names(const TypeModel& type, const Node* names,
+                                                          std::uint64_t allowed) {
+  if (names == nullptr) return 0;
+  std::uint64_t bits = 0;
+  bool valid = true;
+  for (const Node& name : names->one_or_more()) {
+    const EnumeratorModel* flag = find_enumerator(type, name);
+    if (flag != nullptr && (flag->value & allowed) != 0) {
+      bits |= flag->value;
+      continue;
+    }
+    valid = false;
+    if (flag != nullptr) {
+      fail(name.where, fmt::format("cannot remove the flag {}: it is not set in what is inherited",
+                                   quote(flag->text)));
+    }
+  }
+  return valid ? std::optional(bits) : std::nullopt;
+}
+
+ValueReader::Outcome ValueReader::read_flags(const Write& write) {
+  constexpr std::uint64_t any = ~std::uint64_t{0};
+  const Value& previous = write.previous;
+  Value value = blank(write);
+  if (!write.node.is(NodeKind::map)) {
+    const auto bits = read_flag_names(write.type(), &write.node, any);
+    value.bits = bits.value_or(0);
+    return bits ? Outcome(value) : std::nullopt;
+  }
+  if (!context_.check_keys(write.node, {"remove", "append"}, "an edit of flags"))
+    return std::nullopt;
+  if (previous.form != Form::literal) {
+    context_.reporter.error(write.node.where, "cannot edit flags that come from a parameter")
+        .help(
+            "an argument is only ever copied: write the whole set, or change the parameter in "
+            "'with'")
+        .note(previous.where, "the parameter is used here");
+    return std::nullopt;
+  }
+  const bool is_lenient = write.site.is_reapplied || previous.is_tainted;
+  const auto removed =
+      read_flag_names(write.type(), write.node.find("remove"), is_lenient ? any : previous.bits);
+  const auto added = read_flag_names(write.type(), write.node.find("append"), any);
+  if (!removed || !added) return std::nullopt;
+  value.bits = (previous.bits & ~*removed) | *added;
+  value.is_tainted = previous.is_tainted;
+  return value;
+}
+
+}  // namespace prefab::toolchain

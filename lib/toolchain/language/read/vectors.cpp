@@ -1,0 +1,140 @@
+// Vectors, quaternions and colours.
+#include <fmt/core.h>
+
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <numbers>
+
+#include <toolchain/language/read/hints.hpp>
+#include <toolchain/language/read/values.hpp>
+#include <toolchain/syntax/text.hpp>
+
+namespace prefab::toolchain {
+namespace {
+
+/// The numbers of "1, 2, 3" as nodes of their own.
+std::vector<Node> split_at_commas(const Node& node) {
+  std::vector<Node> parts;
+  for (std::string_view rest = node.text();;) {
+    const std::size_t comma = rest.find(',');
+    const std::string_view part = trim(rest.substr(0, comma));
+    parts.push_back(
+        {part.data(), static_cast<std::uint32_t>(part.size()), node.where, NodeKind::scalar});
+    if (comma == std::string_view::npos) return parts;
+    rest.remove_prefix(comma + 1);
+  }
+}
+
+double real(const Value& value) { return std::bit_cast<double>(value.bits); }
+
+}  // namespace
+
+ValueReader::Outcome ValueReader::read_vector(const Write& write) {
+  const Node& node = write.node;
+  const Kind kind = write.type().kind;
+  if (node.is(NodeKind::map)) {
+    const bool is_rotation = node.find("axis") != nullptr || node.find("degrees") != nullptr;
+    return kind == Kind::quat && is_rotation ? read_rotation(write) : read_struct(write);
+  }
+  if (node.is(NodeKind::list)) return read_lanes(write, node.items());
+  if (kind == Kind::color && node.text().starts_with('#')) return read_hex_color(write);
+  if (node.text().find(',') == std::string_view::npos) {
+    if (std::string hint = parameter_hint(node.text(), write.site.root); !hint.empty()) {
+      return mismatch(write, fmt::format("a {}", write.type().name), std::move(hint));
+    }
+    if (kind == Kind::color)
+      return mismatch(write, "a color", "write \"#ff8000\", or 3 or 4 numbers");
+    return mismatch(
+        write, fmt::format("{} numbers for a {}", write.type().fields.size(), write.type().name),
+        "write them as a list in brackets, with commas between them");
+  }
+  Site inside_text = write.site;
+  inside_text.closed = "a vector that is written as one text";
+  return read_lanes({write.previous, node, inside_text}, split_at_commas(node));
+}
+
+ValueReader::Outcome ValueReader::read_lanes(const Write& write, std::span<const Node> lanes) {
+  const TypeModel& type = write.type();
+  const bool is_color = type.kind == Kind::color;
+  if (lanes.size() != type.fields.size() && !(is_color && lanes.size() == 3)) {
+    return fail(
+        write.node.where,
+        fmt::format("a {} needs {}{} numbers, but this has {}", type.name, is_color ? "3 or " : "",
+                    type.fields.size(), lanes.size()),
+        lanes.size() > type.fields.size()
+            ? "a comma separates the numbers: write decimals with a point"
+            : fmt::format("to set only some, write a map such as {{{}: 1}}", type.fields[0].name));
+  }
+  const Node opaque{"1", 1, write.node.where, NodeKind::scalar};
+  const std::span<const Value*> items = context_.arena.array<const Value*>(type.fields.size());
+  Value value = blank(write);
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    items[index] = merge(*item_of(write.previous, index),
+                         index < lanes.size() ? lanes[index] : opaque, write.site);
+    value.is_tainted |= items[index]->is_tainted;
+  }
+  set_items(value, items);
+  return value;
+}
+
+Value ValueReader::from_numbers(const Write& write, std::span<const double> numbers) {
+  const std::span<const Value*> items = context_.arena.array<const Value*>(numbers.size());
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    Value lane = blank({*item_of(write.previous, index), write.node, write.site});
+    lane.bits =
+        std::bit_cast<std::uint64_t>(static_cast<double>(static_cast<float>(numbers[index])));
+    items[index] = context_.arena.make(lane);
+  }
+  Value value = blank(write);
+  set_items(value, items);
+  return value;
+}
+
+ValueReader::Outcome ValueReader::read_hex_color(const Write& write) {
+  const std::string_view digits = write.node.text().substr(1);
+  const std::size_t width = digits.size() < 6 ? 1 : 2;
+  bool valid = digits.size() == 3 * width || digits.size() == 4 * width;
+  std::array<double, 4> channels{1, 1, 1, 1};
+  for (std::size_t index = 0; valid && index * width < digits.size(); ++index) {
+    const char* first = digits.data() + index * width;
+    unsigned level = 0;
+    valid = std::from_chars(first, first + width, level, 16).ptr == first + width;
+    channels[index] = (width == 1 ? level * 17 : level) / 255.0;
+  }
+  if (valid) return from_numbers(write, channels);
+  return fail(write.node.where, quote(write.node.text()) + " is not a color",
+              "write 3, 4, 6 or 8 hex digits after the '#', as in \"#ff8000\"");
+}
+
+ValueReader::Outcome ValueReader::read_rotation(const Write& write) {
+  if (!context_.check_keys(write.node, {"axis", "degrees"}, "a rotation")) return std::nullopt;
+  const Node* axis_node = write.node.find("axis");
+  const Node* degrees_node = write.node.find("degrees");
+  if (axis_node == nullptr || degrees_node == nullptr) {
+    return fail(write.node.where, "a rotation needs both 'axis' and 'degrees'");
+  }
+  const SchemaModel& schema = context_.project.schema;
+  const Site site = Site::constant("a rotation by 'axis' and 'degrees'");
+  const Value* axis = merge(*implied(*schema.find("vec3"), {}), *axis_node, site);
+  const Value* angle = merge(*implied(*schema.find("f64"), {}), *degrees_node, site);
+  if (axis->is_tainted || angle->is_tainted) return std::nullopt;
+
+  const std::string unit = lower_case(trim(degrees_node->text()));
+  const bool in_radians =
+      unit.ends_with("deg") || unit.ends_with("rad");  // A unit has converted it.
+  const double half = real(*angle) * (in_radians ? 1 : std::numbers::pi / 180) / 2;
+  const double x = real(*axis->items()[0]);
+  const double y = real(*axis->items()[1]);
+  const double z = real(*axis->items()[2]);
+  const double length = std::sqrt(x * x + y * y + z * z);
+  if (length == 0 || !std::isfinite(length) || !std::isfinite(half)) {
+    return fail(write.node.where, "a rotation needs an axis that is not zero, and finite numbers");
+  }
+  const double sine = std::sin(half);
+  return from_numbers(
+      write, std::array{x / length * sine, y / length * sine, z / length * sine, std::cos(half)});
+}
+
+}  // namespace prefab::toolchain

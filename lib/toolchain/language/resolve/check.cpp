@@ -1,0 +1,132 @@
+#include <toolchain/language/resolve/check.hpp>
+
+#include <fmt/core.h>
+
+#include <prefab/schema/detail/traits.hpp>
+#include <toolchain/syntax/text.hpp>
+
+namespace prefab::toolchain {
+
+void PrefabChecker::check(const ResolvedPrefab& prefab, Edition since) {
+  prefab_ = &prefab;
+  since_ = since;
+  check_entity({prefab.root});
+  if (prefab.is_abstract) return;
+  for (const ResolvedParameter* parameter : prefab.root->parameters_in_order()) {
+    if (!stays_open(*parameter->value)) warn_of_fixed(*parameter);
+  }
+}
+
+void PrefabChecker::warn_of_fixed(const ResolvedParameter& parameter) {
+  context_.reporter
+      .warning(
+          parameter.value->where,
+          fmt::format("this fixes the parameter {}: a baked default cannot name an entity, so a "
+                      "spawn can no longer set it",
+                      quote(parameter.declaration->name)))
+      .help("to say so outright, write the path in the fields that use the parameter");
+}
+
+void PrefabChecker::check_entity(const Place& place) {
+  const ResolvedEntity& entity = *place.entity;
+  if (!entity.is_dynamic) return;
+  entity.parameters.for_each(
+      [&](std::string_view, const ResolvedParameter& parameter) {
+        const Ranged range{parameter.declaration, nullptr};
+        check_value(*parameter.value, place, &range);
+      },
+      since_);
+  entity.components.for_each(
+      [&](std::string_view, const ResolvedComponent* component) {
+        if (component->value != nullptr) check_value(*component->value, place, nullptr);
+      },
+      since_);
+  const auto events = entity.events.items();
+  for (auto event = events.rbegin(); event != events.rend() && (*event)->edition >= since_;
+       ++event) {
+    check_value(*(*event)->value, place, nullptr);
+  }
+  entity.children.for_each(
+      [&](std::string_view, const ResolvedChild* child) {
+        if (child->entity != nullptr) check_entity(place.below(*child));
+      },
+      since_);
+}
+
+void PrefabChecker::check_value(const Value& value, const Place& place, const Ranged* ranges) {
+  if (!value.is_dynamic) return;
+  if (value.form != Form::literal) {
+    // An abstract prefab's arguments are not final.
+    if (!prefab_->is_abstract && !value.is_tainted)
+      check_argument(follow(value, place), ranges, value);
+  } else if (value.is_path) {
+    if (!value.is_tainted) check_path(value, place);
+  } else {
+    for_each_part(value, [&](const Value& part, const FieldModel* field) {
+      const Ranged inner{field, ranges};
+      check_value(part, place, field != nullptr && field->range ? &inner : ranges);
+    });
+  }
+}
+
+/// The ranges inside the argument's own type hold wherever it is written, so they are not repeated.
+void PrefabChecker::check_argument(const Bound& argument, const Ranged* ranges, const Value& use) {
+  const Value& value = *argument.value;
+  if (ranges == nullptr || value.is_tainted) return;
+  for (std::size_t index = 0; index < value.items().size(); ++index) {
+    check_argument(argument.item(index), ranges, use);
+  }
+  if (!prefab::detail::is_number(value.type->kind)) return;
+  for (; ranges != nullptr; ranges = ranges->outer) {
+    const std::string violation = range_violation(value, *ranges->field);
+    if (violation.empty() || !is_new(value.where, {})) continue;
+    context_.reporter.error(value.where, violation)
+        .note(use.where,
+              fmt::format("in {} it gets there through this parameter", quote(prefab_->name)))
+        .note(ranges->field->where, "the range is set here");
+  }
+}
+
+bool PrefabChecker::is_own(Location where) {
+  if (starts_.empty()) {
+    for (const ResolvedPrefab* prefab : context_.project.prefabs) starts_.insert(prefab->where);
+  }
+  const auto next = starts_.upper_bound(where);
+  return next != starts_.begin() && *std::prev(next) == prefab_->where;
+}
+
+void PrefabChecker::check_path(const Value& path, const Place& place) {
+  const ResolvedEntity* entity = place.above(path.up).entity;
+  for (std::string_view rest = path.text(); !rest.empty();) {
+    const std::string_view name = take_until(rest, '/');
+    if (const ResolvedChild* child = entity->find_child(name)) {
+      entity = child->entity;
+      continue;
+    }
+    if ((entity->unsure & unsure_children) != 0 || reported_.contains({path.where, {}})) return;
+    const auto* marker = entity->children.find(name);
+    const bool was_broken_later = marker != nullptr && !is_own(path.where);
+    if (!is_new(path.where, was_broken_later ? (*marker)->where : Location{})) return;
+    const std::string target = quote(*Bound{&path, &place}.target());
+    if (was_broken_later) {
+      context_.reporter
+          .error((*marker)->where, fmt::format("in {}, {} is removed, but {} is still referred to",
+                                               quote(prefab_->name), quote(name), target))
+          .help("set the field that refers to it to null, or to another entity")
+          .note(path.where, "the reference is written here");
+      return;
+    }
+    Problem& problem =
+        context_.unknown({name, path.where},
+                         fmt::format("this path leads to {}, but {} has no such entity", target,
+                                     quote(prefab_->name)),
+                         [&](Suggestion& suggestion) {
+                           for (const ResolvedChild* other : entity->children_in_order())
+                             suggestion.offer(other->name);
+                         });
+    if (marker != nullptr) problem.note((*marker)->where, quote(name) + " is removed here");
+    return;
+  }
+}
+
+}  // namespace prefab::toolchain

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <set>
+#include <utility>
+
+#include <toolchain/language/read/context.hpp>
+
+namespace prefab::toolchain {
+
+/// Checks what is known only once all edits are applied: that each entity path has its target, and
+/// that each argument fits the fields that it ends up in. Each mistake is reported once, for the
+/// first prefab that has it, so check bases first.
+class PrefabChecker {
+ public:
+  explicit PrefabChecker(Context& context) : context_(context) {}
+
+  /// Looks at no less than what was set in or after the edition `since`.
+  void check(const ResolvedPrefab& prefab, Edition since);
+
+ private:
+  /// The fields around a value that have a range.
+  struct Ranged {
+    const FieldModel* field;
+    const Ranged* outer;
+  };
+
+  void check_entity(const Place& place);
+  void check_value(const Value& value, const Place& place, const Ranged* ranges);
+  void check_argument(const Bound& argument, const Ranged* ranges, const Value& use);
+  void check_path(const Value& path, const Place& place);
+  /// Whether a line is one of the prefab that is being checked.
+  bool is_own(Location where);
+  void warn_of_fixed(const ResolvedParameter& parameter);
+  bool is_new(Location first, Location second) { return reported_.emplace(first, second).second; }
+
+  Context& context_;
+  const ResolvedPrefab* prefab_ = nullptr;
+  Edition since_ = 0;
+  std::set<std::pair<Location, Location>> reported_;
+  std::set<Location> starts_;  // Of all prefabs, once that is needed.
+};
+
+}  // namespace prefab::toolchain

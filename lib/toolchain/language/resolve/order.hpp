@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include <toolchain/language/read/context.hpp>
+
+namespace prefab::toolchain {
+
+/// Ranks the prefabs so that each follows all that it extends or nests, and reports cycles. In a
+/// cycle, one prefab names another of a rank that is not lower than its own.
+std::vector<ResolvedPrefab*> order_prefabs(Context& context);
+
+}  // namespace prefab::toolchain

@@ -1,0 +1,191 @@
+#include <toolchain/review/diff/bundle_model.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include <prefab/command/detail/buffer_data.hpp>
+#include <prefab/command/detail/name_index.hpp>
+#include <prefab/schema/detail/layout.hpp>
+#include <toolchain/review/value_model.hpp>
+#include <toolchain/syntax/limits.hpp>
+
+namespace prefab::review {
+namespace {
+
+using prefab::detail::Flat;
+using prefab::detail::FlatColumn;
+using prefab::detail::ParameterPatch;
+
+class BundleModeller {
+ public:
+  explicit BundleModeller(Project& project)
+      : project_(project), arena_(project.arenas.emplace_back()), values_(project.schema, arena_) {}
+
+  void add(Prefab loaded) {
+    const Buffer buffer = loaded.buffer().value().flatten().value();
+    const Flat& flat = *data_of(buffer).flat;
+    ResolvedPrefab& prefab = project_.prefab_storage.emplace_back();
+    prefab.name = loaded.name();
+    add_hierarchy(prefab.name, flat);
+    prefab.root = &entities_[flat.roots.front()];
+    add_parameters(buffer.parameters(), entities_[flat.roots.front()]);
+    for (const prefab::detail::FlatBlock& block : flat.blocks) add_components(block);
+    for (const prefab::detail::FlatEvent& event : flat.events) {
+      const std::uint32_t source =
+          event.source == prefab::detail::no_entity ? flat.roots.front() : event.source;
+      entities_[source].events.push_back(
+          arena_.make(ResolvedEvent{read_row(event.value, 0, source)}), arena_);
+    }
+    project_.prefabs.push_back(&prefab);
+    project_.prefab_names.emplace(prefab.name, &prefab);
+  }
+
+ private:
+  struct Position {
+    std::string path;  // From the root, with no leading slash.
+    std::uint8_t depth = 0;
+  };
+
+  /// Only a buffer that a game recorded itself can be refused here.
+  [[noreturn]] static void refuse(std::string_view prefab, std::string_view reason) {
+    throw Exception(
+        {ErrorCode::limit, fmt::format("cannot compare {}: {}", quote(prefab), reason)});
+  }
+
+  void add_hierarchy(std::string_view prefab, const Flat& flat) {
+    if (flat.roots.size() != 1) refuse(prefab, "it does not have exactly one root");
+    entities_ = arena_.array<ResolvedEntity>(flat.entity_count);
+    positions_.assign(flat.entity_count, {});
+    const std::vector<std::string_view> names = prefab::detail::split_names(flat);
+    for (const auto [child, parent] : flat.links) {
+      const Position& above = positions_[parent];
+      if (above.depth == toolchain::max_child_depth) {
+        refuse(prefab, fmt::format("its children nest deeper than {} levels", above.depth));
+      }
+      ResolvedEntity& entity = entities_[parent];
+      std::string_view name = names[child];
+      while (name.empty() || entity.find_child(name) != nullptr) {
+        name = arena_.keep(fmt::format("{}@{}", name, child));
+      }
+      entity.is_dynamic = true;
+      entity.children.set(
+          name,
+          arena_.make(ResolvedChild{
+              .name = name, .entity = &entities_[child], .order = entity.next_order++}),
+          arena_, 0);
+      positions_[child] = {fmt::format("{}{}{}", above.path, above.depth == 0 ? "" : "/", name),
+                           static_cast<std::uint8_t>(above.depth + 1)};
+    }
+  }
+
+  void add_parameters(std::span<const ParameterInfo> parameters, ResolvedEntity& root) {
+    stored_parameters_ = parameters;
+    parameters_.clear();
+    for (const ParameterInfo& stored : parameters) {
+      FieldModel& parameter = project_.parameter_storage.emplace_back();
+      parameter.name = stored.name.view();
+      parameter.type = &values_.model_of(*stored.type);
+      parameter.range = stored.range;
+      parameter.default_value = values_.value_of(*stored.type, stored.default_value.data());
+      root.parameters.set(parameter.name,
+                          {&parameter, parameter.default_value, root.parameter_count++}, arena_, 0);
+      parameters_.push_back(&parameter);
+    }
+  }
+
+  void add_components(const prefab::detail::FlatBlock& block) {
+    for (const FlatColumn& column : block.columns) {
+      for (std::size_t row = 0; row < block.entities.size(); ++row) {
+        const Value* value = read_row(column, row, block.entities[row]);
+        entities_[block.entities[row]].components.set(
+            value->type->name, arena_.make(ResolvedComponent{value->type, value}), arena_, 0);
+      }
+    }
+  }
+
+  const Value* read_row(const FlatColumn& column, std::size_t row, std::uint32_t entity) {
+    const Type& type = *column.type;
+    const std::byte* bytes = column.at(row);
+    if (column.parameter_patches.empty() && column.entity_patches.empty()) {
+      // Equal bytes become one value, as they were before baking, so they are compared once.
+      const Value*& known = constants_[&type][{prefab::detail::objects_at<char>(bytes), type.size}];
+      if (known == nullptr) known = values_.value_of(type, bytes);
+      return known;
+    }
+    entities_[entity].is_dynamic = true;
+    return values_.value_of(type, bytes, [&](const Type& part, const std::byte* at) {
+      return patched(column, part, at, positions_[entity].depth);
+    });
+  }
+
+  /// The parameter or the entity path at this place in a column, if there is one.
+  const Value* patched(const FlatColumn& column, const Type& part, const std::byte* at,
+                       std::uint8_t depth) {
+    const auto offset = static_cast<std::uint32_t>(at - column.values);
+    const auto patch =
+        std::partition_point(column.parameter_patches.begin(), column.parameter_patches.end(),
+                             [&](const ParameterPatch& one) { return one.offset < offset; });
+    if (patch != column.parameter_patches.end() && patch->offset == offset &&
+        patch->part == &part) {
+      return parameter_use(*patch, depth);
+    }
+    if (part.kind != Kind::entity || !prefab::detail::load<Entity>(at)) return nullptr;
+    const std::string_view path =
+        arena_.keep(positions_[prefab::detail::load<Entity>(at).index].path);
+    Value value = dynamic_value(part, depth);
+    value.is_path = true;
+    value.letters = path.data();
+    value.size = static_cast<std::uint32_t>(path.size());
+    return arena_.make(value);
+  }
+
+  const Value* parameter_use(const ParameterPatch& patch, std::uint8_t depth) {
+    const Type* type = stored_parameters_[patch.parameter].type;
+    Value value = dynamic_value(*type, depth);
+    value.form = Form::parameter;
+    value.parameter = parameters_[patch.parameter];
+    std::vector<prefab::detail::Step> trail;
+    prefab::detail::find_part(*type, nullptr, patch.from, *patch.part, &trail);
+    for (const auto [field, index] : trail) {
+      value.whole = arena_.make(value);
+      value.form = Form::part;
+      value.size =
+          field == nullptr ? index : static_cast<std::uint32_t>(field - type->fields.data());
+      type = field == nullptr ? type->item : field->type;
+      value.type = &values_.model_of(*type);
+    }
+    return arena_.make(value);
+  }
+
+  Value dynamic_value(const Type& type, std::uint8_t depth) {
+    Value value;
+    value.type = &values_.model_of(type);
+    value.up = depth;
+    value.is_dynamic = true;
+    return value;
+  }
+
+  Project& project_;
+  Arena& arena_;
+  ValueModeller values_;
+  std::unordered_map<const Type*, std::unordered_map<std::string_view, const Value*>> constants_;
+  // Of the prefab at hand:
+  std::span<ResolvedEntity> entities_;
+  std::vector<Position> positions_;
+  std::span<const ParameterInfo> stored_parameters_;
+  std::vector<const FieldModel*> parameters_;
+};
+
+}  // namespace
+
+Project model_bundle(const StandaloneBundle& file) {
+  Project project;
+  BundleModeller modeller(project);
+  for (const Prefab loaded : file.bundle.prefabs()) modeller.add(loaded);
+  std::sort(project.prefabs.begin(), project.prefabs.end(),
+            [](const auto* a, const auto* b) { return a->name < b->name; });
+  return project;
+}
+
+}  // namespace prefab::review

@@ -1,0 +1,293 @@
+#include <toolchain/review/diff/digest.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include <toolchain/review/diff/delta_lines.hpp>
+#include <toolchain/review/diff/effects.hpp>
+#include <toolchain/review/diff/lookalikes.hpp>
+#include <toolchain/review/diff/overriders.hpp>
+#include <toolchain/review/owners.hpp>
+
+namespace prefab::review {
+namespace {
+
+constexpr std::size_t most_edits_in_a_group = 25;
+constexpr std::size_t longest_old_value = 30;
+
+std::vector<DigestLine> effect_lines(const Effect& effect, bool all) {
+  if (!effect.was_mixed) return delta_lines(*effect.nearest->delta, effect.nearest->path, all);
+  Delta delta = *effect.nearest->delta;
+  delta.before = "various values";
+  delta.items.clear();
+  return delta_lines(delta, effect.nearest->path, all);
+}
+
+std::string headline_of(const Diff& diff) {
+  constexpr std::array<std::string_view, 4> words{"changed", "renamed", "removed", "added"};
+  std::array<std::set<std::string_view>, words.size()> prefabs;
+  std::set<std::string_view> all;
+  for (const Change& change : diff.changes) {
+    const Delta& delta = *change.delta;
+    const std::size_t word = delta.subject != Subject::prefab    ? 0
+                             : delta.kind == ChangeKind::changed ? 1
+                             : delta.kind == ChangeKind::removed ? 2
+                                                                 : 3;
+    prefabs[word].insert(prefabs[word].end(), change.prefab);
+    all.insert(all.end(), change.prefab);
+  }
+  if (all.empty()) return "No differences in " + counted(diff.compared.size(), "prefab");
+  std::string text = counted(all.size(), "prefab differs", "prefabs differ") + ":";
+  for (std::size_t word = 0; word < words.size(); ++word) {
+    if (prefabs[word].empty()) continue;
+    text +=
+        fmt::format("{} {} {}", text.ends_with(':') ? "" : ",", prefabs[word].size(), words[word]);
+  }
+  return text;
+}
+
+std::vector<DigestFile> whole_prefabs(const Diff& diff, ChangeKind kind) {
+  std::map<std::string_view, std::vector<std::string>> by_file;
+  for (const Change& change : diff.changes) {
+    if (change.delta->subject != Subject::prefab || change.delta->kind != kind) continue;
+    std::string_view file;
+    if (change.edit.where) file = diff.side_of(change.edit).source_of(change.edit.where).name;
+    by_file[file].push_back(printable(change.prefab));
+  }
+  std::vector<DigestFile> files;
+  files.reserve(by_file.size());
+  for (auto& [file, prefabs] : by_file) files.push_back({printable(file), std::move(prefabs)});
+  return files;
+}
+
+class Grouper {
+ public:
+  Grouper(const Diff& diff, bool all)
+      : diff_(diff),
+        all_(all),
+        old_owners_(*diff.before),
+        new_owners_(*diff.after),
+        overriders_(find_overriders(diff)) {}
+
+  std::vector<DigestGroup> groups() {
+    std::vector<Effect> effects = find_effects(diff_);
+    std::map<std::string, std::vector<const Effect*>> by_owner;
+    for (const Effect& effect : effects) by_owner[group_key(effect)].push_back(&effect);
+    std::vector<DigestGroup> groups;
+    groups.reserve(by_owner.size());
+    for (auto& [key, members] : by_owner) groups.push_back(make_group(members));
+    // A shorter line number is a smaller one.
+    const auto position_of = [](const DigestGroup& group) {
+      const std::string_view text = group.position;
+      return std::tuple(text.substr(0, text.rfind(':')), text.size(), text,
+                        std::string_view(group.title));
+    };
+    std::sort(groups.begin(), groups.end(), [&](const auto& a, const auto& b) {
+      return std::pair(b.prefab_count, position_of(a)) < std::pair(a.prefab_count, position_of(b));
+    });
+    return groups;
+  }
+
+ private:
+  const Owners::Owner& owner_of(const Cause& cause) const {
+    return (cause.is_old ? old_owners_ : new_owners_).owner_of(cause.where);
+  }
+
+  /// The present name of the prefab or type in which an edit was made.
+  std::string_view owner_name(const Cause& cause) const {
+    const Owners::Owner& owner = owner_of(cause);
+    const std::string_view name = owner.definition->name;
+    const Definition* present = diff_.after->find_prefab(name);
+    if (owner.is_type) present = diff_.after->schema.find(name);
+    return present == nullptr ? name : present->name;
+  }
+
+  bool is_new_prefab(const Definition& prefab) const {
+    const auto was_there = [&](const Name& name) {
+      return diff_.before->find_prefab(name.text) != nullptr;
+    };
+    return !was_there({prefab.name}) &&
+           std::none_of(prefab.was.begin(), prefab.was.end(), was_there);
+  }
+
+  std::string group_key(const Effect& effect) const {
+    std::string key;
+    if (diff_.has_causes) {
+      return key.append(owner_name(effect.edit()))
+          .append(owner_of(effect.edit()).is_type ? "\1" : "");
+    }
+    for (const std::string_view prefab : effect.prefabs()) key.append(prefab).append(1, '\0');
+    return key;
+  }
+
+  DigestGroup make_group(std::vector<const Effect*>& effects) {
+    // What follows from another `extends` comes first, and deleted lines come last.
+    const auto order_of = [](const Effect* effect) {
+      const Cause& edit = effect->edit();
+      return std::tuple(edit.rebase == nullptr, edit.is_old, edit.where, effect);
+    };
+    std::sort(effects.begin(), effects.end(),
+              [&](const Effect* a, const Effect* b) { return order_of(a) < order_of(b); });
+    std::set<std::string_view> prefabs;
+    for (const Effect* effect : effects) {
+      for (const Change* change : effect->changes) prefabs.insert(prefabs.end(), change->prefab);
+    }
+    DigestGroup group{.prefab_count = prefabs.size()};
+    const Cause& first = effects.front()->edit();
+    std::string_view home = prefabs.size() == 1 ? *prefabs.begin() : "";
+    if (diff_.has_causes) {
+      const bool is_type = owner_of(first).is_type;
+      home = is_type ? "" : owner_name(first);
+      group.position =
+          line_text(diff_.side_of(first), first.where) + (first.is_old ? " (old)" : "");
+      group.title = (is_type ? "schema of " : "") + printable(owner_name(first));
+      if (!is_type && !first.is_old && is_new_prefab(*owner_of(first).definition))
+        group.title += " (new)";
+    } else {
+      group.title = home.empty() ? counted(prefabs.size(), "prefab") : printable(home);
+    }
+    add_runs(effects, home, group);
+    for (DigestRun& run : group.runs) run.is_in_schema = home.empty();
+    return group;
+  }
+
+  void add_runs(const std::vector<const Effect*>& effects, std::string_view home,
+                DigestGroup& group) {
+    const std::size_t shown = all_ || effects.size() <= most_edits_in_a_group + 1
+                                  ? effects.size()
+                                  : most_edits_in_a_group;
+    std::map<std::tuple<const Rebase*, std::vector<std::string>, std::vector<std::string>>,
+             std::size_t>
+        runs;
+    for (const Effect* effect : std::span(effects).first(shown)) {
+      const Rebase* rebase = effect->edit().rebase;
+      const auto [run, is_new] = runs.try_emplace(
+          {rebase, reached_by(*effect, home), overriders_of(*effect)}, group.runs.size());
+      if (is_new) group.runs.push_back({{}, std::get<1>(run->first), std::get<2>(run->first)});
+      std::vector<DigestLine>& lines = group.runs[run->second].lines;
+      const std::string suffix = line_suffix(effect->edit(), effects.front()->edit());
+      if (is_new && rebase != nullptr) {
+        lines.push_back(
+            {'~', fmt::format("extends: {} -> {}{}", rebase->before, rebase->after, suffix)});
+      }
+      std::vector<DigestLine> own = effect_lines(*effect, all_);
+      if (rebase == nullptr) own.front().text += suffix;
+      for (DigestLine& line : own) {
+        line.depth += rebase == nullptr ? 0 : 1;
+        lines.push_back(std::move(line));
+      }
+    }
+    if (shown == effects.size()) return;
+    group.runs.push_back(
+        {{{'~', fmt::format("... and {} more (see --all)", effects.size() - shown)}}});
+  }
+
+  /// Where an edit stands, if not on the line that its group names.
+  std::string line_suffix(const Cause& edit, const Cause& first) const {
+    if (!edit.where) return {};
+    const Project& side = diff_.side_of(edit);
+    if (side.source_of(edit.where).name != diff_.side_of(first).source_of(first.where).name) {
+      return fmt::format("  ({}{})", edit.is_old ? "old " : "", line_text(side, edit.where));
+    }
+    const std::uint32_t line = side.line_of(edit.where);
+    if (edit.is_old == first.is_old && line == diff_.side_of(first).line_of(first.where)) return {};
+    return fmt::format("  ({}line {})", edit.is_old ? "old " : "", line);
+  }
+
+  std::vector<std::string> reached_by(const Effect& effect, std::string_view home) const {
+    const std::vector<const Change*>& changes = effect.changes;
+    std::vector<std::string> reached;
+    if (changes.size() == 1 && changes.front()->prefab == home) return reached;
+    for (auto first = changes.begin(); first != changes.end();) {
+      const std::string_view prefab = (*first)->prefab;
+      const auto end = std::find_if(first, changes.end(),
+                                    [&](const Change* change) { return change->prefab != prefab; });
+      const std::string details = details_of(effect, {first, end});
+      reached.push_back(printable(details.empty() ? std::string(prefab)
+                                                  : fmt::format("{} ({})", prefab, details)));
+      first = end;
+    }
+    return reached;
+  }
+
+  /// What sets the changes of one prefab apart from the effect as it is shown.
+  std::string details_of(const Effect& effect, std::span<const Change* const> changes) const {
+    if (changes.size() > 1 && !all_) return counted(changes.size(), "entity", "entities");
+    std::string details;
+    for (const Change* change : changes) {
+      if (!details.empty()) details += ", ";
+      const bool has_path = changes.size() > 1 || change->path != effect.nearest->path;
+      if (has_path) details += change->path;
+      if (!effect.was_mixed) continue;
+      details.append(has_path ? " was " : "was ")
+          .append(shortened(change->delta->before, all_ ? std::string::npos : longest_old_value));
+    }
+    return details;
+  }
+
+  std::vector<std::string> overriders_of(const Effect& effect) const {
+    const Value* written = changed_write(*effect.nearest);
+    if (written == nullptr) return {};
+    std::vector<std::string> names;
+    for (const std::string_view prefab : overriders_.at(write_key(*written))) {
+      names.push_back(printable(prefab));
+    }
+    return names;
+  }
+
+  const Diff& diff_;
+  bool all_;
+  Owners old_owners_;
+  Owners new_owners_;
+  std::map<WriteKey, std::vector<std::string_view>> overriders_;
+};
+
+}  // namespace
+
+Digest make_digest(const Diff& diff, bool all) {
+  Digest digest{headline_of(diff), Grouper(diff, all).groups(),
+                whole_prefabs(diff, ChangeKind::removed), whole_prefabs(diff, ChangeKind::added)};
+  for (const auto& [before, after] : find_lookalikes(diff)) {
+    digest.lookalikes.push_back(printable(fmt::format("{} -> {}", before, after)));
+  }
+  return digest;
+}
+
+std::string reach_text(const DigestRun& run) {
+  return "reaches " + counted(run.reached.size(), "prefab");
+}
+
+std::string overriders_text(const DigestRun& run) {
+  const std::size_t count = run.overriders.size();
+  return counted(count, run.is_in_schema ? "prefab" : "descendant") +
+         (count == 1 ? " overrides it and does not change" : " override it and do not change");
+}
+
+std::string lookalikes_text(const Digest& digest) {
+  return counted(digest.lookalikes.size(), "prefab looks", "prefabs look") +
+         " renamed, with the same values but no 'was'";
+}
+
+std::string file_text(const DigestFile& file) { return file.file.empty() ? "prefabs" : file.file; }
+
+std::size_t count_prefabs(const std::vector<DigestFile>& files) {
+  std::size_t count = 0;
+  for (const DigestFile& file : files) count += file.prefabs.size();
+  return count;
+}
+
+std::size_t count_few(const std::vector<std::string>& names, std::size_t width) {
+  std::size_t count = 0;
+  for (std::size_t used = 0; count < names.size(); ++count) {
+    used += names[count].size() + 2;
+    if (used > width && count >= 3) break;
+  }
+  return count + 1 == names.size() ? names.size() : count;
+}
+
+}  // namespace prefab::review

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+
+#include <toolchain/review/alignment.hpp>
+
+namespace prefab::review {
+
+/// In rising order of difference.
+enum class Likeness : std::uint8_t { identical, renamed, different };
+
+/// Judges an old value against a new one, whose schema may differ. Names count and layouts do not:
+/// a renumbered enum is the same, and so is a number that a wider type now holds.
+class Judge {
+ public:
+  Likeness likeness(const Bound& before, const Bound& after);
+  const Alignment& align_fields(const TypeModel& before, const TypeModel& after);
+
+  /// References follow these renames, which are reported once, where they are declared.
+  std::unordered_map<std::string_view, std::string_view> renamed_prefabs;  ///< New names by old.
+  std::unordered_map<std::string_view, std::string_view> renamed_parameters;
+
+ private:
+  bool is_same_argument(const Bound& before, const Bound& after) const;
+  Likeness of_literals(const Bound& before, const Bound& after);
+  Likeness of_structs(const Bound& before, const Bound& after);
+  Likeness of_items(const Bound& before, const Bound& after);
+  Likeness of_maps(const Bound& before, const Bound& after);
+  Likeness of_unions(const Bound& before, const Bound& after);
+  bool equal_leaves(const Bound& before, const Bound& after) const;
+
+  std::unordered_map<std::pair<const Value*, const Value*>, Likeness, PairHash> known_;
+  std::unordered_map<std::pair<const TypeModel*, const TypeModel*>, Alignment, PairHash> fields_;
+};
+
+}  // namespace prefab::review

@@ -1,0 +1,79 @@
+#include <toolchain/review/diff/side.hpp>
+
+#include <future>
+
+#include <prefab/bundle/detail/envelope.hpp>
+#include <prefab/core/detail/files.hpp>
+#include <toolchain/review/diff/bundle_model.hpp>
+#include <toolchain/syntax/reporter.hpp>
+
+namespace prefab::review {
+namespace {
+
+using toolchain::ProjectOptions;
+
+bool is_bundle(const compiler::Source& file) {
+  const auto& magic = prefab::detail::bundle_magic;
+  return file.name.ends_with(".pfb") ||
+         file.text.starts_with(std::string_view(magic.data(), magic.size()));
+}
+
+Side open_bundle(const compiler::Source& file, const compiler::Limits& limits) {
+  auto kept = std::make_unique<StandaloneBundle>(StandaloneBundle::open(file, limits).value());
+  Project project = model_bundle(*kept);
+  return {std::move(kept), std::move(project)};
+}
+
+/// Reads an input that is one file into memory, once, since it may be a pipe.
+void read_lone_path(compiler::Input& input, const compiler::Limits& limits) {
+  if (input.paths.size() != 1 || !input.sources.empty()) return;
+  const std::filesystem::path& path = input.paths.front();
+  if (std::error_code error; !std::filesystem::is_directory(path, error)) {
+    input.sources.push_back(
+        {prefab::detail::to_utf8(path), prefab::detail::read_file(path, limits.bytes).value()});
+  } else if (!std::filesystem::is_empty(path, error)) {
+    return;
+  }
+  input.paths.clear();
+}
+
+Side load_side(compiler::Input& input, const ProjectOptions& options) {
+  try {
+    read_lone_path(input, options.read.limits);
+    if (input.paths.empty() && input.sources.size() == 1 && is_bundle(input.sources.front())) {
+      return open_bundle(input.sources.front(), options.read.limits);
+    }
+    return {nullptr, toolchain::load_project(input, options)};
+  } catch (const Exception& exception) {
+    Side failed;
+    toolchain::add_error(failed.project.report, exception.error());
+    return failed;
+  }
+}
+
+/// The context may hold a copy of what only the other side defines, and that copy need not compile
+/// on this side. It is hidden only now, since this side may just as well rely on it.
+void retry_with_less_context(Side& side, compiler::Input& input, const Side& other,
+                             ProjectOptions options) {
+  const bool has_context = !options.context.paths.empty() || !options.context.sources.empty();
+  if (!has_context || side.project.report.status != compiler::Status::invalid) return;
+  options.rival = &other.project;
+  if (Side second = load_side(input, options); second.project.report) side = std::move(second);
+}
+
+}  // namespace
+
+Sides load_sides(compiler::Input before, compiler::Input after, const ProjectOptions& options) {
+  ProjectOptions quiet = options;
+  quiet.read.progress = {};
+  const std::launch policy = options.read.threads == 1 ? std::launch::deferred
+                                                       : std::launch::async | std::launch::deferred;
+  std::future<Side> first = std::async(policy, [&] { return load_side(before, quiet); });
+  Side second = load_side(after, options);
+  Sides sides{first.get(), std::move(second)};
+  retry_with_less_context(sides.before, before, sides.after, options);
+  retry_with_less_context(sides.after, after, sides.before, options);
+  return sides;
+}
+
+}  // namespace prefab::review

@@ -1,0 +1,282 @@
+#include <toolchain/review/diff/value_diff.hpp>
+
+#include <algorithm>
+
+#include <prefab/schema/detail/traits.hpp>
+
+namespace prefab::review {
+namespace {
+
+/// One step along `$name` and `with`, for a value that is not literal.
+Held source_of(const Held& use) {
+  if (use.value->form == Form::part) return {use.value->whole, use.place};
+  const Place& owner = use.place->above(use.value->up);
+  return {owner.entity->parameters.find(use.value->parameter->name)->value, &owner};
+}
+
+/// Where two values part ways on their road through parameters, if they do.
+std::optional<std::pair<const Value*, const Value*>> fork_of(Held before, Held after) {
+  while (before.value->form != Form::literal || after.value->form != Form::literal) {
+    if (before.value->form != after.value->form ||
+        (after.value->form == Form::parameter &&
+         before.value->parameter->name != after.value->parameter->name)) {
+      return std::pair(before.value, after.value);
+    }
+    before = source_of(before);
+    after = source_of(after);
+  }
+  return std::nullopt;
+}
+
+Held held_item(const Bound& whole, std::size_t index) {
+  return {whole.value->items()[index], whole.place};
+}
+
+bool has_same_case(const Value& before, const Value& after) {
+  return before.type->kind == Kind::variant && after.type->kind == Kind::variant &&
+         before.payload != nullptr && after.payload != nullptr &&
+         before.active_case()->name == after.active_case()->name;
+}
+
+/// The line that deleted a key which the map does not have, if one did.
+Location deletion_of(std::string_view key, const Value& map) {
+  const Value* const* marker = map.map == nullptr ? nullptr : map.map->find(key);
+  return marker == nullptr ? Location{} : (*marker)->where;
+}
+
+std::vector<std::string> item_texts(const Bound& list) {
+  return keys_of<std::string>(list.value->items(),
+                              [&](const Value* item) { return resolved_text(*item, *list.place); });
+}
+
+void list_flags(const Value& from, const Value& other, ChangeKind kind, Delta& delta) {
+  const std::vector<std::string_view> others = enumerator_names(other);
+  for (const std::string_view name : enumerator_names(from)) {
+    if (std::find(others.begin(), others.end(), name) != others.end()) continue;
+    delta.items.push_back({kind, std::string(name)});
+  }
+}
+
+}  // namespace
+
+std::vector<Delta> ValueDiffer::compare(const Held& before, const Held& after, Delta head) {
+  head_ = std::move(head);
+  descend(before, after);
+  return std::exchange(found_, {});
+}
+
+Delta& ValueDiffer::report(ChangeKind kind, Location old_line, Location new_line) {
+  Delta& delta = found_.emplace_back(head_);
+  delta.kind = kind;
+  delta.old_line = old_line;
+  delta.new_line = new_line;
+  return delta;
+}
+
+void ValueDiffer::descend(const Held& before, const Held& after) {
+  const Bound was = before.bound();
+  const Bound is = after.bound();
+  const Likeness likeness = judge_.likeness(was, is);
+  if (likeness == Likeness::identical) return;
+  const std::optional<Pair> outer = rewired_;
+  if (!rewired_) rewired_ = fork_of(before, after);
+  const bool is_open = was.open != nullptr || is.open != nullptr;
+  const auto both_are = [&](Kind kind) {
+    return !is_open && was.value->type->kind == kind && is.value->type->kind == kind;
+  };
+  if (both_are(Kind::structure)) {
+    compare_fields(was, is);
+  } else if (both_are(Kind::map)) {
+    compare_entries(was, is);
+  } else if (has_same_case(*was.value, *is.value)) {
+    head_.field.push_back(is.value->active_case()->name);
+    descend({was.value->payload, was.place}, {is.value->payload, is.place});
+    head_.field.pop_back();
+  } else if (likeness == Likeness::different) {
+    report_whole(was, is);
+  } else if (!is_open) {
+    find_renames_in_items(was, is);
+  }
+  rewired_ = outer;
+}
+
+void ValueDiffer::compare_fields(const Bound& before, const Bound& after) {
+  const std::vector<FieldModel>& old_fields = before.value->type->fields;
+  const std::vector<FieldModel>& new_fields = after.value->type->fields;
+  const Alignment& alignment = judge_.align_fields(*before.value->type, *after.value->type);
+  for (std::size_t index = 0; index < old_fields.size(); ++index) {
+    if (alignment.new_of[index] != unpaired) continue;
+    Delta& delta = report(ChangeKind::removed, old_fields[index].where, {});
+    delta.field.push_back(old_fields[index].name);
+    delta.before = resolved_text(before.item(index), {notation_});
+    delta.is_direct = true;
+  }
+  for (std::size_t index = 0; index < new_fields.size(); ++index) {
+    const std::size_t partner = alignment.old_of[index];
+    head_.field.push_back(new_fields[index].name);
+    if (partner == unpaired) {
+      Delta& delta = report(ChangeKind::added, {}, after.value->items()[index]->where);
+      delta.after = resolved_text(after.item(index), {notation_});
+      delta.is_direct = true;
+    } else {
+      if (old_fields[partner].name != new_fields[index].name) {
+        found_.push_back(renaming(head_, old_fields[partner], new_fields[index]));
+      }
+      descend(held_item(before, partner), held_item(after, index));
+    }
+    head_.field.pop_back();
+  }
+}
+
+void ValueDiffer::compare_entries(const Bound& before, const Bound& after) {
+  const auto old_entries = before.value->entries();
+  const auto new_entries = after.value->entries();
+  auto was = old_entries.begin();
+  auto is = new_entries.begin();
+  while (was != old_entries.end() || is != new_entries.end()) {
+    const int order = was == old_entries.end()  ? 1
+                      : is == new_entries.end() ? -1
+                                                : was->first.compare(is->first);
+    head_.field.push_back(order < 0 ? was->first : is->first);
+    if (order < 0) {
+      report(ChangeKind::removed, was->second->where, deletion_of(was->first, *after.value))
+          .before = resolved_text(*was->second, *before.place, {notation_});
+    } else if (order > 0) {
+      report(ChangeKind::added, deletion_of(is->first, *before.value), is->second->where).after =
+          resolved_text(*is->second, *after.place, {notation_});
+    } else {
+      descend({was->second, before.place}, {is->second, after.place});
+    }
+    head_.field.pop_back();
+    if (order <= 0) ++was;
+    if (order >= 0) ++is;
+  }
+}
+
+/// For lists that differ in nothing else. A rename is reported once, however many items show it.
+void ValueDiffer::find_renames_in_items(const Bound& before, const Bound& after) {
+  const std::ptrdiff_t first = std::ssize(found_);
+  for (std::size_t index = 0; index < after.value->items().size(); ++index) {
+    const std::ptrdiff_t known = std::ssize(found_);
+    descend(held_item(before, index), held_item(after, index));
+    const auto is_known = [&](const Delta& delta) {
+      return std::any_of(found_.begin() + first, found_.begin() + known, [&](const Delta& other) {
+        return other.before == delta.before && other.after == delta.after;
+      });
+    };
+    found_.erase(std::remove_if(found_.begin() + known, found_.end(), is_known), found_.end());
+  }
+}
+
+void ValueDiffer::report_whole(const Bound& before, const Bound& after) {
+  Delta& delta = report(ChangeKind::changed, {}, {});
+  delta.before = resolved_text(before, {notation_});
+  delta.after = resolved_text(after, {notation_});
+  const Kind kind = after.value->type->kind;
+  const Kind old_kind = before.value->type->kind;
+  const bool is_open = before.open != nullptr || after.open != nullptr;
+  const bool is_list = !is_open && is_sequence(kind) && is_sequence(old_kind);
+  const bool is_set = !is_open && kind == Kind::flags && old_kind == Kind::flags;
+  if (is_set) {
+    list_flags(*before.value, *after.value, ChangeKind::removed, delta);
+    list_flags(*after.value, *before.value, ChangeKind::added, delta);
+  }
+  const auto differing = is_list ? list_items(before, after, delta) : std::pair(before, after);
+
+  Pair lines = rewired_.value_or(Pair(before.value, after.value));
+  if (!rewired_ && (is_list || is_set)) lines = writes_that_differ(before, after);
+  delta.written = lines.second;
+  if (!rewired_ && differing && !is_set) {
+    const auto [was, is] = first_difference(differing->first, differing->second);
+    const bool is_in_schema = was->is_default && is->is_default;
+    if (!is_list || is_in_schema || blame_.is_edited_after(is->where)) lines = {was, is};
+    if (!is_list && is->where) delta.written = is;
+  }
+  delta.old_line = lines.first->where;
+  delta.new_line = lines.second->where;
+  delta.is_direct = lines.first->is_default && lines.second->is_default;
+  // An item's implied default has no position.
+  if (!delta.new_line) delta.new_line = delta.written->where;
+}
+
+/// Returns the first item that was added, if one was, and the first that was removed; with none
+/// removed, the added one twice.
+std::optional<std::pair<Bound, Bound>> ValueDiffer::list_items(const Bound& before,
+                                                               const Bound& after, Delta& delta) {
+  const std::vector<std::string> old_texts = item_texts(before);
+  const std::vector<std::string> new_texts = item_texts(after);
+  Alignment alignment(old_texts.size(), new_texts.size());
+  alignment.pair_equal(views_of(old_texts), views_of(new_texts));
+  const std::vector<bool> moved = alignment.moved();
+  std::vector<Bound> removed;
+  std::vector<Bound> added;
+  for (std::size_t index = 0; index < old_texts.size(); ++index) {
+    if (alignment.new_of[index] == unpaired) removed.push_back(before.item(index));
+  }
+  for (std::size_t index = 0; index < new_texts.size(); ++index) {
+    if (alignment.old_of[index] == unpaired) added.push_back(after.item(index));
+  }
+  // Without their defaults, items that differ in nothing else would look the same.
+  const bool has_both = !removed.empty() && !added.empty();
+  ValueStyle style{.is_brief = true};
+  style.is_brief = !has_both || resolved_text(removed[0], style) != resolved_text(added[0], style);
+  for (const Bound& item : removed)
+    delta.items.push_back({ChangeKind::removed, resolved_text(item, style)});
+  for (const Bound& item : added)
+    delta.items.push_back({ChangeKind::added, resolved_text(item, style)});
+  for (std::size_t index = 0; index < new_texts.size(); ++index) {
+    if (!moved[index]) continue;
+    delta.items.push_back({ChangeKind::moved, resolved_text(after.item(index), style) +
+                                                  " moved to index " + std::to_string(index)});
+  }
+  if (added.empty()) return std::nullopt;
+  return std::pair(has_both ? removed.front() : added.front(), added.front());
+}
+
+/// The innermost parts in which two values first differ, or the values themselves.
+ValueDiffer::Pair ValueDiffer::first_difference(const Bound& before, const Bound& after) {
+  if (before.open != nullptr || after.open != nullptr) return {before.value, after.value};
+  if (has_same_case(*before.value, *after.value)) {
+    return first_difference({before.value->payload, before.place},
+                            {after.value->payload, after.place});
+  }
+  const std::size_t count = std::min(before.value->items().size(), after.value->items().size());
+  for (std::size_t index = 0; index < count; ++index) {
+    if (judge_.likeness(before.item(index), after.item(index)) != Likeness::different) continue;
+    const std::optional<Pair> fork = fork_of(held_item(before, index), held_item(after, index));
+    return fork ? *fork : first_difference(before.item(index), after.item(index));
+  }
+  return {before.value, after.value};
+}
+
+/// A list or a set of flags may be a pile of edits. This looks down it for the one that changed.
+ValueDiffer::Pair ValueDiffer::writes_that_differ(const Bound& before, const Bound& after) {
+  const auto is_inherited = [&](const Pair& writes) {
+    const Value* was = writes.first->overrode;
+    const Value* is = writes.second->overrode;
+    return was != nullptr && is != nullptr && was->form == Form::literal &&
+           is->form == Form::literal && !blame_.is_edited_before(writes.first->where) &&
+           !blame_.is_edited_after(writes.second->where) &&
+           judge_.likeness({was, before.place}, {is, after.place}) == Likeness::different;
+  };
+  std::vector<Pair> passed;
+  Pair writes(before.value, after.value);
+  for (; !writes_.contains(writes) && is_inherited(writes);
+       writes = {writes.first->overrode, writes.second->overrode}) {
+    passed.push_back(writes);
+  }
+  if (const auto known = writes_.find(writes); known != writes_.end()) writes = known->second;
+  for (const Pair& above : passed) writes_.emplace(above, writes);
+  return writes;
+}
+
+Delta renaming(Delta head, const Definition& before, const Definition& after) {
+  head.aspect = Aspect::name;
+  head.before = before.name;
+  head.after = after.name;
+  head.new_line = after.where;
+  head.is_direct = true;
+  return head;
+}
+
+}  // namespace prefab::review

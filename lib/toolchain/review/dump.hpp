@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <prefab/compiler/input.hpp>
+#include <toolchain/review/sink.hpp>
+#include <toolchain/review/standalone_bundle.hpp>
+#include <toolchain/review/value_text.hpp>
+
+namespace prefab::review {
+
+struct WrittenArgument {
+  std::string name;
+  std::string yaml;
+};
+
+struct DumpOptions {
+  std::vector<std::string> prefabs;  ///< With none, all of them.
+  /// Each goes to those prefabs that have such a parameter, and at least one must.
+  std::vector<WrittenArgument> arguments;
+  Notation notation = Notation::yaml;  ///< YAML gives a tree for a person to read.
+};
+
+/// Spawns each prefab into a world of its own, and writes what that world and its event queue then
+/// hold. After a mistake in the options it writes nothing.
+compiler::Report dump(const StandaloneBundle& file, const DumpOptions& options, const Sink& sink);
+
+}  // namespace prefab::review

@@ -1,0 +1,218 @@
+#include <toolchain/review/explain/explain.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include <toolchain/review/alignment.hpp>
+#include <toolchain/review/explain/provenance.hpp>
+#include <toolchain/syntax/suggest.hpp>
+
+namespace prefab::review {
+namespace {
+
+using toolchain::Suggestion;
+
+[[noreturn]] void nothing_to_explain(const std::string& message, const Suggestion& suggestion) {
+  throw Exception(suggestion.not_found(message));
+}
+
+std::string extends_text(const Node& body) {
+  const Node* extends = body.find("extends");
+  std::string text;
+  for (const Node& base : extends == nullptr ? std::span<const Node>() : extends->one_or_more()) {
+    text.append(text.empty() ? " extends " : ", ").append(base.text());
+  }
+  return text;
+}
+
+class Explainer {
+ public:
+  Explainer(const Project& project, const ExplainOptions& options)
+      : project_(project), options_(options), component_(options.component), field_(options.field) {
+    const std::string_view first = field_.substr(0, field_.find('.'));
+    const TypeModel* type = project.schema.find(first);
+    if (type != nullptr && type->role != Role::value && first != field_ &&
+        (component_.empty() || component_ == first)) {
+      component_ = first;
+      field_.remove_prefix(first.size() + 1);
+    }
+    if (const TypeModel* present = project.schema.find(component_)) component_ = present->name;
+  }
+
+  std::vector<ExplainRow> explain() {
+    prefab_ = project_.find_prefab(options_.prefab);
+    if (prefab_ == nullptr) {
+      Suggestion suggestion(options_.prefab);
+      for (const ResolvedPrefab* other : project_.prefabs) suggestion.offer(other->name);
+      nothing_to_explain("there is no prefab " + quote(options_.prefab), suggestion);
+    }
+    rows_.push_back({0,
+                     fmt::format("{}{}{}", prefab_->is_abstract ? "abstract " : "", prefab_->name,
+                                 extends_text(*prefab_->body)),
+                     prefab_->where});
+    const Place root{prefab_->root};
+    options_.entity.empty() ? explain_tree(root) : explain_at(root, options_.entity);
+    if (rows_.size() == 1 && is_narrowed()) report_no_match();
+    return std::move(rows_);
+  }
+
+ private:
+  bool is_narrowed() const { return !component_.empty() || !field_.empty(); }
+
+  [[noreturn]] void report_no_match() const {
+    const std::string who =
+        quote(prefab_->name) + (options_.entity.empty() ? "" : " at " + quote(options_.entity));
+    if (!component_.empty() && !seen_types_.contains(component_)) {
+      nothing_to_explain(fmt::format("{} has no component {}", who, quote(component_)),
+                         Suggestion(component_).offer_all(seen_types_));
+    }
+    nothing_to_explain(fmt::format("{} has no field {}{}", who, quote(field_),
+                                   component_.empty() ? "" : " in " + quote(component_)),
+                       Suggestion(field_).offer_all(seen_fields_));
+  }
+
+  void explain_at(const Place& place, std::string_view path) {
+    if (path.empty()) return explain_entity(place);
+    const std::string_view name = take_until(path, '/');
+    if (name.empty() || name == ".") return explain_at(place, path);
+    if (const auto* child = place.entity->children.find(name)) {
+      if ((*child)->entity != nullptr) return explain_at(place.below(**child), path);
+      return explain_removed_child(place, **child);
+    }
+    Suggestion suggestion(name);
+    for (const ResolvedChild* child : place.entity->children_in_order())
+      suggestion.offer(child->name);
+    nothing_to_explain(fmt::format("{} has no child {} under {}", quote(prefab_->name), quote(name),
+                                   quote(place.path())),
+                       suggestion);
+  }
+
+  void explain_tree(const Place& place) {
+    explain_entity(place);
+    for (const ResolvedChild* child : place.entity->children_in_order())
+      explain_tree(place.below(*child));
+    if (is_narrowed()) return;
+    for (const auto& [name, child] : place.entity->children.sorted()) {
+      if (child->entity == nullptr) explain_removed_child(place, *child);
+    }
+  }
+
+  void explain_removed_child(const Place& parent, const ResolvedChild& marker) {
+    rows_.push_back({0, parent.below(marker).path() + " is removed", marker.where});
+    rows_.push_back({1, "was declared", marker.overrode->where});
+  }
+
+  void explain_entity(const Place& place) {
+    const ResolvedEntity& entity = *place.entity;
+    const std::size_t start = rows_.size();
+    if (place.child != nullptr) {
+      rows_.push_back({0, place.path() + extends_text(*entity.declaration), place.child->where});
+      if (place.child->overrode != nullptr && !is_narrowed()) {
+        rows_.push_back({1, "replaces a child that was removed", place.child->overrode->where});
+      }
+    }
+    const std::size_t first_own = rows_.size();
+    if (!is_narrowed()) {
+      for (const ResolvedParameter* parameter : entity.parameters_in_order()) {
+        Provenance(rows_, {}, 1)
+            .explain(fmt::format("${}", parameter->declaration->name), *parameter->value, place);
+      }
+    }
+    for (const auto& [name, component] : entity.components.sorted())
+      explain_component(*component, place);
+    for (const ResolvedEvent* event : entity.events) {
+      if (!is_selected(*event->value->type)) continue;
+      explain_fields({{1, fmt::format("event {}", event->value->type->name), event->where}},
+                     *event->value, place);
+    }
+    for (const ResolvedEvent* event : entity.removed_events) {
+      explain_removal(*event->value->type, event->removed, event->where);
+    }
+    if (is_narrowed() && rows_.size() == first_own) rows_.resize(start);
+  }
+
+  bool is_selected(const TypeModel& type) {
+    seen_types_.insert(type.name);
+    return component_.empty() || component_ == type.name;
+  }
+
+  void explain_removal(const TypeModel& type, Location removed, Location added) {
+    if (!is_selected(type) || (component_.empty() && !field_.empty())) return;
+    rows_.push_back(
+        {1, fmt::format("{}{} is removed", type.role == Role::event ? "event " : "", type.name),
+         removed});
+    rows_.push_back({2, "was added", added});
+  }
+
+  void explain_component(const ResolvedComponent& component, const Place& place) {
+    if (component.value == nullptr)
+      return explain_removal(*component.type, component.where, component.added);
+    if (!is_selected(*component.type)) return;
+    std::vector<ExplainRow> heading{{1, std::string(component.type->name), component.added}};
+    const ResolvedComponent* earlier = component.overrode;
+    while (earlier != nullptr && earlier->value != nullptr) earlier = earlier->overrode;
+    if (earlier != nullptr) heading.push_back({2, "starts afresh after a removal", earlier->where});
+    explain_fields(heading, *component.value, place);
+  }
+
+  void explain_fields(const std::vector<ExplainRow>& heading, const Value& value,
+                      const Place& place) {
+    const std::size_t start = rows_.size();
+    rows_.insert(rows_.end(), heading.begin(), heading.end());
+    Provenance provenance(rows_, field_, 2);
+    provenance.explain({}, value, place);
+    provenance.other_labels.erase("");
+    seen_fields_.merge(provenance.other_labels);
+    if (!field_.empty() && rows_.size() == start + heading.size()) rows_.resize(start);
+  }
+
+  const Project& project_;
+  const ExplainOptions& options_;
+  std::string_view component_;
+  std::string_view field_;
+  const ResolvedPrefab* prefab_ = nullptr;
+  std::vector<ExplainRow> rows_;
+  std::set<std::string_view> seen_types_;
+  std::set<std::string> seen_fields_;
+};
+
+std::string source_text(const ExplainRow& row, const Project& project, const Owners& owners) {
+  if (!row.where) return "(default)";
+  return fmt::format("{} ({}{})", line_text(project, row.where),
+                     row.is_default ? "default in " : "",
+                     printable(owners.owner_of(row.where).definition->name));
+}
+
+/// Two columns. A long statement pushes only its own source to the right.
+std::string lay_out_rows(const std::vector<ExplainRow>& rows, const Project& project) {
+  constexpr std::size_t widest_column = 48;
+  const std::vector<std::string> statements = keys_of<std::string>(rows, [](const ExplainRow& row) {
+    return std::string(2 * row.depth, ' ') + printable(row.text);
+  });
+  std::size_t column = 0;
+  for (const std::string& statement : statements) {
+    const std::size_t width = toolchain::display_width(statement);
+    if (width <= widest_column) column = std::max(column, width);
+  }
+  const Owners owners(project);
+  std::string text;
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    const std::size_t width = toolchain::display_width(statements[index]);
+    text.append(statements[index]).append(column - std::min(column, width) + 2, ' ');
+    text.append(source_text(rows[index], project, owners)) += '\n';
+  }
+  return text;
+}
+
+}  // namespace
+
+Result<std::string> explain(const Project& project, const ExplainOptions& options) {
+  try {
+    return lay_out_rows(Explainer(project, options).explain(), project);
+  } catch (const Exception& exception) {
+    return exception.error();
+  }
+}
+
+}  // namespace prefab::review

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <toolchain/review/owners.hpp>
+
+namespace prefab::review {
+
+/// One line of an explanation: a statement, and the line of the sources that it rests on.
+struct ExplainRow {
+  std::size_t depth = 0;
+  std::string text;
+  Location where;
+  bool is_default = false;
+};
+
+/// Works out the rows that say where a value, and each part of it, comes from.
+class Provenance {
+ public:
+  /// Only the part named `wanted` is explained, or with no name all of them.
+  Provenance(std::vector<ExplainRow>& rows, std::string_view wanted, std::size_t depth)
+      : rows_(rows), wanted_(wanted), depth_(depth) {}
+
+  /// `label` names the value. The fields of a component or an event start from an empty one.
+  void explain(const std::string& label, const Value& value, const Place& place);
+
+  /// The labels that were passed over, for a suggestion.
+  std::set<std::string> other_labels;
+
+ private:
+  void explain_parts(const std::string& label, const Value& value, const Place& place);
+  void explain_entries(const std::string& label, const Value& map, const Place& place);
+  void explain_union(const std::string& label, const Value& value, const Place& place);
+  void explain_whole(const std::string& label, const Value& value, const Place& place);
+  void add_argument(const Value& use, const Place& place);
+  void add_items(const Value& list, const Place& place);
+  void add_overridden(const Value& value, const Place& place);
+  void add(std::size_t below, std::string text, const Value& source);
+
+  std::vector<ExplainRow>& rows_;
+  std::string_view wanted_;
+  std::size_t depth_;
+  bool in_vector_ = false;
+};
+
+}  // namespace prefab::review

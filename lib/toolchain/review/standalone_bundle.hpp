@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <prefab/bundle/detail/bundle_info.hpp>
+#include <prefab/compiler/input.hpp>
+
+namespace prefab::review {
+
+/// A bundle loaded with no game at hand, into a library made from its own table of types.
+struct StandaloneBundle {
+  prefab::detail::BundleInfo info;
+  Library library;
+  Bundle bundle;
+  std::size_t size = 0;  ///< As stored.
+
+  static Result<StandaloneBundle> open(std::span<const std::byte> bytes,
+                                       const compiler::Limits& limits = {});
+  /// The errors of these two name the file.
+  static Result<StandaloneBundle> open(const compiler::Source& file,
+                                       const compiler::Limits& limits = {});
+  static Result<StandaloneBundle> open(const std::filesystem::path& path,
+                                       const compiler::Limits& limits = {});
+
+  /// The prefabs with these names, each once, or with none all of them.
+  Result<std::vector<Prefab>> select(std::span<const std::string> names) const;
+};
+
+}  // namespace prefab::review

@@ -1,0 +1,31 @@
+// Mistakes of syntax, in the words of the person who made them.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include <toolchain/syntax/source.hpp>
+
+namespace prefab::toolchain {
+
+SyntaxError unclosed_bracket(std::string_view text, std::size_t offset);
+/// `offset` is the start of what was meant as a key.
+SyntaxError missing_colon(std::string_view text, std::size_t offset);
+SyntaxError missing_comma(std::size_t offset);
+SyntaxError stray_directive(std::size_t offset);
+SyntaxError bad_indentation(std::size_t offset);
+SyntaxError tab_as_indentation(std::size_t offset);
+/// For when no more is known.
+SyntaxError invalid_yaml(std::size_t offset);
+/// For a message of yaml-cpp's.
+SyntaxError reworded(std::string_view message, std::size_t offset);
+
+/// These throw a `SyntaxError` if they find the mistake at `offset`.
+void check_depth(std::size_t depth, std::size_t offset);
+void check_unusual_space(std::string_view text, std::size_t offset);
+/// A line that some other tool left in the file.
+void check_foreign_line(std::string_view text, std::size_t offset);
+/// A character that cannot start text without quotes.
+void check_plain_start(std::string_view text, std::size_t offset);
+
+}  // namespace prefab::toolchain

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include <toolchain/syntax/source.hpp>
+
+namespace prefab::toolchain {
+
+struct Entry;
+
+enum class NodeKind : std::uint8_t {
+  empty,  ///< Nothing was written, as after `key:`. Its location is the key's.
+  null,   ///< `null` or `~` without quotes. It keeps its text, since it may be a name.
+  scalar,
+  list,
+  map,      ///< Keys have text and are distinct, and `<<` is merged in. Only a root repeats keys.
+  invalid,  ///< Already reported. Readers pass over it without a word.
+};
+
+/// A piece of a YAML document. An alias is a copy of the node that it names, sharing what is below.
+/// Asking a node for contents of another kind gives none.
+struct Node {
+  const void* data = nullptr;
+  std::uint32_t size = 0;
+  Location where;
+  NodeKind kind = NodeKind::empty;
+  bool quoted = false;
+
+  bool is(NodeKind other) const { return kind == other; }
+  bool is_nothing() const { return kind == NodeKind::empty || kind == NodeKind::null; }
+  /// Nothing, or `{}`.
+  bool has_no_fields() const { return is_nothing() || (is(NodeKind::map) && size == 0); }
+  bool has_text() const { return kind == NodeKind::scalar || kind == NodeKind::null; }
+
+  std::string_view text() const {
+    return has_text() ? std::string_view(static_cast<const char*>(data), size) : std::string_view();
+  }
+  std::span<const Node> items() const {
+    return {static_cast<const Node*>(data), is(NodeKind::list) ? size : 0};
+  }
+  /// For places that take a list or a single item.
+  std::span<const Node> one_or_more() const {
+    return is(NodeKind::list) ? items() : std::span<const Node>(this, 1);
+  }
+  std::span<const Entry> entries() const;
+  /// A linear search, for maps with a few known keys.
+  const Node* find(std::string_view key) const;
+};
+
+struct Entry {
+  Node key;
+  Node value;
+};
+
+inline std::span<const Entry> Node::entries() const {
+  return {static_cast<const Entry*>(data), is(NodeKind::map) ? size : 0};
+}
+
+inline const Node* Node::find(std::string_view key) const {
+  for (const Entry& entry : entries()) {
+    if (entry.key.text() == key) return &entry.value;
+  }
+  return nullptr;
+}
+
+}  // namespace prefab::toolchain

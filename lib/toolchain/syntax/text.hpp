@@ -1,0 +1,45 @@
+// Takes users' text apart, and makes it safe to show.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include <prefab/core/detail/counted.hpp>
+#include <prefab/schema/detail/text.hpp>
+#include <toolchain/syntax/unicode.hpp>
+
+namespace prefab::toolchain {
+
+constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+using prefab::detail::is_identifier;
+std::string lower_case(std::string_view text);
+std::string_view trim(std::string_view text);
+/// Takes what comes before the next `end` off the text, and that `end` too.
+std::string_view take_until(std::string_view& text, char end);
+/// Adds an item to a list that has commas between them.
+void append_item(std::string& list, std::string_view item);
+
+/// Escapes all that a terminal would obey or hide, and bytes that are not UTF-8.
+std::string printable(std::string_view text);
+/// The first `most` characters, and "..." if there are more.
+std::string shortened(std::string_view text, std::size_t most);
+/// In single quotes for a message, cut short if it is very long.
+std::string quote(std::string_view text);
+/// A JSON string that is also safe to show on a terminal.
+std::string json_string(std::string_view text);
+/// The fewest digits that read back to the same bits. fmt 9 gives some floats one too many.
+std::string shortest(float number);
+std::string shortest(double number);
+/// The same as the language spells it, which has `.inf` too.
+template <class Float>
+std::string yaml_float(Float number) {
+  if (std::isinf(number)) return number < 0 ? "-.inf" : ".inf";
+  // Many readers take "-0" for the integer, and lose the sign.
+  return number == 0 && std::signbit(number) ? "-0.0" : shortest(number);
+}
+using prefab::detail::counted;
+
+}  // namespace prefab::toolchain

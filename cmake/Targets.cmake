@@ -11,10 +11,6 @@ endif()
 
 function(prefab_own_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  if(NOT fmt_VERSION OR fmt_VERSION VERSION_GREATER_EQUAL 12)
-    # Without this, the <fmt/core.h> of recent releases no longer declares fmt::format.
-    target_compile_definitions(${target} PRIVATE FMT_DEPRECATED_HEAVY_CORE)
-  endif()
   if(MSVC)
     target_compile_options(${target} PRIVATE /W4 /utf-8 $<$<BOOL:${PREFAB_WERROR}>:/WX>)
   else()

@@ -1,5 +1,5 @@
 // Shapes of use in which the cost per entity might jump. Each has a plain case to compare with.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <cstdlib>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <prefab/core/detail/files.hpp>
 #include <toolchain/syntax/text.hpp>

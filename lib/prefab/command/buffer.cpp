@@ -1,6 +1,6 @@
 #include <prefab/command/buffer.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mutex>
 #include <utility>

@@ -1,6 +1,6 @@
 #include <prefab/command/spawner.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

@@ -1,6 +1,6 @@
 #include <prefab/compiler/diagnostic.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include <prefab/compiler/own_types.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <utility>

@@ -1,6 +1,6 @@
 #include <prefab/reload/report.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

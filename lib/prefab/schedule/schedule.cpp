@@ -1,6 +1,6 @@
 #include <prefab/schedule/schedule.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

@@ -1,6 +1,6 @@
 #include <prefab/schema/registry.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <map>

@@ -1,6 +1,6 @@
 #include <prefab/world/world.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include <toolchain/emit/cpp_spelling.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

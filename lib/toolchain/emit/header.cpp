@@ -1,6 +1,6 @@
 #include <toolchain/emit/header.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>

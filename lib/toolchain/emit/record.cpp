@@ -1,6 +1,6 @@
 #include <toolchain/emit/record.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 

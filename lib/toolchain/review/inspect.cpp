@@ -1,6 +1,6 @@
 #include <toolchain/review/inspect.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <prefab/schema/detail/traits.hpp>
 #include <toolchain/review/value_text.hpp>

@@ -1,6 +1,6 @@
 #include <toolchain/syntax/mistakes.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <toolchain/syntax/limits.hpp>
 #include <toolchain/syntax/text.hpp>

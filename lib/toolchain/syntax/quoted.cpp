@@ -1,6 +1,6 @@
 #include <toolchain/syntax/quoted.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

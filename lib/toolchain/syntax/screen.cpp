@@ -1,6 +1,6 @@
 #include <toolchain/syntax/screen.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

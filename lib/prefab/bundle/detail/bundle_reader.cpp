@@ -1,6 +1,6 @@
 #include <prefab/bundle/detail/bundle_reader.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <prefab/bundle/detail/command_reader.hpp>
 #include <prefab/bundle/detail/flat_reader.hpp>

@@ -1,6 +1,6 @@
 #include <prefab/bundle/detail/envelope.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 

@@ -1,6 +1,6 @@
 #include <prefab/bundle/detail/type_records.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

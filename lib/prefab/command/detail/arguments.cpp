@@ -1,6 +1,6 @@
 #include <prefab/command/detail/arguments.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <prefab/command/detail/constraints.hpp>
 #include <prefab/schema/detail/text.hpp>

@@ -1,5 +1,5 @@
 // Prints a buffer's commands.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

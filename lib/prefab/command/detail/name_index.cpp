@@ -1,6 +1,6 @@
 #include <prefab/command/detail/name_index.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

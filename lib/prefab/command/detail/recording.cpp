@@ -1,7 +1,7 @@
 // Commands on entities. Parameters and calls are in recording_calls.cpp.
 #include <prefab/command/detail/recording.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Parameters, and the calls that pass them on.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>

@@ -1,6 +1,6 @@
 #include <prefab/core/detail/files.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>

@@ -1,6 +1,6 @@
 #include <prefab/event/detail/dispatcher.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace prefab::detail {
 

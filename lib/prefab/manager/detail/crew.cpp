@@ -1,6 +1,6 @@
 #include <prefab/manager/detail/crew.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

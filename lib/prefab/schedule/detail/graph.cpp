@@ -1,6 +1,6 @@
 #include <prefab/schedule/detail/graph.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

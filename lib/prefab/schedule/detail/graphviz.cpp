@@ -1,6 +1,6 @@
 #include <prefab/schedule/detail/graphviz.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace prefab::detail {
 namespace {

@@ -1,6 +1,6 @@
 #include <prefab/schedule/detail/task.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <prefab/schedule/detail/guarded.hpp>
 #include <prefab/schema/detail/text.hpp>

@@ -1,6 +1,6 @@
 #include <prefab/schema/detail/binding.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <prefab/schema/detail/expression.hpp>
 #include <prefab/schema/detail/traits.hpp>

@@ -1,6 +1,6 @@
 #include <prefab/schema/detail/expression.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <system_error>

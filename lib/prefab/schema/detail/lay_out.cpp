@@ -1,6 +1,6 @@
 #include <prefab/schema/detail/lay_out.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

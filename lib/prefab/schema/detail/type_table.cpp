@@ -1,6 +1,6 @@
 #include <prefab/schema/detail/type_table.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include <prefab/schema/detail/validation.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include <prefab/world/detail/replayer.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Structs, unions, arrays, lists and maps.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // The values that hold no others.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

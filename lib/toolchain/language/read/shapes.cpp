@@ -1,6 +1,6 @@
 #include <toolchain/language/read/shapes.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_set>

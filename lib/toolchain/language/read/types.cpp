@@ -1,6 +1,6 @@
 #include <toolchain/language/read/types.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <bit>

@@ -1,5 +1,5 @@
 // Vectors, quaternions and colours.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <bit>

@@ -1,6 +1,6 @@
 #include <toolchain/language/resolve/check.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <prefab/schema/detail/traits.hpp>
 #include <toolchain/syntax/text.hpp>

@@ -1,5 +1,5 @@
 // The edits that declare, override and remove children.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // The edits that add, merge and remove components and events.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include <toolchain/language/resolve/editor.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

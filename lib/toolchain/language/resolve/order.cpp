@@ -1,6 +1,6 @@
 #include <toolchain/language/resolve/order.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_set>
 

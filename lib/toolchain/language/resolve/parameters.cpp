@@ -1,5 +1,5 @@
 // The edits that declare parameters, and that set them with `with`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <prefab/command/detail/buffer_data.hpp>
 #include <toolchain/language/resolve/editor.hpp>

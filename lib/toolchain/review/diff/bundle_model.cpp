@@ -1,6 +1,6 @@
 #include <toolchain/review/diff/bundle_model.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

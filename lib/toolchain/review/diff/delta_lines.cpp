@@ -1,6 +1,6 @@
 #include <toolchain/review/diff/delta_lines.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // Users' text appears only in code spans and fenced blocks, where it is never markup and mentions
 // nobody. A fenced line starts with its sign, so it cannot close the fence.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

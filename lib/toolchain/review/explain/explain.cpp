@@ -1,6 +1,6 @@
 #include <toolchain/review/explain/explain.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

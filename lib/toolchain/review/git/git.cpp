@@ -1,6 +1,6 @@
 #include <toolchain/review/git/git.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

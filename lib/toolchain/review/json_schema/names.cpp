@@ -1,6 +1,6 @@
 #include <toolchain/review/json_schema/names.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

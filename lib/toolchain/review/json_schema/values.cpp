@@ -1,6 +1,6 @@
 #include <toolchain/review/json_schema/values.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

@@ -41,21 +41,21 @@ function(_prefab_resolve_inputs variable)
   set(${variable} "${resolved}" PARENT_SCOPE)
 endfunction()
 
-# Sets <result> to the sources under the paths that follow, and to <listing>: a file that changes
-# when one of them is added or removed.
-function(_prefab_list_sources result listing)
-  set(sources "")
+# Sets <result> to whether a depfile will serve a rule that has the paths that follow. Only Ninja
+# forgets a file that a depfile no longer names, and it misreads some characters there.
+function(_prefab_trusts_depfile result)
+  set(${result} FALSE PARENT_SCOPE)
+  if(NOT CMAKE_GENERATOR MATCHES "Ninja")
+    return()
+  endif()
   foreach(path IN LISTS ARGN)
-    set(found "${path}")
-    if(IS_DIRECTORY "${path}")
-      string(REGEX REPLACE "[][*?]" "[\\0]" folder "${path}")
-      file(GLOB_RECURSE found FOLLOW_SYMLINKS CONFIGURE_DEPENDS
-        "${folder}/*.[yY][aA][mM][lL]" "${folder}/*.[yY][mM][lL]")
+    string(REGEX REPLACE "[][*?]" "[\\0]" folder "${path}")
+    file(GLOB_RECURSE below LIST_DIRECTORIES true FOLLOW_SYMLINKS "${folder}/*")
+    if("${path}${below}" MATCHES "[=%'&\"<>?*^`|\t]")
+      return()
     endif()
-    list(APPEND sources ${found})
   endforeach()
-  file(CONFIGURE OUTPUT "${listing}" CONTENT "@sources@\n" @ONLY)
-  set(${result} ${sources} "${listing}" PARENT_SCOPE)
+  set(${result} TRUE PARENT_SCOPE)
 endfunction()
 
 # Fails if an earlier call has taken <output>, which <keyword> would have named otherwise.
@@ -91,34 +91,38 @@ function(_prefab_share_header target scope folder)
   endif()
 endfunction()
 
-# Adds the rule that runs `prefabc <subcommand>`, and sets <result> to the file to depend on.
-function(_prefab_add_rule result subcommand output state inputs options)
+# Adds the rule that runs `prefabc <subcommand>` to the target <step>.
+function(_prefab_add_rule step subcommand output inputs options)
   _prefab_choose_prefabc(prefabc)
+  set(state "${CMAKE_CURRENT_BINARY_DIR}/${step}.prefab/${subcommand}")
   get_filename_component(folder "${output}" DIRECTORY)
   get_filename_component(name "${output}" NAME)
   set(command COMMENT "prefabc ${subcommand}: ${name}" VERBATIM
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
     COMMAND "${prefabc}" ${subcommand} ${inputs} -o "${output}" ${options})
-  if(CMAKE_GENERATOR MATCHES "Ninja")
-    # The depfile names the folders too, so a new file is seen without running CMake again.
+  set(made "${output}")
+
+  # Either list names the folders too, so a new file is seen without running CMake again.
+  _prefab_trusts_depfile(use_depfile "${output}" ${inputs})
+  if(use_depfile)
     add_custom_command(OUTPUT "${output}" ${command} --depfile "${state}.d"
       DEPENDS "${prefabc}" DEPFILE "${state}.d")
-    set(${result} "${output}" PARENT_SCOPE)
-    return()
-  endif()
-
-  # The other generators never forget a file that a depfile has once named.
-  _prefab_list_sources(sources "${state}.sources" ${inputs})
-  if(subcommand STREQUAL "generate")
-    # A header that comes out the same keeps its time, so it cannot show that the rule has run.
-    add_custom_command(OUTPUT "${state}.stamp" BYPRODUCTS "${output}" ${command}
-      COMMAND "${CMAKE_COMMAND}" -E touch "${state}.stamp" DEPENDS "${prefabc}" ${sources})
-    set(${result} "${state}.stamp" PARENT_SCOPE)
   else()
-    add_custom_command(OUTPUT "${output}" ${command} DEPENDS "${prefabc}" ${sources})
-    set(${result} "${output}" PARENT_SCOPE)
+    add_custom_target(${step}_${subcommand}_inputs BYPRODUCTS "${state}.changed"
+      COMMENT "Checking the inputs of ${name}" VERBATIM
+      COMMAND "${CMAKE_COMMAND}" "-DSTATE=${state}"
+        -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/CheckInputs.cmake")
+    add_dependencies(${step} ${step}_${subcommand}_inputs)
+    list(APPEND command --list-inputs "${state}.inputs" DEPENDS "${prefabc}" "${state}.changed")
+    if(subcommand STREQUAL "generate")
+      # A header that comes out the same keeps its time, so it cannot show that the rule has run.
+      set(made "${state}.inputs")
+      list(APPEND command BYPRODUCTS "${output}")
+    endif()
+    add_custom_command(OUTPUT "${made}" ${command})
   endif()
+  target_sources(${step} PRIVATE "${made}")
 endfunction()
 
 function(prefab_bake target)
@@ -159,24 +163,21 @@ function(prefab_bake target)
   set(state "${CMAKE_CURRENT_BINARY_DIR}/${step}.prefab")
   file(MAKE_DIRECTORY "${state}")
 
-  set(header_rule "")
-  set(bundle_rule "")
+  add_custom_target(${step})
   if(NOT arg_NO_HEADER)
     _prefab_claim("${target}:${arg_HEADER}" "the header '${arg_HEADER}'" "HEADER, or NO_HEADER")
-    _prefab_add_rule(header_rule generate "${state}/include/${arg_HEADER}" "${state}/header"
+    _prefab_add_rule(${step} generate "${state}/include/${arg_HEADER}"
       "${arg_SCHEMAS}" "--namespace;${arg_NAMESPACE}")
     _prefab_share_header(${target} ${scope} "${state}/include")
   endif()
   if(arg_PREFABS)
     _prefab_claim("${bundle}" "the bundle '${bundle}'" BUNDLE)
-    _prefab_add_rule(bundle_rule compile "${bundle}" "${state}/bundle"
-      "${arg_SCHEMAS};${arg_PREFABS}" "${arg_OPTIONS}")
+    _prefab_add_rule(${step} compile "${bundle}" "${arg_SCHEMAS};${arg_PREFABS}" "${arg_OPTIONS}")
   endif()
   if(arg_BUNDLE_MACRO)
     target_compile_definitions(${target} ${scope}
       "$<BUILD_INTERFACE:${arg_BUNDLE_MACRO}=\"${bundle}\">")
   endif()
-  add_custom_target(${step} DEPENDS ${header_rule} ${bundle_rule})
   if(step STREQUAL "${target}_bake")
     add_dependencies(${target} ${step})
   else()

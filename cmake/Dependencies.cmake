@@ -1,7 +1,11 @@
 # Finds the dependencies. Where an enclosing project has a target for one already, that is used.
 
-macro(prefab_find package target)
-  if(NOT TARGET ${target})
+include("${CMAKE_CURRENT_LIST_DIR}/DependencyNames.cmake")
+
+# Finds <package>, unless one of the targets that follow exists.
+macro(prefab_find package)
+  _prefab_first_target(prefab_known ${ARGN})
+  if(NOT prefab_known)
     find_package(${package} REQUIRED)
   endif()
 endmacro()
@@ -9,13 +13,17 @@ endmacro()
 prefab_find(Threads Threads::Threads)
 prefab_find(fmt fmt::fmt)
 prefab_find(cereal cereal::cereal)
-prefab_find(zstd zstd::libzstd)
+prefab_find(zstd ${_prefab_zstd_targets})
 
 # xxHash is compiled into the files that use it, so only its header is needed.
-find_path(PREFAB_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+if(TARGET xxHash::xxhash AND NOT PREFAB_XXHASH_INCLUDE_DIR)
+  set(PREFAB_XXHASH_INCLUDE_DIR "$<TARGET_PROPERTY:xxHash::xxhash,INTERFACE_INCLUDE_DIRECTORIES>")
+else()
+  find_path(PREFAB_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+endif()
 
 if(PREFAB_BUILD_COMPILER)
-  prefab_find(yaml-cpp yaml-cpp)
+  prefab_find(yaml-cpp ${_prefab_yaml_targets})
   prefab_find(nlohmann_json nlohmann_json::nlohmann_json)
   prefab_find(CLI11 CLI11::CLI11)
 endif()
@@ -24,4 +32,4 @@ if(PROJECT_IS_TOP_LEVEL)
   find_package(EnTT 3.16 QUIET)
 endif()
 
-include("${CMAKE_CURRENT_LIST_DIR}/DependencyNames.cmake")
+_prefab_name_dependencies()

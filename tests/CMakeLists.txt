@@ -59,10 +59,12 @@ if(UNIX)
 
   # Debian's python3-jsonschema and python3-yaml are for the system's own interpreter.
   find_program(PREFAB_PYTHON python3 HINTS /usr/bin REQUIRED)
-  foreach(script json_schema recipes)
-    add_test(NAME review.${script} COMMAND "${PREFAB_PYTHON}"
-      "${CMAKE_CURRENT_SOURCE_DIR}/review/${script}_test.py" $<TARGET_FILE:prefabc>)
-    set_tests_properties(review.${script} PROPERTIES LABELS review)
+  foreach(script review/json_schema review/recipes prefabc/depfile)
+    string(REPLACE "/" "." name ${script})
+    cmake_path(GET script PARENT_PATH label)
+    add_test(NAME ${name} COMMAND "${PREFAB_PYTHON}"
+      "${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.py" $<TARGET_FILE:prefabc>)
+    set_tests_properties(${name} PROPERTIES LABELS ${label})
   endforeach()
 endif()
 

@@ -39,7 +39,8 @@ TEST(Diagnostics, JsonHasEveryPart) {
 TEST(Diagnostics, UsersTextCannotStartAGithubCommand) {
   EXPECT_EQ(
       reported("a,b:c.yaml", R"(prefabs: {A: {extends: "50%\n::stop"}})", DiagnosticFormat::github),
-      "::error file=a%2Cb%3Ac.yaml,line=1,col=24::unknown prefab '50%25\\n::stop'%0A"
+      "::error file=a%2Cb%3Ac.yaml,line=1,col=24::a,b:c.yaml:1:24: "
+      "unknown prefab '50%25\\n::stop'%0A"
       "help: the only choice is 'A'\n");
 }
 

@@ -96,9 +96,41 @@ TEST_F(Output, TheDepfileListsFilesAndFoldersEscaped) {
   const std::string file = odd + R"(/a\ b\#$$c\:d.yaml)";
   EXPECT_EQ(read("game.d"),
             "my\\ game.pfb: \\\n  " + file + " \\\n  " + odd + "\n" + file + ":\n" + odd + ":\n");
-  write("odd/a\nb.yaml", "");
-  EXPECT_TRUE(exits_with(run({"compile", "odd", "-o", "game.pfb", "--depfile", "game.d"}), 2,
-                         "cannot name"));
+}
+
+TEST_F(Output, TheListOfInputsHasNoEscapes) {
+  write("odd/a b#$;'.yaml", "");
+  const Outcome outcome = run({"generate", "odd", "-o", "a.hpp", "--list-inputs", "a.txt"});
+  EXPECT_EQ(outcome.errors, "");
+  const std::string odd = (folder_ / "odd").string();
+  EXPECT_EQ(read("a.txt"), odd + "/a b#$;'.yaml\n" + odd + "\n");
+}
+
+TEST_F(Output, GoesThroughLinksToAFileThatIsNotThereYet) {
+  fs::create_symlink("out/second", folder_ / "first");
+  fs::create_symlink("new.pfb", folder_ / "out/second");
+  ASSERT_TRUE(exits_with(run({"compile", "-o", "first"}), 0));
+  EXPECT_TRUE(fs::is_symlink(folder_ / "first") && fs::is_symlink(folder_ / "out/second"));
+  EXPECT_TRUE(exits_with(run({"dump", "out/new.pfb", "Lamp"}), 0));
+
+  fs::create_symlink("loop", folder_ / "loop");
+  fs::create_symlink("absent/a.pfb", folder_ / "astray");
+  for (const std::string link : {"loop", "astray"}) {
+    EXPECT_TRUE(exits_with(run({"compile", "-o", link}), 2, "cannot write '" + link));
+    EXPECT_TRUE(fs::is_symlink(folder_ / link));
+  }
+}
+
+TEST_F(Output, ADeniedWarningWritesNothing) {
+  write("prefabs/old.yaml", "prefabs: {New: {was: [Old]}, User: {extends: Old}}");
+  for (const char* subcommand : {"compile", "json-schema"}) {
+    EXPECT_TRUE(
+        exits_with(run({subcommand, "--deny-warnings", "-o", "out/game.pfb", "--depfile", "out/d"}),
+                   1, "warning"));
+    expect_only_the_earlier_output();
+  }
+  EXPECT_TRUE(exits_with(run({"check", "--deny-warnings"}), 1, "warning"));
+  EXPECT_TRUE(exits_with(compile(), 0, "warning"));
 }
 
 TEST_F(Output, TheDepfileListsTheAssetsThatMustExist) {

@@ -130,5 +130,31 @@ TEST_F(OnATerminal, ThereIsASummaryAndColourUnlessNoColorIsSet) {
   EXPECT_THAT(plain, HasSubstr("Failed: 1 error"));
 }
 
+TEST_F(Program, AnArgumentInBracketsIsTakenAsItIs) {
+  write("old/a.yaml", "not: valid");
+  for (const std::string name : {"[old]", "[old,old]", "[]", "{}", "\1[old]"}) {
+    write(name + "/a.yaml", "prefabs: {'[Kept]': {}}");
+    EXPECT_TRUE(exits_with(run({"compile", name, "-o", "[out]"}), 0)) << name;
+    EXPECT_EQ(run({"dump", "[out]", "[Kept]"}).out, "[Kept]\n");
+    EXPECT_TRUE(exits_with(run({"diff", "prefabs", "prefabs", "-I", name, "-I", "schemas"}), 0));
+  }
+}
+
+TEST_F(Program, GithubIsGivenPathsFromTheTopOfTheRepository) {
+  write(".git/HEAD", "");
+  write("prefabs/pack/.git", "gitdir: ../../.git/modules/pack");
+  write("prefabs/pack/bad.yaml", "prefabs: {Bad: {nope: 1}}");
+  const auto check_from = [&](const char* folder, const std::string& path) {
+    return run({"check", path, "--diagnostics", "github"},
+               [&] { std::filesystem::current_path(folder); });
+  };
+  const std::string wanted =
+      "::error file=prefabs/pack/bad.yaml,line=1,col=17::prefabs/pack/bad.yaml:1:17: ";
+  EXPECT_TRUE(exits_with(check_from("prefabs", "pack"), 1, wanted));
+  EXPECT_TRUE(exits_with(check_from("schemas", (folder_ / "prefabs/pack").string()), 1, wanted));
+  std::filesystem::remove(folder_ / "prefabs/pack/.git");
+  EXPECT_TRUE(exits_with(check_from("..", "project/prefabs/pack"), 1, wanted));
+}
+
 }  // namespace
 }  // namespace prefab::test

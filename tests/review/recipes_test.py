@@ -89,15 +89,23 @@ class Recipes(unittest.TestCase):
         script = workflow["jobs"]["diff"]["steps"][-1]["run"]
         (self.home / "gh").write_text('#!/bin/sh\necho "$1 $2 $3"\ncat "$5"\n')
         (self.home / "gh").chmod(0o755)
-        variables = {"BASE": self.shell("git rev-parse HEAD").strip(), "NUMBER": "7",
-                     "GITHUB_STEP_SUMMARY": str(self.home / "summary")}
-        self.assertEqual(self.shell(script, **variables), "")
-        self.edit()
+        variables = {"NUMBER": "7", "GITHUB_STEP_SUMMARY": str(self.home / "summary")}
+        self.shell("git branch request; git checkout -qb base")
+        (self.project / "prefabs/other.yaml").write_text("prefabs: {NotOfThisRequest: {}}")
         self.commit()
-        self.assertRegex(self.shell(script, **variables), r"(?s)^pr comment 7\n### .*2 -> 3")
-        self.edit("radius: 3", "radus: 3")
-        self.commit()
-        self.assertEqual(self.shell(script, 2, **variables), "")
+
+        def run_on_merge(old, new, status=0):
+            self.shell("git checkout -q request")
+            self.edit(old, new)
+            self.commit()
+            self.shell("git checkout -q --detach base; git merge -q --no-ff -m merge request")
+            return self.shell(script, status, **variables)
+
+        self.assertEqual(run_on_merge("radius: 2", "radius:  2"), "")
+        comment = run_on_merge("radius:  2", "radius: 3")
+        self.assertRegex(comment, r"(?s)^pr comment 7\n### .*2 -> 3")
+        self.assertNotIn("NotOfThisRequest", comment)
+        self.assertEqual(run_on_merge("radius: 3", "radus: 3", 2), "")
 
 
 if __name__ == "__main__":

@@ -20,6 +20,18 @@ struct Misuse {
   std::string help;
 };
 
+/// CLI11 would take `[old]` for a list that holds `old`, and `{}` for an empty one. So an argument
+/// that starts with a bracket goes through it behind this character.
+constexpr char shield = '\1';
+
+std::string shielded(const std::string& argument) {
+  return argument.find_first_of({'[', '{', shield}) == 0 ? shield + argument : argument;
+}
+
+std::string unshielded(const std::string& text) {
+  return text.substr(text.starts_with(shield) ? 1 : 0);
+}
+
 /// CLI11 would read 010 as eight.
 void read_count(const Count& count, const std::string& names, const std::string& text) {
   const char* end = text.data() + text.size();
@@ -41,10 +53,14 @@ void read_choice(const Choice& choice, const std::string& names, const std::stri
 
 CLI::Option* add_value(CLI::App& app, const Option& option) {
   if (auto* const* list = std::get_if<std::vector<std::string>*>(&option.target)) {
-    return app.add_option(option.names, **list, option.help)
+    const auto read_all = [list = *list](const std::vector<std::string>& texts) {
+      for (const std::string& text : texts) list->push_back(unshielded(text));
+    };
+    return app.add_option_function<std::vector<std::string>>(option.names, read_all, option.help)
         ->allow_extra_args(!option.names.starts_with('-'));
   }
-  const auto read = [option](const std::string& text) {
+  const auto read = [option](const std::string& given) {
+    const std::string text = unshielded(given);
     if (const auto* count = std::get_if<Count>(&option.target))
       return read_count(*count, option.names, text);
     if (const auto* choice = std::get_if<Choice>(&option.target))
@@ -135,8 +151,12 @@ std::variant<std::size_t, Exit> parse_command_line(std::vector<std::string> argu
   for (const Option& option : usage->options) add_option(app, option);
   add_option(app, {"--diagnostics", Choice{&console.format, {"text", "json", "github"}}, "FORM",
                    "How errors and warnings are printed: text, json or github"});
+  add_option(app, {"--deny-warnings", &console.denies_warnings, "",
+                   "Exit with 1 after any warning, and write no file"});
+  app.allow_windows_style_options(false);
   try {
     check_long_options(app, arguments);
+    std::transform(arguments.begin(), arguments.end(), arguments.begin(), shielded);
     app.parse(std::vector(arguments.rbegin(), arguments.rend() - 1));
     return static_cast<std::size_t>(usage - usages.begin());
   } catch (const CLI::CallForHelp&) {

@@ -23,6 +23,7 @@ class Console {
 
   /// "text", "json" or "github".
   std::string format = "text";
+  bool denies_warnings = false;
 
   /// Writes to standard output. Throws `prefab::Exception` if that fails.
   static void print(std::string_view text);
@@ -33,6 +34,9 @@ class Console {
   Exit report(const prefab::compiler::Report& report);
   Exit fail(const prefab::Error& error);
   Exit misuse(std::string message, std::string help = {});
+
+  /// Whether a warning has been reported that must stop the work.
+  bool has_denied_warning() const;
 
   /// Shows a progress line on a terminal, once the work has taken a while.
   prefab::compiler::Progress progress();

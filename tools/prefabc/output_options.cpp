@@ -1,6 +1,7 @@
 #include "output_options.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <prefab/core/detail/files.hpp>
 #include <toolchain/emit/depfile.hpp>
@@ -30,40 +31,58 @@ bool already_holds(const fs::path& path, std::span<const std::byte> bytes) {
          *old == std::string_view(prefab::detail::objects_at<char>(bytes.data()), bytes.size());
 }
 
+void write_text(const std::string& name, const std::string& text) {
+  prefab::detail::write_file(from_utf8(name), std::as_bytes(std::span(text))).value();
+}
+
+/// Renaming a file into a searched folder leaves that folder newer than the file.
+void touch(const fs::path& path) {
+  std::error_code ignored;
+  fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);
+}
+
 }  // namespace
 
 void OutputOptions::add_to(Usage& usage, const std::string& help) {
   usage.options.push_back({"-o,--output", &path, "FILE", help, true});
   usage.options.push_back(
       {"--depfile", &depfile, "FILE", "Also list the inputs here, for Make or Ninja"});
+  usage.options.push_back({"--list-inputs", &input_list, "FILE",
+                           "Also list the inputs here, one to a line, for other build tools"});
 }
 
 Exit OutputOptions::write(std::span<const std::byte> bytes, const prefab::compiler::Report& report,
                           Console& console, bool keep_if_equal) const {
-  for (const std::string& name : {path, depfile}) {
-    if (name == "-") {
-      return console.misuse("an output cannot go to standard output", "name a file");
+  std::set<fs::path> taken;
+  for (const std::string& name : {path, depfile, input_list}) {
+    if (name.empty()) continue;
+    if (name == "-") return console.misuse("an output cannot go to standard output", "name a file");
+    if (is_input(from_utf8(name), report)) {
+      return console.misuse("will not write over " + prefab::toolchain::quote(name) +
+                                ": it is an input, or named like one",
+                            "give the output a name of its own");
     }
-    if (name.empty() || !is_input(from_utf8(name), report)) continue;
-    return console.misuse("will not write over " + prefab::toolchain::quote(name) +
-                              ": it is an input, or named like one",
-                          "give the output a name of its own");
+    std::error_code unreachable;  // Writing it will say so.
+    const fs::path real = fs::weakly_canonical(fs::absolute(from_utf8(name)), unreachable);
+    if (!unreachable && !taken.insert(real).second)
+      return console.misuse("two of the outputs are the same file");
   }
+
   const fs::path output = from_utf8(path);
   if (!depfile.empty()) {
-    if (fs::weakly_canonical(fs::absolute(output)) ==
-        fs::weakly_canonical(fs::absolute(from_utf8(depfile)))) {
-      return console.misuse("the output and the depfile are the same file");
-    }
-    const prefab::Result<std::string> text = prefab::toolchain::format_depfile(output, report);
-    if (!text) return console.misuse(text.error().message);
-    prefab::detail::write_file(from_utf8(depfile), std::as_bytes(std::span(*text))).value();
+    const prefab::toolchain::Depfile rule = prefab::toolchain::format_depfile(output, report);
+    if (const Exit status = console.report({.diagnostics = rule.warnings}); status != Exit::success)
+      return status;
+    write_text(depfile, rule.text);
   }
-  if (keep_if_equal && already_holds(output, bytes)) return Exit::success;
-  prefab::detail::write_file(output, bytes).value();
-  // Renaming the output into a searched folder has left that folder newer than the output.
-  std::error_code ignored;
-  if (!depfile.empty()) fs::last_write_time(output, fs::file_time_type::clock::now(), ignored);
+  if (!keep_if_equal || !already_holds(output, bytes)) {
+    prefab::detail::write_file(output, bytes).value();
+    if (!depfile.empty()) touch(output);
+  }
+  if (!input_list.empty()) {
+    write_text(input_list, prefab::toolchain::format_input_list(report));
+    touch(from_utf8(input_list));
+  }
   return Exit::success;
 }
 

@@ -111,7 +111,9 @@ std::string github_annotation(const Diagnostic& diagnostic) {
   std::string text = fmt::format("::{}", severity_name(diagnostic.severity));
   if (!span.file.empty()) text += " file=" + percent_encode(printable(span.file), "%:,");
   if (span.line != 0) text += fmt::format(",line={},col={}", span.line, span.column);
-  std::string message = printable(diagnostic.message);
+  // GitHub annotates only the first ten. Of the rest, its log shows the message alone.
+  std::string message = span.file.empty() ? "" : position_text(span) + ": ";
+  message += printable(diagnostic.message);
   if (!diagnostic.help.empty()) message += "\nhelp: " + printable(diagnostic.help);
   for (const Note& note : diagnostic.notes) {
     message += fmt::format("\n{}: note: {}", position_text(note.span), printable(note.message));

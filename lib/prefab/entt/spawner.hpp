@@ -19,6 +19,7 @@
 #include <vector>
 
 #include <prefab/command/spawner.hpp>
+#include <prefab/entt/detail/entt_version.hpp>
 #include <prefab/entt/detail/members.hpp>
 #include <prefab/entt/detail/target.hpp>
 #include <prefab/entt/family.hpp>

@@ -74,7 +74,12 @@ Result<> write_file(const fs::path& path, std::span<const std::byte> bytes) {
   if (fs::exists(old) && !fs::is_regular_file(old)) {
     return io_error("write", path, fs::is_directory(old) ? "it is a folder" : "it is not a file");
   }
-  const fs::path target = fs::exists(old) ? fs::canonical(path, error) : path;
+  if (error == std::errc::too_many_symbolic_link_levels) {
+    return io_error("write", path, error.message());
+  }
+  // Not `canonical`, since what a link names need not exist yet.
+  fs::path target = path;
+  while (fs::is_symlink(target, error)) target = target.parent_path() / fs::read_symlink(target);
   const fs::path temporary =
       target.parent_path() / fmt::format(".prefab-{:08x}.tmp", std::random_device{}());
   File file{open_file(temporary, true)};

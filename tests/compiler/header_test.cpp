@@ -2,7 +2,7 @@
 #include <csignal>
 
 #include <prefab/world/world.hpp>
-#include <toolchain/review/value_text.hpp>
+#include <toolchain/language/print.hpp>
 
 #include "awkward.hpp"
 #include "support/compiling.hpp"
@@ -14,9 +14,8 @@ namespace types = awkward::types;
 
 template <class T>
 std::string printed(const Registry& registry, const T& value) {
-  std::string text;
-  review::ValueWriter{}.write(*registry.find<T>(), detail::bytes_of(value), text);
-  return text;
+  return toolchain::value_text(*registry.find<T>(), detail::bytes_of(value),
+                               toolchain::Notation::json);
 }
 
 TEST(GeneratedHeader, ItsTypesLoadTheBundleAndHaveTheSameDefaults) {

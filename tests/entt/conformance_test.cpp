@@ -9,7 +9,7 @@
 #include <prefab/compiler/compiler.hpp>
 #include <prefab/entt/spawner.hpp>
 #include <prefab/world/world.hpp>
-#include <toolchain/review/value_text.hpp>
+#include <toolchain/language/print.hpp>
 
 namespace conformance {
 namespace {
@@ -38,9 +38,11 @@ class Transcript {
   template <class T>
   void note(const T& value) {
     const prefab::Type& type = *types_.find<T>();
-    const prefab::review::ValueWriter writer{
-        .path_of = [this](Entity entity) -> std::string_view { return paths_.at(entity); }};
-    writer.write(type, prefab::detail::bytes_of(value), text += type.name);
+    text +=
+        type.name +
+        prefab::toolchain::value_text(
+            type, prefab::detail::bytes_of(value), prefab::toolchain::Notation::json,
+            {.path_of = [this](Entity entity) -> std::string_view { return paths_.at(entity); }});
   }
 
   std::string text;

@@ -52,6 +52,15 @@ def complaints(schema, text):
              for error in validator.iter_errors(document)] for loader in (yaml.SafeLoader, Core12)]
 
 
+def parts_an_editor_reads(schema):
+    """Every map in it, but for those under a `not`, which yield no completion and no message."""
+    if isinstance(schema, dict):
+        yield schema
+        schema = [value for key, value in schema.items() if key != "not"]
+    for part in schema if isinstance(schema, list) else []:
+        yield from parts_an_editor_reads(part)
+
+
 class JsonSchema(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
@@ -105,6 +114,27 @@ class JsonSchema(unittest.TestCase):
         lamp = self.schema["definitions"]["Lamp"]
         self.assertEqual(lamp["description"], "Gives light.")
         self.assertEqual(lamp["properties"]["mode"]["description"], "How.\n\nSwitch, default off")
+
+    def test_no_complaint_quotes_a_pattern_or_a_long_list_of_names(self):
+        with tempfile.TemporaryDirectory() as folder:
+            (Path(folder) / "many.yaml").write_text(
+                "prefabs:\n" + "".join(f"  Prefab{n}: {{}}\n" for n in range(100)))
+            schema = schema_of(CASES / "schema.yaml", folder)
+        parts = list(parts_an_editor_reads(schema))
+        patterns = [part for part in parts if "pattern" in part]
+        long_lists = [part for part in parts if len(part.get("enum", [])) > 12]
+        self.assertTrue(patterns and long_lists)
+        self.assertEqual([part for part in patterns if "patternErrorMessage" not in part], [])
+        self.assertEqual([part for part in long_lists if "errorMessage" not in part], [])
+        misspelt = yaml.safe_load("prefabs: {A: {extends: Prefb1}}")
+        error, = jsonschema.Draft7Validator(schema).iter_errors(misspelt)
+        self.assertLess(len(error.message), 100)
+
+    def test_old_names_are_not_offered(self):
+        offered = {name for part in parts_an_editor_reads(self.schema)
+                   for name in [*part.get("enum", []), *part.get("properties", {})]}
+        self.assertLessEqual({"Base", "Health", "current"}, offered)
+        self.assertEqual({"Root", "HitPoints", "hp"} & offered, set())
 
     def test_the_schemas_alone_accept_any_prefab_name(self):
         with tempfile.TemporaryDirectory() as folder:

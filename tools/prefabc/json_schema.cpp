@@ -1,4 +1,4 @@
-#include <toolchain/review/json_schema/json_schema.hpp>
+#include <toolchain/emit/json_schema/json_schema.hpp>
 
 #include "output_options.hpp"
 #include "project_options.hpp"
@@ -20,7 +20,7 @@ class JsonSchema final : public Subcommand {
   Exit run(Console& console) override {
     const prefab::toolchain::Project project = load(console);
     if (const Exit status = console.report(project.report); status != Exit::success) return status;
-    const std::string text = prefab::review::json_schema(project);
+    const std::string text = prefab::toolchain::json_schema(project);
     console.summarize("Wrote " + output_.path);
     return output_.write(std::as_bytes(std::span(text)), project.report, console, true);
   }

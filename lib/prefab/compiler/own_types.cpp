@@ -2,13 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cstring>
 #include <map>
 #include <utility>
 
 #include <prefab/schema/detail/equality.hpp>
 #include <prefab/schema/detail/text.hpp>
 #include <prefab/schema/detail/validation.hpp>
-#include <toolchain/emit/default_text.hpp>
+#include <toolchain/language/print.hpp>
 #include <toolchain/language/project.hpp>
 #include <toolchain/syntax/reporter.hpp>
 
@@ -27,46 +29,45 @@ std::string_view section_for(const Type& type) {
   return type.kind == Kind::variant ? "unions" : type.kind == Kind::flags ? "flags" : "enums";
 }
 
-/// `list<array<u8>>, capacity: 4, size: 2`. The language gives the one `capacity` to the outermost
-/// list, and the one `size` to the only array.
-std::string type_with_counts(const Type& type, const std::string& place) {
-  std::string opening;
-  std::string closing;
-  std::string counts;
-  bool is_in_list = false;
-  bool is_in_array = false;
-  const Type* inner = &type;
-  for (; inner->kind >= Kind::array && inner->kind <= Kind::map; inner = inner->item) {
-    const bool is_array = inner->kind == Kind::array;
-    if (is_array ? is_in_array : inner->kind == Kind::inline_list && is_in_list) {
-      prefab::detail::throw_error(
-          unwritable(place, "put the inner part of " + type.name + " in a struct"));
-    }
-    opening += inner->name.substr(0, inner->name.find('<') + 1);
-    closing += '>';
-    if (inner->count != 0)
-      counts += fmt::format(", {}: {}", is_array ? "size" : "capacity", inner->count);
-    is_in_array = is_in_array || is_array;
-    is_in_list = is_in_list || inner->kind == Kind::list || inner->kind == Kind::inline_list;
-  }
-  return opening + inner->name + closing + counts;
+/// The value that a field of this type has where no default is written.
+std::vector<std::byte> implied_bytes(const Type& type) {
+  if (type.kind == Kind::structure && !type.detail.default_value.empty())
+    return type.detail.default_value;
+  std::vector<std::byte> bytes(type.size);
+  if (type.kind == Kind::quat) prefab::detail::store(bytes.data(), Quat{});
+  if (type.kind == Kind::color) prefab::detail::store(bytes.data(), Color{});
+  if (type.kind == Kind::enumeration)
+    std::memcpy(bytes.data(), &type.enumerators.front().value, type.size);
+  if (type.kind != Kind::structure && type.kind != Kind::array) return bytes;
+  prefab::detail::for_each_part(
+      type, bytes.data(), [&](const Type& part, std::uint32_t offset, const Field*) {
+        std::copy_n(implied_bytes(part).data(), part.size, &bytes[offset]);
+      });
+  return bytes;
 }
 
 std::string field_yaml(const Type& owner, const Field& field, const std::byte* value) {
-  std::string text = type_with_counts(*field.type, owner.name + '.' + field.name);
-  const std::vector<std::byte> implied = toolchain::implied_bytes(*field.type);
-  if (!prefab::detail::same_value(*field.type, value, implied.data())) {
-    text += ", default: " + toolchain::yaml_over(*field.type, value, implied.data());
+  constexpr auto yaml = toolchain::Notation::yaml;
+  const std::optional<std::string> type = toolchain::type_text(*field.type);
+  if (!type) {
+    prefab::detail::throw_error(
+        unwritable(owner.name + '.' + field.name,
+                   "put the inner part of " + field.type->name + " in a struct"));
   }
-  if (field.range.min) text += ", min: " + toolchain::yaml_number(*field.range.min);
-  if (field.range.max) text += ", max: " + toolchain::yaml_number(*field.range.max);
+  std::string text = *type;
+  const std::vector<std::byte> implied = implied_bytes(*field.type);
+  if (!prefab::detail::same_value(*field.type, value, implied.data())) {
+    text += ", default: " +
+            toolchain::value_text(*field.type, value, yaml, {.is_edit = true}, implied.data());
+  }
+  if (field.range) text += ", " + toolchain::range_text(field.range, yaml);
   return text.find(',') == std::string::npos ? text : "{type: " + text + "}";
 }
 
 std::string struct_yaml(const Type& type) {
   const bool is_gapped = type.storage == Storage::gapped;
   if (type.fields.empty()) return is_gapped ? " {storage: gapped}\n" : " {}\n";
-  const std::vector<std::byte> defaults = toolchain::implied_bytes(type);
+  const std::vector<std::byte> defaults = implied_bytes(type);
   if (const auto problem = prefab::detail::check_values(type, {defaults.data(), 1, type.size})) {
     prefab::detail::throw_error(unwritable(type.name, "the default of " + type.name + *problem));
   }

@@ -76,6 +76,7 @@ struct Type {
     std::uint32_t depth = 0;
     detail::TypeKey key = 0;
     std::vector<std::byte> default_value;  ///< Only where a C++ type is bound.
+    std::vector<std::uint32_t> by_value;   ///< An enum's enumerators, as indices in that order.
   } detail;
 };
 

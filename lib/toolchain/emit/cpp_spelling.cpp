@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include <prefab/schema/detail/printer.hpp>
 #include <prefab/schema/detail/traits.hpp>
 #include <toolchain/emit/cpp_names.hpp>
 #include <toolchain/syntax/text.hpp>
@@ -112,7 +113,8 @@ std::string CppSpelling::number(const Number& number, Kind kind) {
     return fmt::format("{}::std::numeric_limits<{}>::infinity()", real < 0 ? "-" : "",
                        is_narrow ? "float" : "double");
   }
-  std::string text = is_narrow ? shortest(static_cast<float>(real)) : shortest(real);
+  std::string text = is_narrow ? prefab::detail::shortest(static_cast<float>(real))
+                               : prefab::detail::shortest(real);
   if (text.find_first_of(".e") == std::string::npos) text += ".0";
   return is_narrow ? text + "F" : text;
 }

@@ -9,8 +9,6 @@
 namespace prefab::review {
 namespace {
 
-using namespace toolchain;
-
 /// Gives the compiler's reader what a project would: models of a bundle's types and values. They
 /// are a parameter's, so they hold no list, map or union.
 class ArgumentReader {

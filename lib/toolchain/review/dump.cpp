@@ -15,10 +15,6 @@
 namespace prefab::review {
 namespace {
 
-using toolchain::add_error;
-using toolchain::json_string;
-using toolchain::printable;
-using toolchain::quote;
 using EventTypes = std::unordered_map<prefab::detail::TypeKey, const Type*>;
 
 class InstanceWriter {
@@ -26,7 +22,8 @@ class InstanceWriter {
   InstanceWriter(DumpedInstance& instance, Notation notation, const EventTypes& event_types,
                  std::string& out, const Sink& sink)
       : instance_(instance),
-        values_{notation, [&instance](Entity entity) { return instance.path_of(entity); }},
+        notation_(notation),
+        style_{[&instance](Entity entity) { return instance.path_of(entity); }},
         event_types_(event_types),
         out_(out),
         sink_(sink) {}
@@ -39,7 +36,7 @@ class InstanceWriter {
       for (const Type* type : instance_.world.components(member.entity)) {
         out_ += fmt::format("{}\n        {}: ", out_.ends_with('{') ? "" : ",",
                             json_string(type->name));
-        values_.write(*type, instance_.world.try_get(member.entity, *type), out_);
+        out_ += text_of(*type, instance_.world.try_get(member.entity, *type));
       }
       out_ += "}}";
       drain(out_, sink_);
@@ -48,14 +45,14 @@ class InstanceWriter {
     each_event([&](const Type& type, Entity source, const std::byte* payload) {
       out_ += fmt::format("{}\n      {{\"type\": {}, \"source\": {}, \"fields\": ", comma(),
                           json_string(type.name), json_path(source));
-      values_.write(type, payload, out_);
+      out_ += text_of(type, payload);
       out_ += '}';
     });
     if (!instance_.extension_calls.empty()) out_ += "],\n    \"extensions\": [";
     for (const DumpedInstance::ExtensionCall& call : instance_.extension_calls) {
       out_ += fmt::format("{}\n      {{\"name\": {}, \"entity\": {}, \"fields\": ", comma(),
                           json_string(call.name), json_path(call.entity));
-      values_.write(*call.type, call.payload.data(), out_);
+      out_ += text_of(*call.type, call.payload.data());
       out_ += '}';
     }
     out_ += "]}";
@@ -80,7 +77,7 @@ class InstanceWriter {
     for (const DumpedInstance::ExtensionCall& call : instance_.extension_calls) {
       out_ += fmt::format("  extension {}{}", printable(call.name),
                           call.entity ? " on " + printable(instance_.path_of(call.entity)) : "");
-      values_.write(*call.type, call.payload.data(), out_ += ": ");
+      out_ += ": " + text_of(*call.type, call.payload.data());
       out_ += '\n';
     }
   }
@@ -88,12 +85,16 @@ class InstanceWriter {
  private:
   std::string_view comma() const { return out_.ends_with('[') ? "" : ","; }
 
+  std::string text_of(const Type& type, const std::byte* value) const {
+    return value_text(type, value, notation_, style_);
+  }
+
   std::string json_path(Entity entity) const {
     return entity ? json_string(instance_.path_of(entity)) : "null";
   }
 
   void write_fields(const Type& type, const std::byte* value) {
-    if (!type.fields.empty()) values_.write(type, value, out_ += ": ");
+    if (!type.fields.empty()) out_ += ": " + text_of(type, value);
     out_ += '\n';
   }
 
@@ -107,7 +108,8 @@ class InstanceWriter {
   }
 
   DumpedInstance& instance_;
-  ValueWriter values_;
+  Notation notation_;
+  BytesStyle style_;
   const EventTypes& event_types_;
   std::string& out_;
   const Sink& sink_;

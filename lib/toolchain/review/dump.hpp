@@ -4,9 +4,9 @@
 #include <vector>
 
 #include <prefab/compiler/input.hpp>
+#include <toolchain/review/model.hpp>
 #include <toolchain/review/sink.hpp>
 #include <toolchain/review/standalone_bundle.hpp>
-#include <toolchain/review/value_text.hpp>
 
 namespace prefab::review {
 

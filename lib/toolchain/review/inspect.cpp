@@ -3,15 +3,11 @@
 #include <fmt/format.h>
 
 #include <prefab/schema/detail/traits.hpp>
-#include <toolchain/review/value_text.hpp>
+#include <toolchain/review/model.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::review {
 namespace {
-
-using toolchain::counted;
-using toolchain::printable;
-using toolchain::take_until;
 
 std::string_view kind_word(const Type& type) {
   if (type.role == Role::event) return "event";
@@ -25,10 +21,11 @@ std::string describe_type(const Type& type) {
   std::string text = fmt::format("  {} {}: {}, aligned to {}\n", kind_word(type), type.name,
                                  counted(type.size, "byte"), type.alignment);
   for (const Field& field : type.fields) {
-    text += field.type == nullptr
-                ? fmt::format("    {}\n", field.name)
-                : fmt::format("    {}: {} at {}{}\n", field.name, field.type->name, field.offset,
-                              field.range ? " " + range_text(field.range, Notation::yaml) : "");
+    text +=
+        field.type == nullptr
+            ? fmt::format("    {}\n", field.name)
+            : fmt::format("    {}: {} at {}{}\n", field.name, field.type->name, field.offset,
+                          field.range ? " {" + range_text(field.range, Notation::yaml) + "}" : "");
   }
   for (const Enumerator& one : type.enumerators) {
     text += prefab::detail::is_signed(type.item->kind)

@@ -26,6 +26,7 @@ const TypeModel& ValueModeller::model_of(const Type& type) {
   }
   for (const Enumerator& one : type.enumerators) {
     model.members.emplace(one.name, model.enumerators.size());
+    model.by_value.emplace(one.value, model.enumerators.size());
     model.enumerators.push_back({{one.name}, one.value});
   }
   return model;

@@ -3,26 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <cmath>
 
 namespace prefab::toolchain {
-namespace {
-
-/// From `exact` on, the fixed form would spell out digits that are not needed.
-template <class Float>
-std::string shortest_text(Float number, double exact) {
-  const double size = std::abs(number);
-  const bool is_plain = size == 0 || (size >= 1e-4 && size < exact);
-  std::array<char, 64> text{};
-  return {text.data(),
-          std::to_chars(text.data(), text.data() + text.size(), number,
-                        is_plain ? std::chars_format::fixed : std::chars_format::scientific)
-              .ptr};
-}
-
-}  // namespace
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
@@ -92,8 +75,5 @@ std::string json_string(std::string_view text) {
   }
   return json + '"';
 }
-
-std::string shortest(float number) { return shortest_text(number, 1e7); }
-std::string shortest(double number) { return shortest_text(number, 1e15); }
 
 }  // namespace prefab::toolchain

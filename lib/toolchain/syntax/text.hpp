@@ -1,7 +1,6 @@
 // Takes users' text apart, and makes it safe to show.
 #pragma once
 
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -30,16 +29,6 @@ std::string shortened(std::string_view text, std::size_t most);
 std::string quote(std::string_view text);
 /// A JSON string that is also safe to show on a terminal.
 std::string json_string(std::string_view text);
-/// The fewest digits that read back to the same bits. fmt 9 gives some floats one too many.
-std::string shortest(float number);
-std::string shortest(double number);
-/// The same as the language spells it, which has `.inf` too.
-template <class Float>
-std::string yaml_float(Float number) {
-  if (std::isinf(number)) return number < 0 ? "-.inf" : ".inf";
-  // Many readers take "-0" for the integer, and lose the sign.
-  return number == 0 && std::signbit(number) ? "-0.0" : shortest(number);
-}
 using prefab::detail::counted;
 
 }  // namespace prefab::toolchain

@@ -47,6 +47,16 @@ inline const Field* active_case(const Type& type, const std::byte* value) {
 std::uint64_t read_integer(const Type& type, const std::byte* value);
 Number read_number(const Type& type, const std::byte* value);
 
+/// The first of an enum's enumerators that has this value, or null.
+inline const Enumerator* find_enumerator(const Type& type, std::uint64_t value) {
+  const std::vector<std::uint32_t>& order = type.detail.by_value;
+  const auto found = std::partition_point(order.begin(), order.end(), [&](std::uint32_t index) {
+    return type.enumerators[index].value < value;
+  });
+  const bool is_there = found != order.end() && type.enumerators[*found].value == value;
+  return is_there ? &type.enumerators[*found] : nullptr;
+}
+
 /// Calls `use` with a zero of the C++ type that holds this kind of number.
 template <class Use>
 auto with_number_type(Kind kind, Use&& use) {

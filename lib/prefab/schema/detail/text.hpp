@@ -23,7 +23,7 @@ std::string number_to_string(const Number& number);
 /// Such as `.links[1].to`.
 std::string trail_to_string(std::span<const Step> trail);
 
-/// A valid value on one line, much as YAML would have it. Long lists are cut short.
+/// A valid value on one line, as YAML but for the quotes. Long lists are cut short.
 std::string value_to_string(const Type& type, const std::byte* value);
 
 }  // namespace prefab::detail

@@ -26,5 +26,7 @@ constexpr bool is_signed(Kind kind) { return kind >= Kind::i8 && kind <= Kind::i
 constexpr bool is_number(Kind kind) { return kind >= Kind::i8 && kind <= Kind::f64; }
 /// A vector, a quaternion or a colour.
 constexpr bool is_vector(Kind kind) { return kind >= Kind::vec2 && kind <= Kind::color; }
+/// An array or any list.
+constexpr bool is_sequence(Kind kind) { return kind >= Kind::array && kind <= Kind::list; }
 
 }  // namespace prefab::detail

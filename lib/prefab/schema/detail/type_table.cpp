@@ -82,8 +82,12 @@ Result<> define_enumerators(Type& type, const TypeSpec& spec) {
         is_signed(type.item->kind)
             ? static_cast<std::uint64_t>(static_cast<std::int64_t>(top) >> spare_bits)
             : top >> spare_bits;
+    type.detail.by_value.push_back(static_cast<std::uint32_t>(type.enumerators.size()));
     type.enumerators.push_back(std::move(enumerator));
   }
+  std::ranges::sort(type.detail.by_value, {}, [&](std::uint32_t index) {
+    return std::pair(type.enumerators[index].value, index);
+  });
   return check_member_names(spec, spec.enumerators);
 }
 

@@ -70,8 +70,7 @@ Problem check_numbers(const Items& values, const Range& range) {
 bool is_enumerator(const Type& type, std::uint64_t value) {
   const std::vector<Enumerator>& all = type.enumerators;
   return (value < all.size() && all[value].value == value) ||
-         std::any_of(all.begin(), all.end(),
-                     [&](const Enumerator& one) { return one.value == value; });
+         find_enumerator(type, value) != nullptr;
 }
 
 bool are_flags(const Type& type, std::uint64_t value) {

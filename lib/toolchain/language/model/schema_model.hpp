@@ -62,6 +62,8 @@ struct TypeModel : Definition {
   std::uint32_t count = 0;          ///< As `Type::count`.
   /// The index of each field, case or enumerator, by name and by old name.
   std::unordered_map<std::string_view, std::uint32_t> members;
+  /// The index of each enumerator, by its value.
+  std::unordered_map<std::uint64_t, std::uint32_t> by_value;
   bool is_incomplete = false;  ///< An error has cost it members.
 
   /// Whether it is a container whose items all instances share, or one that has them inline.

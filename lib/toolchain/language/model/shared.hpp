@@ -57,6 +57,13 @@ class SharedMap {
     visit_below(root_, visit, since);
   }
 
+  /// Calls `visit(key)`, perhaps twice, for at least each key that the two do not have with the
+  /// same value. If one is an edited copy of the other, that takes as long as the edits did.
+  template <class Visit>
+  void for_each_difference(const SharedMap& other, const Visit& visit) const {
+    visit_differences(root_, other.root_, visit);
+  }
+
   /// Every key with its value, in order of the keys' bytes.
   std::vector<std::pair<std::string_view, T>> sorted() const {
     std::vector<std::pair<std::string_view, T>> entries;
@@ -87,6 +94,17 @@ class SharedMap {
     for (; slot != nullptr && slot->edition >= since; slot = slot->below[0]) {
       visit(slot->key, slot->value);
       for (std::size_t way = 1; way < 4; ++way) visit_below(slot->below[way], visit, since);
+    }
+  }
+
+  template <class Visit>
+  static void visit_differences(const Slot* left, const Slot* right, const Visit& visit) {
+    if (left == right) return;
+    if (left != nullptr) visit(left->key);
+    if (right != nullptr) visit(right->key);
+    for (std::size_t way = 0; way < 4; ++way) {
+      visit_differences(left == nullptr ? nullptr : left->below[way],
+                        right == nullptr ? nullptr : right->below[way], visit);
     }
   }
 

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 
+#include <prefab/schema/detail/printer.hpp>
 #include <prefab/schema/detail/text.hpp>
 #include <prefab/schema/detail/traits.hpp>
 #include <toolchain/syntax/text.hpp>
@@ -110,9 +111,10 @@ std::string range_violation(const Value& number, const FieldModel& field) {
     return {};
   }
   using prefab::detail::number_to_string;
-  const std::string shown = kind == Kind::f32
-                                ? shortest(static_cast<float>(std::bit_cast<double>(number.bits)))
-                                : number_to_string(number.number());
+  const std::string shown =
+      kind == Kind::f32
+          ? prefab::detail::shortest(static_cast<float>(std::bit_cast<double>(number.bits)))
+          : number_to_string(number.number());
   return fmt::format("{}{} is {} {} of {}", number.is_default ? "the default " : "", shown,
                      below ? "below the min" : "above the max",
                      number_to_string(below ? *range.min : *range.max), quote(field.name));

@@ -55,6 +55,11 @@ struct Value {
   std::span<const Value* const> items() const;
   /// A map's entries, sorted by key, without the removed ones.
   std::vector<std::pair<std::string_view, const Value*>> entries() const;
+  /// A map's entry, or null if it has none or has removed it.
+  const Value* find_entry(std::string_view key) const {
+    const Value* const* found = map == nullptr ? nullptr : map->find(key);
+    return found == nullptr || (*found)->form == Form::removed ? nullptr : *found;
+  }
   /// Null if the union is null.
   const FieldModel* active_case() const { return size == 0 ? nullptr : &type->fields[size - 1]; }
 

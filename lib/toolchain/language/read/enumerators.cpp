@@ -51,6 +51,7 @@ class EnumeratorReader {
 
   void add_enumerator(TypeModel& type, const Name& name, std::uint64_t value) {
     context_.check_identifier(name, type.kind == Kind::flags ? "a flag" : "an enum's value");
+    type.by_value.emplace(value, type.enumerators.size());
     type.enumerators.push_back({name, value});
     context_.add_member(type, name, type.enumerators, "value");
   }

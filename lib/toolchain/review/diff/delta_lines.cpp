@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include <toolchain/review/resolved_text.hpp>
+#include <toolchain/language/print.hpp>
 
 namespace prefab::review {
 namespace {

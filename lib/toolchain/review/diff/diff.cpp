@@ -133,7 +133,7 @@ class Differ {
 
   /// The value of a whole component or event is for a person only.
   std::string outline(const Value& value, const Place& place) const {
-    return notation_ == Notation::json ? "" : resolved_text(value, place, {.is_brief = true});
+    return notation_ == Notation::json ? "" : value_text(value, place, {.is_brief = true});
   }
 
   void compare_prefabs(const ResolvedPrefab& before, const ResolvedPrefab& after) {
@@ -202,7 +202,7 @@ class Differ {
     const auto type_of = [](const ResolvedEvent* event) { return event->value->type->name; };
     const auto texts_of = [&](const Place& place) {
       return keys_of<std::string>(place.entity->events.items(), [&](const ResolvedEvent* event) {
-        return std::string(type_of(event)) + resolved_text(*event->value, place);
+        return std::string(type_of(event)) + value_text(*event->value, place);
       });
     };
     Alignment alignment(before.size(), after.size());
@@ -224,7 +224,7 @@ class Differ {
       add({.subject = Subject::event,
            .name = was.value->type->name,
            .kind = ChangeKind::removed,
-           .before = resolved_text(*was.value, at.before, {notation_}),
+           .before = value_text(*was.value, at.before, {notation_}),
            .old_line = was.where,
            .new_line = removal_of(was, *at.after.entity)},
           at);
@@ -237,7 +237,7 @@ class Differ {
         add({.subject = Subject::event,
              .name = name,
              .kind = ChangeKind::added,
-             .after = resolved_text(*is.value, at.after, {notation_}),
+             .after = value_text(*is.value, at.after, {notation_}),
              .old_line = removal_of(is, *at.before.entity),
              .new_line = is.where},
             at);

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <toolchain/language/print.hpp>
 #include <toolchain/review/diff/change.hpp>
 #include <toolchain/review/diff/side.hpp>
-#include <toolchain/review/value_text.hpp>
 
 namespace prefab::review {
 

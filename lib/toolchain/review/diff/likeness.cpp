@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include <prefab/schema/detail/traits.hpp>
-#include <toolchain/review/resolved_text.hpp>
+#include <toolchain/language/print.hpp>
 
 namespace prefab::review {
 namespace {
@@ -65,8 +65,8 @@ Likeness Judge::of_literals(const Bound& before, const Bound& after) {
   const Kind old_kind = before.value->type->kind;
   if (has_items(kind) && has_items(old_kind)) return of_items(before, after);
   if (kind != old_kind) {
-    return identical_if(resolved_text(before, {Notation::json}) ==
-                        resolved_text(after, {Notation::json}));
+    return identical_if(value_text(before, {Notation::json}) ==
+                        value_text(after, {Notation::json}));
   }
   switch (kind) {
     case Kind::structure: return of_structs(before, after);
@@ -118,7 +118,7 @@ Likeness Judge::of_unions(const Bound& before, const Bound& after) {
   if (was == nullptr || is == nullptr) return identical_if(was == is);
   if (was->name != is->name) return Likeness::different;
   if (was->type == nullptr || is->type == nullptr) {
-    return identical_if(resolved_text(before) == resolved_text(after));
+    return identical_if(value_text(before) == value_text(after));
   }
   return likeness({before.value->payload, before.place}, {after.value->payload, after.place});
 }

@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include <toolchain/review/resolved_text.hpp>
+#include <toolchain/language/print.hpp>
 
 namespace prefab::review {
 namespace {
 
 void spell_out(const Place& place, std::string& text) {
   for (const ResolvedComponent* component : place.entity->components_by_name()) {
-    text.append(component->type->name).append(resolved_text(*component->value, place));
+    text.append(component->type->name).append(value_text(*component->value, place));
   }
   for (const ResolvedEvent* event : place.entity->events) {
-    text.append(event->value->type->name).append(resolved_text(*event->value, place));
+    text.append(event->value->type->name).append(value_text(*event->value, place));
   }
   for (const ResolvedChild* child : place.entity->children_in_order()) {
     text.append(json_string(child->name)) += '(';

@@ -25,7 +25,8 @@ void compare_declarations(const FieldModel& was, const FieldModel& is, Notation 
                       .is_direct = true});
   };
   compare(Aspect::type, std::string(was.type->name), std::string(is.type->name));
-  compare(Aspect::range, range_text(was.range, notation), range_text(is.range, notation));
+  compare(Aspect::range, '{' + range_text(was.range, notation) + '}',
+          '{' + range_text(is.range, notation) + '}');
 }
 
 }  // namespace
@@ -45,7 +46,7 @@ std::vector<Delta> compare_parameters(const Place& before, const Place& after, J
     deltas.push_back({.subject = Subject::parameter,
                       .name = was.declaration->name,
                       .kind = ChangeKind::removed,
-                      .before = resolved_text(*was.value, before, {notation}),
+                      .before = value_text(*was.value, before, {notation}),
                       .old_line = was.declaration->where});
   }
   for (std::size_t index = 0; index < new_ones.size(); ++index) {
@@ -53,7 +54,7 @@ std::vector<Delta> compare_parameters(const Place& before, const Place& after, J
     Delta head{.subject = Subject::parameter, .name = is.declaration->name};
     if (alignment.old_of[index] == unpaired) {
       head.kind = ChangeKind::added;
-      head.after = resolved_text(*is.value, after, {notation});
+      head.after = value_text(*is.value, after, {notation});
       head.new_line = is.declaration->where;
       deltas.push_back(std::move(head));
       continue;

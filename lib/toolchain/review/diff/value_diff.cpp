@@ -46,7 +46,7 @@ Location deletion_of(std::string_view key, const Value& map) {
 
 std::vector<std::string> item_texts(const Bound& list) {
   return keys_of<std::string>(list.value->items(),
-                              [&](const Value* item) { return resolved_text(*item, *list.place); });
+                              [&](const Value* item) { return value_text(*item, *list.place); });
 }
 
 void list_flags(const Value& from, const Value& other, ChangeKind kind, Delta& delta) {
@@ -108,7 +108,7 @@ void ValueDiffer::compare_fields(const Bound& before, const Bound& after) {
     if (alignment.new_of[index] != unpaired) continue;
     Delta& delta = report(ChangeKind::removed, old_fields[index].where, {});
     delta.field.push_back(old_fields[index].name);
-    delta.before = resolved_text(before.item(index), {notation_});
+    delta.before = value_text(before.item(index), {notation_});
     delta.is_direct = true;
   }
   for (std::size_t index = 0; index < new_fields.size(); ++index) {
@@ -116,7 +116,7 @@ void ValueDiffer::compare_fields(const Bound& before, const Bound& after) {
     head_.field.push_back(new_fields[index].name);
     if (partner == unpaired) {
       Delta& delta = report(ChangeKind::added, {}, after.value->items()[index]->where);
-      delta.after = resolved_text(after.item(index), {notation_});
+      delta.after = value_text(after.item(index), {notation_});
       delta.is_direct = true;
     } else {
       if (old_fields[partner].name != new_fields[index].name) {
@@ -140,10 +140,10 @@ void ValueDiffer::compare_entries(const Bound& before, const Bound& after) {
     head_.field.push_back(order < 0 ? was->first : is->first);
     if (order < 0) {
       report(ChangeKind::removed, was->second->where, deletion_of(was->first, *after.value))
-          .before = resolved_text(*was->second, *before.place, {notation_});
+          .before = value_text(*was->second, *before.place, {notation_});
     } else if (order > 0) {
       report(ChangeKind::added, deletion_of(is->first, *before.value), is->second->where).after =
-          resolved_text(*is->second, *after.place, {notation_});
+          value_text(*is->second, *after.place, {notation_});
     } else {
       descend({was->second, before.place}, {is->second, after.place});
     }
@@ -170,8 +170,8 @@ void ValueDiffer::find_renames_in_items(const Bound& before, const Bound& after)
 
 void ValueDiffer::report_whole(const Bound& before, const Bound& after) {
   Delta& delta = report(ChangeKind::changed, {}, {});
-  delta.before = resolved_text(before, {notation_});
-  delta.after = resolved_text(after, {notation_});
+  delta.before = value_text(before, {notation_});
+  delta.after = value_text(after, {notation_});
   const Kind kind = after.value->type->kind;
   const Kind old_kind = before.value->type->kind;
   const bool is_open = before.open != nullptr || after.open != nullptr;
@@ -219,14 +219,14 @@ std::optional<std::pair<Bound, Bound>> ValueDiffer::list_items(const Bound& befo
   // Without their defaults, items that differ in nothing else would look the same.
   const bool has_both = !removed.empty() && !added.empty();
   ValueStyle style{.is_brief = true};
-  style.is_brief = !has_both || resolved_text(removed[0], style) != resolved_text(added[0], style);
+  style.is_brief = !has_both || value_text(removed[0], style) != value_text(added[0], style);
   for (const Bound& item : removed)
-    delta.items.push_back({ChangeKind::removed, resolved_text(item, style)});
+    delta.items.push_back({ChangeKind::removed, value_text(item, style)});
   for (const Bound& item : added)
-    delta.items.push_back({ChangeKind::added, resolved_text(item, style)});
+    delta.items.push_back({ChangeKind::added, value_text(item, style)});
   for (std::size_t index = 0; index < new_texts.size(); ++index) {
     if (!moved[index]) continue;
-    delta.items.push_back({ChangeKind::moved, resolved_text(after.item(index), style) +
+    delta.items.push_back({ChangeKind::moved, value_text(after.item(index), style) +
                                                   " moved to index " + std::to_string(index)});
   }
   if (added.empty()) return std::nullopt;

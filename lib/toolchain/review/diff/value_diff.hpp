@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
+#include <toolchain/language/print.hpp>
 #include <toolchain/review/diff/blame.hpp>
 #include <toolchain/review/diff/likeness.hpp>
-#include <toolchain/review/resolved_text.hpp>
 
 namespace prefab::review {
 

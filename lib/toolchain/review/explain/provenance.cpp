@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include <prefab/schema/detail/traits.hpp>
-#include <toolchain/review/resolved_text.hpp>
+#include <toolchain/language/print.hpp>
 
 namespace prefab::review {
 namespace {
@@ -45,7 +45,7 @@ std::string written_text(const Value& value, const Place& place) {
       value.items().size() > most_overridden_items) {
     return fmt::format("a list of {} items", value.items().size());
   }
-  return resolved_text(value, place, {.is_as_written = true});
+  return value_text(value, place, {.is_as_written = true});
 }
 
 }  // namespace
@@ -105,12 +105,12 @@ void Provenance::explain_whole(const std::string& label, const Value& value, con
   if (value.form == Form::removed) {
     add(0, label + " is deleted", value);
   } else if (value.form == Form::literal) {
-    add(0, fmt::format("{} = {}", label, resolved_text(value, place)), value);
+    add(0, fmt::format("{} = {}", label, value_text(value, place)), value);
     if (is_sequence(value.type->kind)) add_items(value, place);
   } else {
     const Bound bound = follow(value, place);
     add(0,
-        fmt::format("{} = {}, from {}", label, resolved_text(*bound.value, *bound.place),
+        fmt::format("{} = {}, from {}", label, value_text(*bound.value, *bound.place),
                     written_text(value, place)),
         value);
     add_argument(value, place);
@@ -137,7 +137,7 @@ void Provenance::add_items(const Value& list, const Place& place) {
   }
   for (std::size_t index = 0; index < list.items().size(); ++index) {
     const Value& item = *list.items()[index];
-    add(1, fmt::format("[{}] = {}", index, resolved_text(item, place)), item);
+    add(1, fmt::format("[{}] = {}", index, value_text(item, place)), item);
   }
 }
 

@@ -2,13 +2,13 @@
 
 #include <string>
 
-#include <toolchain/review/model.hpp>
+#include <toolchain/language/project.hpp>
 
-namespace prefab::review {
+namespace prefab::toolchain {
 
 /// A JSON Schema (draft 7) for any one file of a project that has no errors. It is meant to accept
 /// all that the compiler does, whichever way a YAML loader has typed the scalars. If the project
 /// has no prefabs, any prefab name passes.
 std::string json_schema(const Project& project);
 
-}  // namespace prefab::review
+}  // namespace prefab::toolchain

@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-namespace prefab::review {
+namespace prefab::toolchain {
 
 inline constexpr std::string_view json_schema_sections = R"json({
 "$schema": "http://json-schema.org/draft-07/schema#",
@@ -153,4 +153,4 @@ inline constexpr std::string_view json_schema_entity_keys = R"json({
 "doc": {"$ref": "#/definitions/any-doc"}
 })json";
 
-}  // namespace prefab::review
+}  // namespace prefab::toolchain

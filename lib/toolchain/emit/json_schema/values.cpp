@@ -1,14 +1,14 @@
-#include <toolchain/review/json_schema/values.hpp>
+#include <toolchain/emit/json_schema/values.hpp>
 
 #include <fmt/format.h>
 
 #include <limits>
 
 #include <prefab/schema/detail/layout.hpp>
-#include <toolchain/review/alignment.hpp>
-#include <toolchain/review/resolved_text.hpp>
+#include <toolchain/language/print.hpp>
+#include <toolchain/syntax/text.hpp>
 
-namespace prefab::review {
+namespace prefab::toolchain {
 namespace {
 
 constexpr std::string_view parameter_pattern = R"(\$[A-Za-z_]\w*)";
@@ -18,7 +18,7 @@ constexpr std::string_view number_pattern =
 
 std::string any_case(std::string_view word) {
   std::string pattern;
-  for (const char letter : toolchain::lower_case(word)) {
+  for (const char letter : lower_case(word)) {
     const bool has_case = letter >= 'a' && letter <= 'z';
     pattern += has_case ? fmt::format("[{}{}]", letter, static_cast<char>(letter - 'a' + 'A'))
                         : std::string(1, letter);
@@ -26,13 +26,17 @@ std::string any_case(std::string_view word) {
   return pattern;
 }
 
-/// For text that is a `$name`, or else matches `pattern`.
-std::string parameter_or(std::string_view pattern = {}) {
-  return pattern.empty() ? fmt::format("^{}$", parameter_pattern)
-                         : fmt::format(R"(^({}|\s*({})\s*)$)", parameter_pattern, pattern);
+/// `schema`, in which text must be a `$name` or else match `pattern`. An editor would show the
+/// pattern itself as its complaint, so it is given words.
+Json with_text(Json schema, std::string_view expected, std::string_view pattern = {}) {
+  schema["pattern"] = pattern.empty()
+                          ? fmt::format("^{}$", parameter_pattern)
+                          : fmt::format(R"(^({}|\s*({})\s*)$)", parameter_pattern, pattern);
+  schema["patternErrorMessage"] = fmt::format("Expected {}.", expected);
+  return schema;
 }
 
-Json parameter_schema() { return {{"type", "string"}, {"pattern", parameter_or()}}; }
+Json parameter_schema() { return with_text({{"type", "string"}}, "a $name"); }
 
 Json number_json(const Number& number) {
   return std::visit([](auto value) { return Json(value); }, number.value);
@@ -40,12 +44,11 @@ Json number_json(const Number& number) {
 
 Json number_schema(Kind kind) {
   if (!prefab::detail::is_integer(kind)) {
-    return {
-        {"type", {"number", "string"}},
-        {"pattern", parameter_or(fmt::format(R"({}\s*({}|{})?|[-+]?\.{})", number_pattern,
-                                             any_case("deg"), any_case("rad"), any_case("inf")))}};
+    return with_text({{"type", {"number", "string"}}}, "a number",
+                     fmt::format(R"({}\s*({}|{})?|[-+]?\.{})", number_pattern, any_case("deg"),
+                                 any_case("rad"), any_case("inf")));
   }
-  Json schema{{"type", {"integer", "string"}}, {"pattern", parameter_or(number_pattern)}};
+  Json schema = with_text({{"type", {"integer", "string"}}}, "a whole number", number_pattern);
   prefab::detail::with_number_type(kind, [&](auto zero) {
     schema["minimum"] = std::numeric_limits<decltype(zero)>::lowest();
     schema["maximum"] = std::numeric_limits<decltype(zero)>::max();
@@ -60,13 +63,15 @@ Json edit_schema(const Json& items, Json schema) {
 }
 
 Json enumerators_schema(const TypeModel& type) {
-  const auto names =
-      keys_of<std::string_view>(type.enumerators, [](const Name& one) { return one.text; });
+  const auto names = texts_of(type.enumerators, &Name::text);
+  const std::string what = fmt::format("a value of {}", type.name);
   std::string pattern;
   for (const std::string_view name : names)
     pattern += (pattern.empty() ? "" : "|") + any_case(name);
-  const Json one =
-      any_of({names_schema(names), {{"type", "string"}, {"pattern", "^(" + pattern + ")$"}}});
+  const Json one = any_of({names_schema(names, what),
+                           {{"type", "string"},
+                            {"pattern", "^(" + pattern + ")$"},
+                            {"patternErrorMessage", "Expected " + what + "."}}});
   if (type.kind == Kind::enumeration) return any_of({one, parameter_schema()});
   const Json several = any_of({one, {{"type", "array"}, {"items", one}}});
   return any_of({several, edit_schema(several, {{"type", "object"}}), parameter_schema()});
@@ -99,11 +104,14 @@ Json vector_schema(const TypeModel& type) {
   const std::size_t least = type.kind == Kind::color ? 3 : lanes;
   std::string text = fmt::format("[^,]+(,[^,]+){{{},{}}}", least - 1, lanes - 1);
   if (type.kind == Kind::color) text += "|#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})";
-  Json schema = fields_schema(type, {{"type", {"array", "object", "string"}},
-                                     {"pattern", parameter_or(text)},
-                                     {"items", reference("f32")},
-                                     {"minItems", least},
-                                     {"maxItems", lanes}});
+  Json schema = fields_schema(
+      type, with_text({{"type", {"array", "object", "string"}},
+                       {"items", reference("f32")},
+                       {"minItems", least},
+                       {"maxItems", lanes}},
+                      type.kind == Kind::color ? "a colour such as '#ff8000', or its numbers"
+                                               : fmt::format("{} numbers", lanes),
+                      text));
   if (type.kind == Kind::quat)
     schema["properties"].update({{"axis", reference("vec3")}, {"degrees", reference("f64")}});
   return schema;
@@ -117,8 +125,8 @@ Json union_schema(const TypeModel& type) {
         one, one.type == nullptr ? nothing : any_of({value_schema(*one.type), {{"type", "null"}}}));
   }
   return any_of(
-      {names_schema(
-           keys_of<std::string_view>(type.fields, [](const FieldModel& one) { return one.name; })),
+      {names_schema(texts_of(type.fields, &FieldModel::name),
+                    fmt::format("a case of {}", type.name)),
        cases.finish({{"type", {"object", "null"}}, {"minProperties", 1}, {"maxProperties", 1}})});
 }
 
@@ -127,14 +135,13 @@ Json value_schema(const TypeModel& type) {
     return {{"type", "object"},
             {"additionalProperties", any_of({value_schema(*type.item), {{"type", "null"}}})}};
   }
-  if (!is_sequence(type.kind)) return reference(type.name);
+  if (!prefab::detail::is_sequence(type.kind)) return reference(type.name);
   const Json items{{"type", "array"}, {"items", value_schema(*type.item)}};
   Json schema = items;
   if (type.kind != Kind::list) schema["maxItems"] = type.count;
   if (type.kind == Kind::array) {
-    schema.update(
-        {{"type", {"array", "string"}}, {"minItems", type.count}, {"pattern", parameter_or()}});
-    return schema;
+    schema.update({{"type", {"array", "string"}}, {"minItems", type.count}});
+    return with_text(schema, fmt::format("a list of {} items", type.count));
   }
   schema["type"] = {"array", "object"};
   return edit_schema(items, schema);
@@ -145,10 +152,10 @@ Json value_schema(const TypeModel& type) {
 Json type_schema(const TypeModel& type) {
   switch (type.kind) {
     case Kind::boolean:
-      return {{"type", {"boolean", "string"}},
-              {"pattern", parameter_or(fmt::format(
-                              "{}|{}|{}|{}|{}|{}", any_case("true"), any_case("false"),
-                              any_case("yes"), any_case("no"), any_case("on"), any_case("off")))}};
+      return with_text(
+          {{"type", {"boolean", "string"}}}, "true or false",
+          fmt::format("{}|{}|{}|{}|{}|{}", any_case("true"), any_case("false"), any_case("yes"),
+                      any_case("no"), any_case("on"), any_case("off")));
     case Kind::string: return reference("any-text");
     case Kind::asset:
     case Kind::entity: return reference("any-name");
@@ -158,9 +165,10 @@ Json type_schema(const TypeModel& type) {
     case Kind::flags: return enumerators_schema(type);
     case Kind::variant: return union_schema(type);
     case Kind::structure:
-      return fields_schema(type, type.role == Role::value ? Json{{"type", {"object", "string"}},
-                                                                 {"pattern", parameter_or()}}
-                                                          : Json{{"type", {"object", "null"}}});
+      return fields_schema(type, type.role == Role::value
+                                     ? with_text({{"type", {"object", "string"}}},
+                                                 fmt::format("the fields of {}", type.name))
+                                     : Json{{"type", {"object", "null"}}});
     default:
       return prefab::detail::is_vector(type.kind) ? vector_schema(type) : number_schema(type.kind);
   }
@@ -170,9 +178,9 @@ std::string field_description(const FieldModel& field) {
   std::string text =
       fmt::format("{}{}{}", field.doc, field.doc.empty() ? "" : "\n\n", field.type->name);
   if (field.default_value != nullptr && field.default_value->weight <= 16) {
-    text += ", default " + resolved_text(*field.default_value, {});
+    text += ", default " + value_text(*field.default_value, {});
   }
   return text;
 }
 
-}  // namespace prefab::review
+}  // namespace prefab::toolchain

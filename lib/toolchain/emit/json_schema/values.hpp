@@ -5,9 +5,9 @@
 
 #include <string>
 
-#include <toolchain/review/json_schema/names.hpp>
+#include <toolchain/emit/json_schema/names.hpp>
 
-namespace prefab::review {
+namespace prefab::toolchain {
 
 /// Accepts the values of a type that has a name, and refers to other such types by theirs.
 Json type_schema(const TypeModel& type);
@@ -15,4 +15,4 @@ Json type_schema(const TypeModel& type);
 /// What an editor shows for a field or a parameter: its `doc`, its type and a short default.
 std::string field_description(const FieldModel& field);
 
-}  // namespace prefab::review
+}  // namespace prefab::toolchain

@@ -1,13 +1,14 @@
-#include <toolchain/review/json_schema/json_schema.hpp>
+#include <toolchain/emit/json_schema/json_schema.hpp>
 
 #include <fmt/format.h>
 
 #include <map>
 
-#include <toolchain/review/json_schema/frame.hpp>
-#include <toolchain/review/json_schema/values.hpp>
+#include <toolchain/emit/json_schema/frame.hpp>
+#include <toolchain/emit/json_schema/values.hpp>
+#include <toolchain/syntax/text.hpp>
 
-namespace prefab::review {
+namespace prefab::toolchain {
 namespace {
 
 /// The compiler takes null and `[]` for an empty map, wherever a map has no type of its own.
@@ -36,11 +37,13 @@ void define_types(const Project& project, Json& definitions) {
     names[type->role].push_back(type);
     keys[type->role].add(*type, use);
   }
-  definitions["name-type"] =
-      any_of({definitions_schema(names[Role::value]),
-              {{"type", "string"}, {"pattern", R"(^\s*(list|array|map)\s*<.+>\s*$)"}}});
-  definitions["name-component"] = definitions_schema(names[Role::component]);
-  definitions["name-event"] = definitions_schema(names[Role::event]);
+  definitions["name-type"] = any_of({definitions_schema(names[Role::value], "a type"),
+                                     {{"type", "string"},
+                                      {"pattern", R"(^\s*(list|array|map)\s*<.+>\s*$)"},
+                                      {"patternErrorMessage", "Expected a type."}}});
+  definitions["name-component"] =
+      definitions_schema(names[Role::component], "the name of a component");
+  definitions["name-event"] = definitions_schema(names[Role::event], "the name of an event");
   definitions["entity-components"] = allow_empty(keys[Role::component].finish({}));
   definitions["entity-event"] =
       keys[Role::event].finish({{"type", "object"}, {"minProperties", 1}, {"maxProperties", 1}});
@@ -60,10 +63,13 @@ void define_prefabs(const Project& project, Json& definitions) {
     }
   }
   const bool is_open = project.prefabs.empty();
-  definitions["name-prefab"] = is_open ? reference("any-name") : definitions_schema(spawnable);
+  definitions["name-prefab"] =
+      is_open ? reference("any-name")
+              : definitions_schema(spawnable, "the name of a prefab that is not abstract");
   definitions["name-base"] =
       is_open ? reference("any-name")
-              : definitions_schema({project.prefabs.begin(), project.prefabs.end()});
+              : definitions_schema({project.prefabs.begin(), project.prefabs.end()},
+                                   "the name of a prefab");
   Json& with = definitions["entity-with"] = allow_empty({{"properties", Json::object()}});
   for (const auto& [name, text] : parameters) with["properties"][name] = {{"description", text}};
 }
@@ -93,4 +99,4 @@ std::string json_schema(const Project& project) {
   return schema.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-}  // namespace prefab::review
+}  // namespace prefab::toolchain

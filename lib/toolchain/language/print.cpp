@@ -1,0 +1,163 @@
+#include <toolchain/language/print.hpp>
+
+#include <fmt/format.h>
+
+#include <toolchain/syntax/text.hpp>
+
+namespace prefab::toolchain {
+namespace {
+
+using prefab::detail::BytesView;
+using prefab::detail::Printer;
+
+prefab::detail::Spelling spelling_for(Notation notation) { return {notation, json_string}; }
+
+std::string written_name(const Value& value) {
+  if (value.form == Form::parameter) return std::string(value.parameter->name);
+  return written_name(*value.whole) + step_text(value.whole->type->fields[value.size].name);
+}
+
+/// What `Printer` needs to know of a resolved value; see `BytesView`.
+class ResolvedView {
+ public:
+  ResolvedView(const Value& value, const Place& place, const ValueStyle& style)
+      : held_(&value),
+        bound_(style.is_as_written ? Bound{&value, &place} : follow(value, place)),
+        style_(&style) {}
+  ResolvedView(Bound bound, const ValueStyle& style)
+      : held_(bound.value), bound_(std::move(bound)), style_(&style) {}
+
+  Kind kind() const { return value().type->kind; }
+
+  std::string stand_in() const {
+    if (value().form != Form::literal) return '$' + written_name(value());
+    if (bound_.open == nullptr) return {};
+    if (style_->notation == Notation::yaml) return '$' + bound_.open_name();
+    return fmt::format(R"({{"$param": {}}})", json_string(bound_.open_name()));
+  }
+
+  Number number() const { return value().number(); }
+
+  std::string text() const {
+    return kind() == Kind::entity ? bound_.target().value_or("") : std::string(value().text());
+  }
+
+  std::vector<std::string_view> names() const {
+    if (kind() != Kind::variant) return enumerator_names(value());
+    if (value().active_case() == nullptr) return {};
+    return {value().active_case()->name};
+  }
+
+  template <class Visit>
+  void for_each_part(const Visit& visit) const {
+    if (kind() == Kind::map) {
+      for (const auto& [key, item] : value().entries()) visit(key, part(*item));
+      return;
+    }
+    toolchain::for_each_part(value(), [&](const Value& inner, const FieldModel* field) {
+      visit(field == nullptr ? std::string_view() : field->name, part(inner));
+    });
+  }
+
+  std::optional<ResolvedView> find(std::string_view name) const {
+    const Value* found = nullptr;
+    if (kind() == Kind::map) {
+      found = value().find_entry(name);
+    } else if (const auto member = value().type->members.find(name);
+               member != value().type->members.end()) {
+      if (kind() == Kind::structure) found = value().items()[member->second];
+      if (kind() == Kind::variant && value().size == member->second + 1) found = value().payload;
+    }
+    return found == nullptr ? std::nullopt : std::optional(part(*found));
+  }
+
+  std::optional<ResolvedView> type_default() const {
+    const TypeModel* type =
+        style_->read_by == nullptr ? nullptr : style_->read_by->find(value().type->name);
+    if (type == nullptr || type->default_value == nullptr) return std::nullopt;
+    return part(*type->default_value);
+  }
+
+  bool can_omit(const std::optional<ResolvedView>& /*base*/) const {
+    return style_->is_brief && held_->is_default && held_->overrode == nullptr;
+  }
+
+ private:
+  const Value& value() const { return *bound_.value; }
+  ResolvedView part(const Value& inner) const {
+    // A default in a schema has no place, and needs none.
+    return inner.form == Form::literal ? ResolvedView({&inner, bound_.place}, *style_)
+                                       : ResolvedView(inner, *bound_.place, *style_);
+  }
+
+  const Value* held_;  // Before any `$name` is followed.
+  Bound bound_;
+  const ValueStyle* style_;
+};
+
+}  // namespace
+
+std::string value_text(const Value& value, const Place& place, const ValueStyle& style) {
+  return Printer<ResolvedView>(spelling_for(style.notation))({value, place, style});
+}
+
+std::string value_text(const Bound& bound, const ValueStyle& style) {
+  return Printer<ResolvedView>(spelling_for(style.notation))({bound, style});
+}
+
+std::string value_text(const Type& type, const std::byte* value, Notation notation,
+                       const BytesStyle& style, const std::byte* base) {
+  return Printer<BytesView>(spelling_for(notation))(
+      {type, value, style},
+      base == nullptr ? std::nullopt : std::optional(BytesView(type, base, style)));
+}
+
+std::string name_text(std::string_view name, Notation notation) {
+  return spelling_for(notation).name(name);
+}
+
+std::string range_text(const Range& range, Notation notation) {
+  std::string text;
+  for (const auto& [key, bound] : {std::pair("min", range.min), std::pair("max", range.max)}) {
+    if (bound)
+      append_item(text, name_text(key, notation) + ": " + number_text(*bound, Kind::f64, notation));
+  }
+  return text;
+}
+
+std::optional<std::string> type_text(const Type& type) {
+  std::string opening;
+  std::string closing;
+  std::string counts;
+  bool is_in_list = false;
+  bool is_in_array = false;
+  const Type* inner = &type;
+  for (; inner->kind >= Kind::array && inner->kind <= Kind::map; inner = inner->item) {
+    const bool is_array = inner->kind == Kind::array;
+    if (is_array ? is_in_array : inner->kind == Kind::inline_list && is_in_list)
+      return std::nullopt;
+    opening += inner->name.substr(0, inner->name.find('<') + 1);
+    closing += '>';
+    if (inner->count != 0)
+      counts += fmt::format(", {}: {}", is_array ? "size" : "capacity", inner->count);
+    is_in_array = is_in_array || is_array;
+    is_in_list = is_in_list || inner->kind == Kind::list || inner->kind == Kind::inline_list;
+  }
+  return opening + inner->name + closing + counts;
+}
+
+std::string step_text(std::string_view name) {
+  return is_identifier(name) ? fmt::format(".{}", name) : fmt::format("[{}]", json_string(name));
+}
+
+std::vector<std::string_view> enumerator_names(const Value& value) {
+  const TypeModel& type = *value.type;
+  if (type.kind == Kind::enumeration) return {type.enumerators[type.by_value.at(value.bits)].text};
+  std::vector<std::string_view> names;
+  for (const EnumeratorModel& flag : type.enumerators) {
+    if ((flag.value & value.bits) != 0) names.push_back(flag.text);
+  }
+  return names;
+}
+
+}  // namespace prefab::toolchain

@@ -72,6 +72,7 @@ prefab_test(event prefab::runtime)
 prefab_test(schedule prefab::runtime)
 prefab_test(manager prefab::runtime)
 if(NOT MSVC)
+  add_subdirectory(modules)
   foreach(source schedule/misuse/systems world/misuse/world)
     cmake_path(GET source FILENAME name)
     add_test(NAME MisuseFailsToCompileWithAReadableMessage.${name}

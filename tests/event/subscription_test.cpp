@@ -1,4 +1,6 @@
+#include <map>
 #include <memory>
+#include <random>
 
 #include "event/fixture.hpp"
 
@@ -164,6 +166,30 @@ TEST_F(Subscribing, TypesBoundToOneEventHearEachOther) {
   other.events().raise(Blow{10});
   other.run_events().value();
   EXPECT_EQ(total, 22);
+}
+
+TEST_F(EventTest, UnsubscribingInAnyOrderKeepsTheOthersInTheirs) {
+  const Entity source = world.create();
+  std::map<int, Subscription> live;
+  std::vector<int> heard;
+  std::mt19937 engine(7);
+  for (int number = 0; number < 300; ++number) {
+    const auto hear = [&heard, number](const Ping&) { heard.push_back(number); };
+    live[number] = engine() % 3 == 0 ? events.subscribe(Filter<Ping>{}.from(source), hear)
+                                     : events.subscribe<Ping>(hear);
+    while (!live.empty() && engine() % 9 < (number < 150 ? 3U : 5U)) {
+      const auto ending = std::next(live.begin(), static_cast<int>(engine() % live.size()));
+      EXPECT_TRUE(events.unsubscribe(ending->second));
+      live.erase(ending);
+    }
+    heard.clear();
+    events.raise(Ping{}, source);
+    run();
+    std::vector<int> expected;
+    expected.reserve(live.size());
+    for (const auto& [each, subscription] : live) expected.push_back(each);
+    ASSERT_EQ(heard, expected);
+  }
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "manager/fixture.hpp"
 
 namespace prefab::toy {
@@ -154,6 +156,94 @@ TEST_F(Mirroring, AnUnknownPrefabFailsTheStart) {
   screen.mirror<Position>(model, "Spirit");
   EXPECT_TRUE(
       fails_with(controller.start(), ErrorCode::not_found, "the manager 'screen' cannot start"));
+}
+
+/// The screen gets no frame: it reads its mail when the controller stops.
+struct StalledScreen : ManagerTest {
+  Manager& model = controller.add_manager("model", stepped);
+  Manager& screen = controller.add_manager(
+      "screen", {.frames_per_second = 0.001, .on_controller_thread = true, .mailbox_capacity = 8});
+  MirrorRule rule = screen.mirror<Speed>(model, "Sprite");
+  World& world = model.world();
+
+  void start() {
+    controller.start().value();
+    step();
+  }
+  Entity mirror_of(Entity original) { return screen.mirror_of({model.id(), original}); }
+};
+
+TEST_F(StalledScreen, NewValuesTakeThePlaceOfThoseThatWait) {
+  rule.copy<Position, Burning>();
+  std::vector<Entity> balls(100);
+  for (Entity& ball : balls) ball = world.create(Speed{}, Position{}, Burning{});
+  start();
+  for (int frame = 1; frame <= 50; ++frame) {
+    for (const Entity ball : balls) world.get<Position>(ball).x = frame;
+    if (frame == 10) world.remove<Burning>(balls[0]);
+    step();
+  }
+  EXPECT_EQ(model.report().waiting, 0U);
+  controller.stop().value();
+  EXPECT_EQ(screen.world().get<Position>(mirror_of(balls[99])).x, 50);
+  EXPECT_FALSE(screen.world().has<Burning>(mirror_of(balls[0])));
+  EXPECT_TRUE(screen.world().has<Burning>(mirror_of(balls[1])));
+}
+
+TEST_F(StalledScreen, ARoutedEventStillFindsItsOwnMomentAndOtherMailTheNewest) {
+  rule.copy<Position>().route<Note>();
+  const Entity ball = world.create(Speed{}, Position{});
+  const auto look = [&](const auto&) {
+    notes.push_back(screen.world().get<Position>(mirror_of(ball)).x);
+  };
+  screen.events().subscribe<Note>(look);
+  screen.events().subscribe<Ping>(look);
+  start();
+  for (int frame = 1; frame <= 6; ++frame) {
+    world.get<Position>(ball).x = frame;
+    if (frame == 3) world.events().raise(Note{}, ball);
+    if (frame == 5) model.post(screen, Ping{});
+    step();
+  }
+  controller.stop().value();
+  EXPECT_THAT(notes, ElementsAre(3, 6));
+}
+
+TEST_F(StalledScreen, OriginalsThatComeAndGoUnseenDoNotPileUp) {
+  rule.copy<Follow>();
+  std::size_t mirrored = 0;
+  screen.events().subscribe<Mirrored>([&](const Mirrored&) { ++mirrored; });
+  const Entity hunter = world.create(Speed{}, Follow{});
+  start();
+  Entity prey;
+  for (int frame = 0; frame < 500; ++frame) {
+    world.destroy(prey);
+    prey = world.create(Speed{});
+    world.get<Follow>(hunter).leader = prey;
+    step();
+  }
+  EXPECT_EQ(model.report().waiting, 0U);
+  controller.stop().value();
+  EXPECT_LT(mirrored, 10U);
+  EXPECT_EQ(screen.world().size(), 2U);
+  ASSERT_TRUE(mirror_of(prey));
+  EXPECT_EQ(screen.world().get<Follow>(mirror_of(hunter)).leader, mirror_of(prey));
+}
+
+TEST_F(ManagerTest, AScreenOnItsOwnThreadNeverGoesBackAndEndsWithTheLastFrame) {
+  Manager& model = controller.add_manager("model", headless(300));
+  Manager& screen = controller.add_manager("screen", {.mailbox_capacity = 4});
+  screen.mirror<Speed>(model, "Sprite").copy<Position>();
+  for (int ball = 0; ball < 50; ++ball) model.world().create(Speed{}, Position{});
+  model.schedule().add("move", [](Position& position) { ++position.x; });
+  screen.schedule().add("look", [&](Join<const Position> all) {
+    all.each([&](const Position& position) { notes.push_back(position.x); });
+  });
+  controller.run().value();
+  EXPECT_TRUE(std::is_sorted(notes.begin(), notes.end()));
+  screen.world().query<const Position>().each(
+      [](const Position& position) { EXPECT_EQ(position.x, 300); });
+  EXPECT_EQ(screen.world().size(), 50U);
 }
 
 }  // namespace

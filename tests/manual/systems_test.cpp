@@ -75,4 +75,26 @@ TEST_F(SystemsPage, EachScheduleOfAWorldEndsAFrameOfEvents) {
   EXPECT_EQ(heard, 1);
 }
 
+TEST_F(SystemsPage, ASystemIsSwitchedOffReplacedAndRemoved) {
+  schedule.add("regenerate", [](game::Health& health) { ++health.current; });
+  schedule.set_enabled("regenerate", false).value();
+  schedule.replace("regenerate", [](game::Health& health) { health.current += 5; }).value();
+  schedule.remove("regenerate").value();
+  EXPECT_TRUE(schedule.order().value().empty());
+}
+
+TEST_F(SystemsPage, APausedGameIsDrawnWhileItsEventsWait) {
+  prefab::Schedule drawing{world, {.threads = 1, .ends_frame = false}};
+  std::string log;
+  drawing.add("draw", [&] { log += 'd'; });
+  world.events().subscribe<Key>([&](const Key&) { log += 'k'; });
+  world.events().raise(Key{});
+  const float seconds = 0.5F;
+  for (const bool is_paused : {true, true, false}) {
+    if (!is_paused) schedule.run(seconds).value();
+    drawing.run(seconds).value();
+  }
+  EXPECT_EQ(log, "ddkd");
+}
+
 }  // namespace manual::systems

@@ -1,5 +1,9 @@
 #include <prefab/reload/bundle_file.hpp>
 
+#include <array>
+#include <atomic>
+#include <thread>
+
 #include <prefab/core/detail/files.hpp>
 
 #include "reloading.hpp"
@@ -63,6 +67,52 @@ TEST_F(WatchedBundle, ABadFileIsReportedOnceAndTheOldVersionRuns) {
 
 TEST_F(WatchedBundle, OpeningAMissingFileFails) {
   EXPECT_TRUE(fails_with(BundleFile::open(library, path), ErrorCode::io, "game.pfb"));
+}
+
+TEST_F(WatchedBundle, APrefabMayMoveToAnotherFileWhicheverIsPolledFirst) {
+  const auto bundle_of = [&](const std::vector<std::string>& names) {
+    std::vector<NamedBuffer> prefabs;
+    for (const std::string& name : names) {
+      commands.on(commands.reserve()).add(Health{1, 1});
+      prefabs.push_back({name, std::move(commands).seal().value()});
+    }
+    return bake(prefabs).value();
+  };
+  const std::filesystem::path other_path = folder.path() / "other.pfb";
+  save(bundle_of({"Stays", "Thing"}));
+  detail::write_file(other_path, bundle_of({"Other"})).value();
+  BundleFile giver = BundleFile::open(library, path).value();
+  BundleFile taker = BundleFile::open(library, other_path).value();
+
+  detail::write_file(other_path, bundle_of({"Other", "Thing"})).value();
+  EXPECT_TRUE(fails_with(taker.poll(), ErrorCode::already_exists, "other.pfb"));
+  save(bundle_of({"New", "Stays", "Thing"}));
+  EXPECT_TRUE(giver.poll().value());
+  EXPECT_FALSE(taker.poll().value());
+
+  save(bundle_of({"Stays"}));
+  EXPECT_TRUE(giver.poll().value());
+  EXPECT_TRUE(taker.poll().value());
+  EXPECT_FALSE(taker.poll().value());
+  EXPECT_TRUE(library.find("Thing"));
+}
+
+TEST_F(WatchedBundle, ItEndsWithTheLastOfManyQuickWrites) {
+  const std::array versions{baked(1), baked(2)};
+  save(versions[0]);
+  BundleFile file = BundleFile::open(library, path).value();
+  for (int round = 0; round < 20; ++round) {
+    std::atomic<bool> is_written = false;
+    std::thread writer([&] {
+      for (int write = 0; write < 4; ++write) save(versions[(round + write) % 2]);
+      is_written = true;
+    });
+    while (!is_written) EXPECT_TRUE(file.poll());
+    writer.join();
+    last_write_time(path, last_write_time(path) - std::chrono::hours(1 + round));
+    EXPECT_TRUE(file.poll());
+    ASSERT_EQ(world.get<Health>(world.spawn(thing).value()).max, 1 + (round + 3) % 2);
+  }
 }
 
 }  // namespace

@@ -23,7 +23,7 @@
 namespace prefab {
 
 namespace detail {
-class Crew;
+class ControllerState;
 }
 
 /// One thread makes it, runs it and stops it. It runs once. The library must outlive it and
@@ -42,7 +42,7 @@ class Controller : public Manager {
   /// change it while they run; `start` fails if a system asks to.
   template <class T>
   void share_singleton(std::shared_ptr<T> object) {
-    share(detail::type_name<T>(),
+    share(detail::type_key<T>,
           [shared = std::move(object)](World& each) { each.share_singleton(shared); });
   }
 
@@ -62,10 +62,10 @@ class Controller : public Manager {
   Result<> stop();
 
  private:
-  explicit Controller(std::unique_ptr<detail::Crew> crew);
-  void share(std::string_view type, std::function<void(World&)> install);
+  explicit Controller(std::unique_ptr<detail::ControllerState> controller);
+  void share(detail::TypeKey type, std::function<void(World&)> install);
 
-  std::unique_ptr<detail::Crew> crew_;
+  std::unique_ptr<detail::ControllerState> controller_;
 };
 
 }  // namespace prefab

@@ -1,71 +1,75 @@
 #include <prefab/manager/manager.hpp>
 
-#include <prefab/manager/detail/crew.hpp>
+#include <prefab/manager/detail/controller_state.hpp>
 #include <prefab/schedule/detail/guarded.hpp>
 
 namespace prefab {
 namespace {
 
-detail::Parcel parcel_of(const Buffer& buffer) {
-  return [buffer](detail::Node& receiver) { receiver.replay(buffer); };
+detail::RemoteCall replay_of(const Buffer& buffer) {
+  return [buffer](detail::ManagerState& receiver) { receiver.replay(buffer); };
 }
 
 }  // namespace
 
-detail::Node& Manager::own() const {
-  const std::thread::id owner = node_->owner;
+detail::ManagerState& Manager::own() const {
+  const std::thread::id owner = state_->owner;
   detail::expect(owner == std::thread::id() || owner == std::this_thread::get_id(),
                  "a running manager was used by another thread than its own; send it mail instead");
-  return *node_;
+  return *state_;
 }
 
-detail::Node& Manager::peer(const Manager& other) const {
-  detail::expect(&other.node_->crew == &node_->crew, "two managers have different controllers");
-  return *other.node_;
+detail::ManagerState& Manager::peer(const Manager& other) const {
+  detail::expect(&other.state_->controller == &state_->controller,
+                 "two managers have different controllers");
+  return *other.state_;
 }
 
-const Registry& Manager::registry() const { return node_->world.registry(); }
-ManagerId Manager::id() const { return node_->id; }
-std::string_view Manager::name() const { return node_->name; }
+const Registry& Manager::registry() const { return state_->world.registry(); }
+ManagerId Manager::id() const { return state_->id; }
+std::string_view Manager::name() const { return state_->name; }
 World& Manager::world() { return own().world; }
 Schedule& Manager::schedule() { return own().schedule; }
 ManagerReport Manager::report() const { return own().report(); }
-void Manager::request_stop() { node_->crew.request_stop(); }
+void Manager::request_stop() { state_->controller.request_stop(); }
 Entity Manager::mirror_of(RemoteEntity original) const { return own().mirror_of(original); }
 RemoteEntity Manager::sender() const { return own().sender(); }
 
 Manager& Manager::spawn_at_start(std::string_view prefab) {
-  node_->expect_set_up();
-  node_->start_prefabs.emplace_back(prefab);
+  state_->expect_set_up();
+  state_->start_prefabs.emplace_back(prefab);
   return *this;
 }
 
 Manager& Manager::on_start(std::function<void()> set_up) {
-  node_->expect_set_up();
-  node_->start_calls.push_back(std::move(set_up));
+  state_->expect_set_up();
+  state_->start_calls.push_back(std::move(set_up));
   return *this;
 }
 
 Manager& Manager::on_frame(std::function<void()> work) {
-  node_->expect_set_up();
-  node_->frame_calls.push_back(std::move(work));
+  state_->expect_set_up();
+  state_->frame_calls.push_back(std::move(work));
   return *this;
 }
 
 Manager& Manager::spawn_with(std::function<Result<Entity>(Prefab)> spawn) {
-  node_->expect_set_up();
-  node_->spawn = std::move(spawn);
+  state_->expect_set_up();
+  state_->spawn = std::move(spawn);
   return *this;
 }
 
+void MirrorRule::add_copy(const Type& component) { mirror_->add_copy(component); }
+void MirrorRule::add_route(const detail::EventInfo& event) { mirror_->add_route(event); }
+
 MirrorRule Manager::mirror(const Manager& from, const Type& component, std::string_view prefab) {
-  node_->expect_set_up();
-  return {node_->mirrors.emplace_back(*node_, peer(from), component, prefab), registry()};
+  state_->expect_set_up();
+  return {state_->mirrors.emplace_back(*state_, peer(from), component, prefab), registry()};
 }
 
 Listening Manager::publish_from(const Manager& from, const detail::EventInfo& event) {
-  return listen(from, event, [node = node_, key = event.key](std::byte* payload, RemoteEntity) {
-    node->publish(key, payload, {});
+  return listen(from, event, [manager = state_, key = event.key](std::byte* payload, RemoteEntity) {
+    manager->publish(key, payload, {});
   });
 }
 
@@ -77,19 +81,19 @@ Listening Manager::listen(const Manager& from, const detail::EventInfo& event,
 
 Listening Manager::listen(RemoteEntity source, const detail::EventInfo& event,
                           detail::Listener listener) {
-  detail::Node& from = node_->crew.node(source.manager);
+  detail::ManagerState& from = state_->controller.manager(source.manager);
   return static_cast<Listening>(
       own().listeners.listen(from, event, source.entity, std::move(listener)));
 }
 
 Listening Manager::route(RemoteEntity source, const detail::EventInfo& event, Entity to) {
   return listen(source, event,
-                [node = node_, key = event.key, to, self = own().listeners.next()](
+                [manager = state_, key = event.key, to, self = own().listeners.next()](
                     std::byte* payload, RemoteEntity) {
-                  if (node->world.is_alive(to)) {
-                    node->publish(key, payload, to);
+                  if (manager->world.is_alive(to)) {
+                    manager->publish(key, payload, to);
                   } else {
-                    node->listeners.stop(self);
+                    manager->listeners.stop(self);
                   }
                 });
 }
@@ -107,28 +111,28 @@ SendStatus Manager::send(const Manager& to, const detail::EventInfo& event,
 
 SendStatus Manager::send(const Manager& to, const Buffer& buffer) {
   return own().outbox(peer(to)).send(
-      [&](detail::Messages& messages) { messages.push(id(), parcel_of(buffer)); });
+      [&](detail::Messages& messages) { messages.push(id(), replay_of(buffer)); });
 }
 
 void Manager::post(const Manager& to, const detail::EventInfo& event, const std::byte* payload) {
-  own().outbox(peer(to)).waiting.push(detail::Addressee::world, {id()}, event.key, payload,
-                                      event.size);
+  own().outbox(peer(to)).post(detail::Addressee::world, RemoteEntity{id()}, event.key, payload,
+                              event.size);
 }
 
 void Manager::post(const Manager& to, const Buffer& buffer) {
-  own().outbox(peer(to)).waiting.push(id(), parcel_of(buffer));
+  own().outbox(peer(to)).post(id(), replay_of(buffer));
 }
 
 void Manager::load(std::filesystem::path path, std::function<void(Result<Bundle>)> done,
                    LoadOptions options) {
-  own().crew.loader().enqueue([node = node_, file = std::move(path), tell = std::move(done),
-                               how = std::move(options)]() mutable {
-    Result<Bundle> loaded = detail::guarded([&] { return node->crew.library.load(file, how); });
+  own().controller.loader().enqueue([manager = state_, file = std::move(path),
+                                     tell = std::move(done), how = std::move(options)]() mutable {
+    Result<Bundle> loaded =
+        detail::guarded([&] { return manager->controller.library.load(file, how); });
     detail::Messages answer;
-    answer.push(node->id, [call = std::move(tell), result = std::move(loaded)](detail::Node&) {
-      call(result);
-    });
-    node->mailbox.force(answer);
+    answer.push(manager->id, [call = std::move(tell),
+                              result = std::move(loaded)](detail::ManagerState&) { call(result); });
+    manager->mailbox.force(answer);
   });
 }
 

@@ -21,7 +21,7 @@
 namespace prefab {
 
 namespace detail {
-class Node;
+class ManagerState;
 }
 
 struct ManagerOptions {
@@ -172,14 +172,14 @@ class Manager {
 
  private:
   friend class Controller;
-  friend class detail::Node;
+  friend class detail::ManagerState;
 
-  explicit Manager(detail::Node& node) : node_(&node) {}
+  explicit Manager(detail::ManagerState& manager) : state_(&manager) {}
 
-  /// Its node, once the calling thread is found to be the right one.
-  detail::Node& own() const;
+  /// Its state, once the calling thread is found to be the right one.
+  detail::ManagerState& own() const;
   const Registry& registry() const;
-  detail::Node& peer(const Manager& other) const;
+  detail::ManagerState& peer(const Manager& other) const;
   MirrorRule mirror(const Manager& from, const Type& component, std::string_view prefab);
   Listening publish_from(const Manager& from, const detail::EventInfo& event);
   Listening listen(const Manager& from, const detail::EventInfo& event, detail::Listener listener);
@@ -188,7 +188,7 @@ class Manager {
   SendStatus send(const Manager& to, const detail::EventInfo& event, const std::byte* payload);
   void post(const Manager& to, const detail::EventInfo& event, const std::byte* payload);
 
-  detail::Node* node_;
+  detail::ManagerState* state_;
 };
 
 }  // namespace prefab

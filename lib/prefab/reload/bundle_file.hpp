@@ -1,6 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
 
 #include <prefab/bundle/library.hpp>
 #include <prefab/core/detail/file_watch.hpp>
@@ -20,6 +24,8 @@ class BundleFile {
 
   /// If the file's bytes have changed, loads it in place of the earlier version and returns true.
   /// A file that is missing, damaged or stale gives an error once, and the earlier version stays.
+  /// One that is refused because another bundle has one of its prefabs is tried again, without a
+  /// second error, whenever the library has let go of a bundle.
   /// It is cheap enough to call in every frame.
   Result<bool> poll();
 
@@ -28,11 +34,20 @@ class BundleFile {
 
  private:
   BundleFile(Library& library, const std::filesystem::path& path, LoadOptions options);
-  Result<> load();
+  Result<> load(Result<std::string> bytes);
+  Result<> load(const std::shared_ptr<const std::string>& bytes);
+
+  /// A version that may load later, though its bytes stay the same.
+  struct Refused {
+    std::shared_ptr<const std::string> bytes;
+    ErrorCode reason;
+    std::uint64_t retirements;  ///< The library's count, from before the attempt.
+  };
 
   Library* library_;
   detail::FileWatch watch_;
   LoadOptions options_;
+  std::optional<Refused> refused_;
 };
 
 }  // namespace prefab

@@ -30,6 +30,9 @@ struct ScheduleOptions {
   std::size_t threads = 0;
   /// The game's own threads, in place of those. It must outlive the schedule.
   JobSystem* jobs = nullptr;
+  /// With false, `run` delivers only the events that its own systems cause. All others wait for the
+  /// world's next frame, so this schedule can draw a paused game, or run its menu.
+  bool ends_frame = true;
 };
 
 struct FrameFailure {
@@ -60,8 +63,8 @@ class Schedule {
   ~Schedule();
 
   /// Takes a function, a lambda or an object, which returns `void` or `Result<>`. Pass `std::ref`
-  /// to keep an object yourself. The first mistake, such as a name that is taken or a type that is
-  /// no component, is kept, and `build` reports it.
+  /// to keep an object yourself. A mistake, such as a name that is taken or a type that is no
+  /// component, leaves the system out, and the next `build` or `run` reports it.
   template <class System>
   Schedule& add(std::string_view name, System system, const SystemOptions& options = {}) {
     return add(name, detail::recipe_of<System, false>(), &system, nullptr, options);
@@ -75,8 +78,20 @@ class Schedule {
     return add(name, detail::recipe_of<System, true>(), &system, &rows, options);
   }
 
+  /// Puts `system` in the place of the one called `name`, with that one's options and chunks. After
+  /// a failure the old one stays.
+  template <class System>
+  Result<> replace(std::string_view name, System system) {
+    return replace(name, detail::recipe_of<System, false>(), &system);
+  }
+  /// Destroys a system. Others' `before` and `after` may go on naming it, and hold again if a
+  /// system of that name is added.
+  Result<> remove(std::string_view name);
+  /// A system that is switched off keeps its place in the order, and those that wait for it run.
+  Result<> set_enabled(std::string_view name, bool is_enabled);
+
   /// Works out which system waits for which, and fails on a cycle or an unknown name. The members
-  /// that need this call it; it does nothing until another system is added.
+  /// that need this call it; it does nothing until the systems change.
   Result<> build();
 
   /// Queues a copy of `item` for the `Input<Item>` parameters of the next systems to run.
@@ -105,6 +120,9 @@ class Schedule {
 
   Schedule& add(std::string_view name, const detail::SystemRecipe& recipe, void* callable,
                 const std::size_t* rows, const SystemOptions& options);
+  Result<> replace(std::string_view name, const detail::SystemRecipe& recipe, void* callable);
+  /// The name that `Access::type` has for a C++ type that is no component, or empty.
+  friend std::string_view name_in(const Schedule& schedule, detail::TypeKey key);
   detail::InputQueue& input(detail::TypeKey key);
 
   std::unique_ptr<State> state_;

@@ -29,6 +29,8 @@ struct Literal : Blob {
   char letters[Size]{};
 };
 
+/// A call also looks in the namespaces of its arguments' bases, so this one holds no function.
+namespace base {
 template <class T>
 class BlobView {
  public:
@@ -43,12 +45,13 @@ class BlobView {
  private:
   const Blob* blob_ = nullptr;
 };
+}  // namespace base
 
 struct PrefabSlot;
 }  // namespace detail
 
 /// A `string`. Make one with `Registry::text` or `text_literal`.
-class Text : public detail::BlobView<char> {
+class Text : public detail::base::BlobView<char> {
  public:
   using BlobView::BlobView;
   std::string_view view() const { return {c_str(), size()}; }
@@ -97,9 +100,9 @@ std::ostream& operator<<(std::ostream& out, PrefabRef prefab);
 
 /// A `list<T>` with no capacity. Make one with `Registry::list`.
 template <class T>
-class List : public detail::BlobView<T> {
+class List : public detail::base::BlobView<T> {
  public:
-  using detail::BlobView<T>::BlobView;
+  using detail::base::BlobView<T>::BlobView;
   const T& operator[](std::size_t index) const {
     detail::expect(index < this->size(), "an index is past the end of a list");
     return this->begin()[index];
@@ -114,9 +117,9 @@ struct MapEntry {
 
 /// A `map<T>`, sorted by the bytes of its keys. Make one with `Registry::map`.
 template <class T>
-class Map : public detail::BlobView<MapEntry<T>> {
+class Map : public detail::base::BlobView<MapEntry<T>> {
  public:
-  using detail::BlobView<MapEntry<T>>::BlobView;
+  using detail::base::BlobView<MapEntry<T>>::BlobView;
 
   /// Null if there is no such key.
   const T* find(std::string_view key) const {

@@ -2,6 +2,19 @@
 
 #include <algorithm>
 
+namespace prefab {
+
+std::string Schema::opaque_name(std::string_view cpp_name, detail::TypeKey key) const {
+  std::size_t namesakes = 0;
+  for (const detail::Binding& binding : spec_.bindings) {
+    if (binding.key != key && binding.cpp_name == cpp_name && binding.name.starts_with(cpp_name))
+      ++namesakes;
+  }
+  return std::string(cpp_name) + (namesakes == 0 ? "" : " #" + std::to_string(namesakes + 1));
+}
+
+}  // namespace prefab
+
 namespace prefab::detail {
 
 SpecEditor::SpecEditor(SchemaSpec& schema, Binding binding, Kind kind, Role role, Storage storage)

@@ -127,7 +127,8 @@ class Schema {
   /// be baked, and an `Entity` inside it is patched only by `patch_entity`.
   template <class T>
   void opaque(Role role = Role::component, Storage storage = Storage::archetype) {
-    add<T>(detail::type_name<T>(), Kind::opaque, role, storage);
+    add<T>(opaque_name(detail::type_name<T>(), detail::find_type_key<T>()), Kind::opaque, role,
+           storage);
   }
 
   /// Lets the game's own struct stand for the schema's type `name`, beside any generated struct:
@@ -145,6 +146,9 @@ class Schema {
 
  private:
   friend const detail::SchemaSpec& spec_of(const Schema& schema) { return schema.spec_; }
+
+  /// `cpp_name`, with a number behind it if another C++ type is spelt the same.
+  std::string opaque_name(std::string_view cpp_name, detail::TypeKey key) const;
 
   template <class T>
   TypeBuilder<T> add(std::string_view name, Kind kind, Role role = Role::value,

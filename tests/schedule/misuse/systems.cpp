@@ -13,6 +13,8 @@ struct Hit {};
 void misuse(Schedule& schedule) {
   // expect: a system takes a component as T& to write it
   schedule.add("a", [](Place) {});
+  // expect: a system takes an optional component as T\* to write it
+  schedule.add("a", [](Optional<const Place>) {});
   // expect: a system cannot take the world
   schedule.add("a", [](World&) {});
   // expect: a number is not a component

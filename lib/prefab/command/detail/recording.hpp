@@ -72,7 +72,7 @@ class Recording {
       const Type* type = type_of<T>();
       if (type == nullptr || !is_plain_component(*type)) [[unlikely]] {
         const T copy = value;  // Or else `value` would have to be in memory on the fast path too.
-        add(entity, type, bytes_of(copy), false);
+        add(entity, type, detail::bytes_of(copy), false);
         return;
       }
       place = data_.arena.allocate(data_size<T>);
@@ -81,7 +81,7 @@ class Recording {
       command.type = type;
       command.data = place;
     }
-    if constexpr (data_size<T> != 0) store(place, value);
+    if constexpr (data_size<T> != 0) detail::store(place, value);
   }
   void add(Entity entity, const Type* type, const std::byte* value, bool borrowed);
 

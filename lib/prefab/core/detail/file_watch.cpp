@@ -16,21 +16,35 @@ constexpr std::size_t largest_watched_file = std::size_t{1} << 32U;
 
 }  // namespace
 
-FileWatch::FileWatch(std::filesystem::path path) : path_(std::move(path)) { changed(); }
+FileWatch::FileWatch(std::filesystem::path path)
+    : FileWatch(std::move(path), largest_watched_file) {
+  changed();
+}
 
-bool FileWatch::changed() {
+FileWatch::FileWatch(std::filesystem::path path, std::size_t max_size)
+    : path_(std::move(path)), max_size_(max_size) {}
+
+FileWatch::Stamp FileWatch::stamp_now() const {
   std::error_code ignored;  // A file that is missing has a stamp of its own, and fails to read.
-  const Stamp stamp{last_write_time(path_, ignored), file_size(path_, ignored)};
-  const bool is_settled =
-      stamp.time < std::filesystem::file_time_type::clock::now() - file_time_step;
-  if (hash_ && stamp == stamp_ && is_settled == is_settled_) return false;
-  stamp_ = stamp;
-  is_settled_ = is_settled;
+  const std::filesystem::file_time_type time = last_write_time(path_, ignored);
+  return {time, file_size(path_, ignored),
+          time < std::filesystem::file_time_type::clock::now() - file_time_step};
+}
 
-  const Result<std::string> bytes = read_file(path_, largest_watched_file);
-  const std::optional<std::size_t> before = std::exchange(hash_, std::nullopt);
-  if (bytes) hash_ = std::hash<std::string>{}(*bytes);
-  return hash_ != before;
+Result<std::string> FileWatch::read() {
+  const Stamp stamp = stamp_now();
+  Result<std::string> bytes = read_file(path_, max_size_);
+  stamp_ = stamp;
+  hash_ = bytes ? std::optional(std::hash<std::string>{}(*bytes)) : std::nullopt;
+  return bytes;
+}
+
+std::optional<Result<std::string>> FileWatch::read_if_changed() {
+  if (hash_ && stamp_now() == stamp_) return std::nullopt;
+  const std::optional<std::size_t> before = hash_;
+  Result<std::string> bytes = read();
+  if (hash_ == before) return std::nullopt;
+  return bytes;
 }
 
 }  // namespace prefab::detail

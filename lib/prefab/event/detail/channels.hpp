@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -24,6 +25,7 @@ struct Subscriber {
   Subscription id{};  ///< Ascending in order of subscription.
   Channel* channel = nullptr;
   std::optional<Entity> source;
+  std::size_t place = 0;  ///< In its list.
 
   PREFAB_INLINE void hear(const std::byte* payload, Delivery& delivery) const {
     if (active) hear_while_active(payload, delivery);
@@ -33,21 +35,31 @@ struct Subscriber {
   }
 };
 
+/// In order of subscription. One that ends leaves a gap, which points at an inactive subscriber,
+/// and the gaps are closed once they make up half of the list.
+struct SubscriberList {
+  void add(Subscriber& subscriber);
+  void remove(const Subscriber& subscriber, Subscriber& gap);
+
+  std::vector<Subscriber*> places;
+  std::size_t gaps = 0;
+};
+
 struct Channel {
   /// Call after any change to the members below.
   void find_sole_subscriber() {
     const bool is_plain = !precondition && !change && by_source.empty() && listeners == 1;
-    sole = is_plain && for_any_source.size() == 1 ? for_any_source.front() : nullptr;
+    sole = is_plain && for_any_source.places.size() == 1 ? for_any_source.places.front() : nullptr;
   }
 
   /// Most types have no rules and one subscriber, whom an event then reaches with no more checks.
   const Subscriber* sole = nullptr;
-  std::vector<Subscriber*> for_any_source;
-  std::unordered_map<Entity, std::vector<Subscriber*>> by_source;
+  SubscriberList for_any_source;
+  std::unordered_map<Entity, SubscriberList> by_source;
   std::function<bool(const std::byte*, Entity)> precondition;
   std::function<void(std::byte*, Entity)> change;
   std::size_t listeners = 0;
-  std::string_view name;
+  std::string name;
   bool is_lifecycle = false;
 };
 
@@ -68,8 +80,9 @@ class Channels {
   }
 
   bool any_lifecycle_listener() const { return lifecycle_listeners_ != 0; }
-  bool is_heard(TypeKey lifecycle_key) const {
-    const Channel* channel = by_key_.find(lifecycle_key);
+  /// For a lifecycle event, or one with no schema.
+  bool is_heard(TypeKey key) const {
+    const Channel* channel = by_key_.find(key);
     return channel != nullptr && channel->listeners != 0;
   }
 
@@ -87,9 +100,9 @@ class Channels {
       publish_by_source(channel, payload, delivery);
       return;
     }
-    const std::size_t count = channel.for_any_source.size();
+    const std::size_t count = channel.for_any_source.places.size();
     for (std::size_t index = 0; index < count && !delivery.handled; ++index) {
-      channel.for_any_source[index]->hear(payload, delivery);
+      channel.for_any_source.places[index]->hear(payload, delivery);
     }
   }
 
@@ -102,6 +115,7 @@ class Channels {
   std::vector<std::unique_ptr<Channel>> channels_;
   std::unordered_map<Subscription, Subscriber> subscribers_;
   std::vector<Subscriber*> ended_;
+  Subscriber gap_{.call = {}, .active = false, .source = {}};
   std::uint64_t last_id_ = 0;
   std::size_t lifecycle_listeners_ = 0;
 };

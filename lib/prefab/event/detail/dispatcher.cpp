@@ -11,6 +11,7 @@ Dispatcher::Running::Running(Dispatcher& dispatcher) : dispatcher_(dispatcher) {
 
 Dispatcher::Running::~Running() {
   dispatcher_.running_ = false;
+  ++dispatcher_.runs;
   dispatcher_.channels.sweep();
 }
 
@@ -28,7 +29,31 @@ bool Dispatcher::start_wave() {
   return !wave_.empty();
 }
 
+void Dispatcher::swap_with_aside() {
+  this_frame.swap(aside_.this_frame);
+  wave_.swap(aside_.wave);
+  std::swap(position_, aside_.position);
+  std::swap(carried_, aside_.carried);
+  is_set_aside_ = !is_set_aside_;
+}
+
+void Dispatcher::set_aside() {
+  expect(!running_, "a schedule was run while events were running");
+  aside_.this_frame.clear();
+  aside_.wave.clear();
+  aside_.position = aside_.carried = 0;
+  swap_with_aside();
+}
+
+void Dispatcher::take_back() {
+  swap_with_aside();
+  this_frame.append(aside_.wave, aside_.position, aside_.wave.byte_size());
+  this_frame.append(aside_.this_frame);
+}
+
 void Dispatcher::end_frame() {
+  if (is_set_aside_) return;
+  is_frame_ending_ = false;
   this_frame.append(next_frame);
   next_frame.clear();
   carried_ = this_frame.byte_size();

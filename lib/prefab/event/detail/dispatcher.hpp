@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 
 #include <prefab/core/result.hpp>
 #include <prefab/event/detail/channels.hpp>
@@ -12,6 +13,7 @@ namespace prefab::detail {
 ///
 /// Events run in waves. What is queued is swapped out and run, and all that this raises forms the
 /// next wave. That is the order of one queue, and no payload moves while a subscriber reads it.
+/// With A and B queued, where A raises C, B raises D and C raises E, the waves are AB, CD and E.
 class Dispatcher {
  public:
   explicit Dispatcher(const Registry& registry) : channels(registry) {}
@@ -21,6 +23,10 @@ class Dispatcher {
   EventQueue next_frame;
   std::size_t cascade_limit = 1'000'000;
   std::size_t skipped = 0;
+  /// Called once in each frame, when its events have run out. What it raises runs in that frame.
+  std::function<void()> before_frame_ends;
+  /// Counts the runs, whichever way they ended.
+  std::uint64_t runs = 0;
 
   bool is_running() const { return running_; }
 
@@ -28,6 +34,13 @@ class Dispatcher {
   bool has_fresh_events() const { return this_frame.byte_size() != carried_; }
   /// Drops what the last frame left for this one.
   void drop_carried() { this_frame.drop_before(std::exchange(carried_, 0)); }
+  /// The next run is no frame of the game, and does not call `before_frame_ends`.
+  void skip_frame_end() { is_frame_ending_ = true; }
+
+  /// Until `take_back`, `run` sees only what is raised from now on, and does not end the frame.
+  void set_aside();
+  /// What such a run has left over goes behind the events that were set aside.
+  void take_back();
 
   /// Makes an event's change and publishes it at once, with no check. This is how mail arrives.
   void deliver(TypeKey key, std::byte* payload, Entity source);
@@ -41,8 +54,14 @@ class Dispatcher {
     if (position_ != wave_.byte_size()) run_wave(is_alive, allowance);
     if (start_wave()) run_wave(is_alive, allowance);
     allowance = cascade_limit;
-    while (start_wave()) {
-      if (const Channel* runaway = run_wave(is_alive, allowance)) return stop_cascade(*runaway);
+    for (;;) {
+      while (start_wave()) {
+        if (const Channel* runaway = run_wave(is_alive, allowance)) return stop_cascade(*runaway);
+      }
+      if (!before_frame_ends || is_set_aside_ || std::exchange(is_frame_ending_, true)) break;
+      before_frame_ends();
+      std::size_t unlimited = ~std::size_t{0};
+      if (start_wave()) run_wave(is_alive, unlimited);
     }
     end_frame();
     return {};
@@ -99,10 +118,21 @@ class Dispatcher {
   void end_frame();
   Error stop_cascade(const Channel& runaway);
 
+  void swap_with_aside();
+
   EventQueue wave_;
   std::size_t position_ = 0;
   std::size_t carried_ = 0;  ///< The bytes at the front of `this_frame` that the last frame queued.
   bool running_ = false;
+  bool is_frame_ending_ = false;  ///< `before_frame_ends` has had its turn.
+
+  struct Aside {
+    EventQueue this_frame;
+    EventQueue wave;
+    std::size_t position = 0;
+    std::size_t carried = 0;
+  } aside_;
+  bool is_set_aside_ = false;
 };
 
 }  // namespace prefab::detail

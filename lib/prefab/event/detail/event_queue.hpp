@@ -59,7 +59,7 @@ class EventQueue {
                   "an event is copied as bytes: it must be trivially copyable, and at most 64 KiB");
     static_assert(!EventKey<T>::is_lifecycle, "only a world raises lifecycle events");
     std::byte* payload = push_uninitialized(type_key<T>, source, data_size<T>, true);
-    if constexpr (data_size<T> != 0) store(payload, event);
+    if constexpr (data_size<T> != 0) detail::store(payload, event);
   }
 
   /// Returns the place for `size` bytes of payload.

@@ -13,7 +13,7 @@ namespace prefab::detail {
 /// All that mail needs to know of an event's C++ type.
 struct EventInfo {
   TypeKey key;
-  std::string_view name;
+  std::string_view name;  ///< Whoever keeps it must copy it.
   std::size_t size;
   bool is_lifecycle;
 };

@@ -1,23 +1,24 @@
 #include <prefab/manager/detail/listening.hpp>
 
-#include <prefab/manager/detail/node.hpp>
+#include <prefab/manager/detail/manager_state.hpp>
 
 namespace prefab::detail {
 
 // Each manager has its own range of numbers, so another's handle names nothing here.
-Listeners::Listeners(Node& owner)
+Listeners::Listeners(ManagerState& owner)
     : owner_(owner), next_(static_cast<std::uint64_t>(owner.id) << 44U) {}
 
-Addressee Listeners::add(Node& from, Listener listener) {
+Addressee Listeners::add(ManagerState& from, Listener listener) {
   const Addressee number{next_++};
   entries_[number] = {&from, std::make_shared<Listener>(std::move(listener))};
   return number;
 }
 
-Addressee Listeners::listen(Node& from, const EventInfo& event, std::optional<Entity> source,
+Addressee Listeners::listen(ManagerState& from, EventInfo event, std::optional<Entity> source,
                             Listener listener) {
+  event.name = owner_.world.registry().text(event.name).view();
   const Addressee number = add(from, std::move(listener));
-  owner_.ask(from, [&to = owner_, number, event, source](Node& sender) {
+  owner_.ask(from, [&to = owner_, number, event, source](ManagerState& sender) {
     sender.forwarders.start(to, number, event, source);
   });
   return number;
@@ -26,8 +27,9 @@ Addressee Listeners::listen(Node& from, const EventInfo& event, std::optional<En
 bool Listeners::stop(Addressee listener) {
   const auto ended = entries_.extract(listener);
   if (ended.empty()) return false;
-  owner_.ask(*ended.mapped().from,
-             [&to = owner_, listener](Node& sender) { sender.forwarders.stop(to, listener); });
+  owner_.ask(*ended.mapped().from, [&to = owner_, listener](ManagerState& sender) {
+    sender.forwarders.stop(to, listener);
+  });
   return true;
 }
 
@@ -38,7 +40,7 @@ void Listeners::call(const Message& message) {
   (*listener)(message.payload, message.source);
 }
 
-void Forwarders::start(Node& to, Addressee listener, const EventInfo& event,
+void Forwarders::start(ManagerState& to, Addressee listener, const EventInfo& event,
                        std::optional<Entity> source) {
   if (source && !owner_.world.is_alive(*source)) {
     if (event.key == type_key<Destroyed>) owner_.forward(to, listener, *source);
@@ -57,16 +59,16 @@ void Forwarders::start(Node& to, Addressee listener, const EventInfo& event,
       [this, &to, listener](const Destroyed&) { end_with_source(to, listener); });
 }
 
-void Forwarders::stop(Node& to, Addressee listener) {
+void Forwarders::stop(ManagerState& to, Addressee listener) {
   const auto ended = entries_.extract({to.id, listener});
   if (ended.empty()) return;
   owner_.world.events().unsubscribe(ended.mapped().forwards);
   owner_.world.events().unsubscribe(ended.mapped().ends_with_source);
 }
 
-void Forwarders::end_with_source(Node& to, Addressee listener) {
+void Forwarders::end_with_source(ManagerState& to, Addressee listener) {
   stop(to, listener);
-  owner_.ask(to, [listener](Node& receiver) { receiver.listeners.forget(listener); });
+  owner_.ask(to, [listener](ManagerState& receiver) { receiver.listeners.forget(listener); });
 }
 
 }  // namespace prefab::detail

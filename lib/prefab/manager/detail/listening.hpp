@@ -17,12 +17,12 @@ namespace prefab::detail {
 /// The receiver's half.
 class Listeners {
  public:
-  explicit Listeners(Node& owner);
+  explicit Listeners(ManagerState& owner);
 
   /// For messages that `from` will address by itself.
-  Addressee add(Node& from, Listener listener);
+  Addressee add(ManagerState& from, Listener listener);
   /// Also asks `from` to forward its events of one type, or only those of one source.
-  Addressee listen(Node& from, const EventInfo& event, std::optional<Entity> source,
+  Addressee listen(ManagerState& from, EventInfo event, std::optional<Entity> source,
                    Listener listener);
   /// The number that the next listener will get.
   Addressee next() const { return Addressee{next_}; }
@@ -35,11 +35,11 @@ class Listeners {
 
  private:
   struct Entry {
-    Node* from;
+    ManagerState* from;
     std::shared_ptr<Listener> listener;
   };
 
-  Node& owner_;
+  ManagerState& owner_;
   std::unordered_map<Addressee, Entry> entries_;
   std::uint64_t next_;
 };
@@ -47,10 +47,11 @@ class Listeners {
 /// The sender's half.
 class Forwarders {
  public:
-  explicit Forwarders(Node& owner) : owner_(owner) {}
+  explicit Forwarders(ManagerState& owner) : owner_(owner) {}
 
-  void start(Node& to, Addressee listener, const EventInfo& event, std::optional<Entity> source);
-  void stop(Node& to, Addressee listener);
+  void start(ManagerState& to, Addressee listener, const EventInfo& event,
+             std::optional<Entity> source);
+  void stop(ManagerState& to, Addressee listener);
 
  private:
   struct Entry {
@@ -58,9 +59,9 @@ class Forwarders {
     Subscription ends_with_source{};
   };
 
-  void end_with_source(Node& to, Addressee listener);
+  void end_with_source(ManagerState& to, Addressee listener);
 
-  Node& owner_;
+  ManagerState& owner_;
   std::map<std::pair<ManagerId, Addressee>, Entry> entries_;
 };
 

@@ -4,12 +4,12 @@
 
 namespace prefab::detail {
 
-SendStatus Mailbox::offer(Messages& messages, Doorbell& sender) {
+SendStatus Mailbox::offer(Messages& messages, WakeSignal& sender) {
   const std::scoped_lock lock(mutex_);
   if (is_closed_) return SendStatus::closed;
   accept(messages, std::min(messages.size(), capacity_ - std::min(capacity_, messages_.size())));
   if (messages.empty()) return SendStatus::sent;
-  ring_later(sender);
+  wake_later(sender);
   return SendStatus::full;
 }
 
@@ -22,17 +22,17 @@ void Mailbox::force(Messages& messages) {
   messages.clear();
 }
 
-bool Mailbox::has_room(Doorbell& sender) {
+bool Mailbox::has_room(WakeSignal& sender) {
   const std::scoped_lock lock(mutex_);
   if (is_closed_ || messages_.size() < capacity_) return true;
-  ring_later(sender);
+  wake_later(sender);
   return false;
 }
 
 void Mailbox::take_all(Messages& into) {
   const std::scoped_lock lock(mutex_);
   messages_.move_to(into, messages_.size());
-  ring_senders();
+  wake_senders();
 }
 
 bool Mailbox::empty() const {
@@ -43,8 +43,8 @@ bool Mailbox::empty() const {
 void Mailbox::close() {
   const std::scoped_lock lock(mutex_);
   is_closed_ = true;
-  owner_.ring();
-  ring_senders();
+  owner_.wake();
+  wake_senders();
 }
 
 bool Mailbox::is_closed() const {
@@ -61,18 +61,18 @@ void Mailbox::accept(Messages& messages, std::size_t count) {
   if (count == 0) return;
   const bool was_empty = messages_.empty();
   messages.move_to(messages_, count);
-  if (was_empty) owner_.ring();
+  if (was_empty) owner_.wake();
 }
 
-void Mailbox::ring_later(Doorbell& sender) {
+void Mailbox::wake_later(WakeSignal& sender) {
   if (std::find(waiting_senders_.begin(), waiting_senders_.end(), &sender) ==
       waiting_senders_.end()) {
     waiting_senders_.push_back(&sender);
   }
 }
 
-void Mailbox::ring_senders() {
-  for (Doorbell* sender : waiting_senders_) sender->ring();
+void Mailbox::wake_senders() {
+  for (WakeSignal* sender : waiting_senders_) sender->wake();
   waiting_senders_.clear();
 }
 

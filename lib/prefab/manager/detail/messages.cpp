@@ -22,11 +22,11 @@ void Messages::push(Addressee addressee, RemoteEntity source, TypeKey key, const
   ++size_;
 }
 
-void Messages::push(ManagerId sender, Parcel parcel) {
-  // With room for its record made first, a parcel is never left without one.
+void Messages::push(ManagerId sender, RemoteCall call) {
+  // With room for its record made first, a call is never left without one.
   records_.reserve_more(QueuedEvent::footprint(sizeof(MailHeader)));
-  parcels_.push_back(std::move(parcel));
-  push(Addressee::parcel, {sender}, 0, nullptr, 0);
+  calls_.push_back(std::move(call));
+  push(Addressee::call, {sender}, 0, nullptr, 0);
 }
 
 Message Messages::pop() {
@@ -39,7 +39,7 @@ Message Messages::pop() {
           {header.sender, record.source},
           record.key(),
           bytes + sizeof record + sizeof header,
-          header.addressee == Addressee::parcel ? std::move(parcels_[next_parcel_++]) : nullptr};
+          header.addressee == Addressee::call ? std::move(calls_[next_call_++]) : nullptr};
 }
 
 void Messages::move_to(Messages& other, std::size_t count) {
@@ -51,8 +51,8 @@ void Messages::move_to(Messages& other, std::size_t count) {
   for (; count != 0; --count) {
     const std::size_t first = next_byte_;
     Message message = pop();
-    if (message.parcel) {
-      other.push(message.source.manager, std::move(message.parcel));
+    if (message.call) {
+      other.push(message.source.manager, std::move(message.call));
     } else {
       other.records_.append(records_, first, next_byte_);
       ++other.size_;
@@ -61,15 +61,15 @@ void Messages::move_to(Messages& other, std::size_t count) {
   // A queue that is never quite emptied must not grow for ever.
   if (next_byte_ * 2 >= records_.byte_size()) {
     records_.drop_before(std::exchange(next_byte_, 0));
-    parcels_.erase(parcels_.begin(),
-                   parcels_.begin() + static_cast<std::ptrdiff_t>(std::exchange(next_parcel_, 0)));
+    calls_.erase(calls_.begin(),
+                 calls_.begin() + static_cast<std::ptrdiff_t>(std::exchange(next_call_, 0)));
   }
 }
 
 void Messages::clear() {
   records_.clear();
-  parcels_.clear();
-  next_byte_ = next_parcel_ = size_ = 0;
+  calls_.clear();
+  next_byte_ = next_call_ = size_ = 0;
 }
 
 }  // namespace prefab::detail

@@ -10,13 +10,13 @@
 
 namespace prefab::detail {
 
-class Node;
+class ManagerState;
 
 /// Work for the receiver's thread: a buffer to replay, a loaded bundle, a request to listen.
-using Parcel = std::function<void(Node& receiver)>;
+using RemoteCall = std::function<void(ManagerState& receiver)>;
 
 /// Whom in the receiving manager a message is for: one of these, or one of its listeners.
-enum class Addressee : std::uint64_t { world, parcel };
+enum class Addressee : std::uint64_t { world, call };
 
 struct Message {
   Addressee addressee;
@@ -25,7 +25,7 @@ struct Message {
   TypeKey key = 0;
   /// Aligned to 8 bytes.
   std::byte* payload = nullptr;
-  Parcel parcel;
+  RemoteCall call;
 };
 
 /// A queue of messages. Events lie in one block that is used again, so mailing them allocates
@@ -37,7 +37,7 @@ class Messages {
 
   void push(Addressee addressee, RemoteEntity source, TypeKey key, const std::byte* payload,
             std::size_t size);
-  void push(ManagerId sender, Parcel parcel);
+  void push(ManagerId sender, RemoteCall call);
   /// The payload is good until the next call of any other member.
   Message pop();
   /// Moves the first `count` to the end of `other`.
@@ -46,10 +46,10 @@ class Messages {
 
  private:
   EventQueue records_;
-  std::vector<Parcel> parcels_;
+  std::vector<RemoteCall> calls_;
   // What lies before these has been taken.
   std::size_t next_byte_ = 0;
-  std::size_t next_parcel_ = 0;
+  std::size_t next_call_ = 0;
   std::size_t size_ = 0;
 };
 

@@ -9,7 +9,7 @@ namespace prefab::detail {
 
 /// An access as a parameter states it: by a C++ type, which the registry knows by its key.
 struct KeyedAccess : Access {
-  TypeKey key = 0;
+  TypeKey (*key)() = nullptr;
 };
 
 constexpr bool touches_values(const Access& access) {

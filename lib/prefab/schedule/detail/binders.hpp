@@ -13,7 +13,8 @@ namespace prefab::detail {
 
 template <class T>
 constexpr KeyedAccess access_to(Resource resource) {
-  return {{resource, std::is_const_v<T> ? Use::read : Use::write, type_name<T>()}, type_key<T>};
+  return {{resource, std::is_const_v<T> ? Use::read : Use::write, type_name<T>()},
+          &find_type_key<T>};
 }
 
 template <class Term>
@@ -72,6 +73,13 @@ struct Binder : TermBinder<std::remove_reference_t<Parameter>> {
 template <class Parameter, class T>
 struct Binder<Parameter, T*> : TermBinder<Optional<T>> {
   using TermBinder<Optional<T>>::TermBinder;
+};
+template <class Parameter, class T>
+struct Binder<Parameter, Optional<T>> : TermBinder<With<T>> {
+  using TermBinder<With<T>>::TermBinder;
+  static_assert(!std::is_same_v<T, T>,
+                "a system takes an optional component as T* to write it or const T* to read it; "
+                "Optional<T> is for queries and joins");
 };
 template <class Parameter, class T>
 struct Binder<Parameter, With<T>> : TermBinder<With<T>> {

@@ -37,7 +37,7 @@ class InputQueue {
     static_assert(std::is_trivially_copyable_v<T>,
                   "an input item is copied as bytes: it must be trivially copyable");
     items_.resize((size() + 1) * sizeof(T));
-    store(items_.data() + size() * sizeof(T), item);
+    detail::store(items_.data() + size() * sizeof(T), item);
     handled_.push_back(false);
   }
 

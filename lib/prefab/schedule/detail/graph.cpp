@@ -65,8 +65,8 @@ const Access* find_conflict(const Declaration& one, const Declaration& other) {
 
 class GraphBuilder {
  public:
-  explicit GraphBuilder(std::span<const Declaration> systems)
-      : systems_(systems), reaches_(systems.size()) {
+  GraphBuilder(std::span<const Declaration> systems, const std::set<std::string>& removed)
+      : systems_(systems), removed_(removed), reaches_(systems.size()) {
     graph_.edges.resize(systems.size());
   }
 
@@ -101,6 +101,7 @@ class GraphBuilder {
         const auto found = std::find_if(systems_.begin(), systems_.end(),
                                         [&](const Declaration& each) { return each.name == name; });
         if (found == systems_.end()) {
+          if (removed_.contains(name)) continue;
           return Error{ErrorCode::not_found,
                        fmt::format("the system {} is to run {} {}, but there is no such system",
                                    quote(own.name), is_before ? "before" : "after", quote(name))};
@@ -158,9 +159,27 @@ class GraphBuilder {
   }
 
   std::span<const Declaration> systems_;
+  const std::set<std::string>& removed_;
   Reach reaches_;
   Graph graph_;
 };
+
+std::string dot_string(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\') quoted += '\\';
+    quoted += letter;
+  }
+  return quoted + '"';
+}
+
+std::string dot_attributes(const Edge& edge) {
+  switch (edge.reason) {
+    case Edge::Reason::phase: return "label=\"input first\", style=dotted";
+    case Edge::Reason::constraint: return "label=\"before\"";
+    default: return "label=" + dot_string(edge.type) + ", style=dashed";
+  }
+}
 
 }  // namespace
 
@@ -172,8 +191,24 @@ std::vector<std::size_t> Graph::count_predecessors() const {
   return counts;
 }
 
-Result<Graph> build_graph(std::span<const Declaration> systems) {
-  return GraphBuilder(systems).build();
+Result<Graph> build_graph(std::span<const Declaration> systems,
+                          const std::set<std::string>& removed) {
+  return GraphBuilder(systems, removed).build();
+}
+
+std::string to_graphviz(const Graph& graph, std::span<const Declaration> systems) {
+  std::string dot = "digraph systems {\n";
+  for (const std::size_t system : graph.order) {
+    dot += fmt::format("  {} [shape={}];\n", dot_string(systems[system].name),
+                       systems[system].chunk_rows == 0 ? "box" : "box3d");
+  }
+  for (const std::size_t system : graph.order) {
+    for (const Edge& edge : graph.edges[system]) {
+      dot += fmt::format("  {} -> {} [{}];\n", dot_string(systems[system].name),
+                         dot_string(systems[edge.to].name), dot_attributes(edge));
+    }
+  }
+  return dot + "}\n";
 }
 
 }  // namespace prefab::detail

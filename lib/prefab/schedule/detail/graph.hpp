@@ -3,7 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <set>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -31,6 +33,15 @@ struct Graph {
   std::vector<std::size_t> count_predecessors() const;
 };
 
-Result<Graph> build_graph(std::span<const Declaration> systems);
+/// Links the phases first, then `before` and `after`, and last each pair that conflicts and is not
+/// in order yet, earlier to later. With `a` and `b` both writing Health, and `c` after `b` and
+/// before `a`, the constraints give b -> c -> a, so the conflict adds nothing. Without `c` it adds
+/// a -> b.
+///
+/// A constraint may name a system that is missing only if that is among the `removed`.
+Result<Graph> build_graph(std::span<const Declaration> systems,
+                          const std::set<std::string>& removed);
+
+std::string to_graphviz(const Graph& graph, std::span<const Declaration> systems);
 
 }  // namespace prefab::detail

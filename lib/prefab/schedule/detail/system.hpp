@@ -52,7 +52,7 @@ class TypedSystem<Callable, Returned(Parameters...)> final : public System {
   TypedSystem(Frame& frame, Callable callable)
       : callable_(std::move(callable)),
         binders_{Binder<Parameters>(frame)...},
-        query_(query_for(frame.world, static_cast<Terms*>(nullptr))) {}
+        query_(detail::query_for(frame.world, static_cast<Terms*>(nullptr))) {}
 
   std::size_t prepare(Frame& frame) override {
     std::apply([&](auto&... binder) { (binder.prepare(frame), ...); }, binders_);
@@ -110,13 +110,14 @@ class TypedSystem<Callable, Returned(Parameters...)> final : public System {
 
   Callable callable_;
   std::tuple<Binder<Parameters>...> binders_;
-  decltype(query_for(std::declval<World&>(), static_cast<Terms*>(nullptr))) query_;
+  decltype(detail::query_for(std::declval<World&>(), static_cast<Terms*>(nullptr))) query_;
 };
 
 /// What a schedule needs to know of a callable's type.
 struct SystemRecipe {
   std::span<const KeyedAccess> accesses;
   bool is_per_entity;
+  bool is_const;
   /// Moves from `callable`. Throws `Exception` if it names a type that is not a component.
   std::unique_ptr<System> (*make)(Frame& frame, void* callable);
 };
@@ -143,7 +144,8 @@ SystemRecipe recipe_of() {
   if constexpr (Signature<Callable>::is_known) {
     if constexpr (IsSplit) check_splittable<Callable>();
     using Typed = TypedSystem<Callable>;
-    return {Typed::accesses, Typed::is_per_entity, [](Frame& frame, void* callable) {
+    return {Typed::accesses, Typed::is_per_entity, Signature<Callable>::is_const,
+            [](Frame& frame, void* callable) {
               return std::unique_ptr<System>(
                   new Typed(frame, std::move(*static_cast<Callable*>(callable))));
             }};

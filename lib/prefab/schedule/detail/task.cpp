@@ -17,6 +17,7 @@ void Task::prepare(Frame& frame) {
   chunk_count_ = 0;
   is_skipped_ = false;
   unprepared_.reset();
+  if (!is_enabled_) return;
   const Result<> prepared = guarded([&]() -> Result<> {
     rows_ = system_->prepare(frame);
     if (rows_ == 0) return {};

@@ -26,6 +26,9 @@ class Task {
   void run(Frame& frame, std::size_t chunk);
   /// It is not to run in this frame.
   void skip();
+  /// One that is switched off has no chunks, and holds nobody up.
+  void set_enabled(bool is_enabled) { is_enabled_ = is_enabled; }
+  bool is_enabled() const { return is_enabled_; }
 
   bool is_skipped() const { return is_skipped_; }
   /// Why it could not be prepared, or else the error of its first chunk that failed.
@@ -41,6 +44,7 @@ class Task {
   std::size_t chunk_rows_;
   std::size_t rows_ = 0;
   std::size_t chunk_count_ = 0;
+  bool is_enabled_ = true;
   bool is_skipped_ = false;
   std::optional<Error> unprepared_;
   /// Never shrinks, so that each chunk keeps its memory.

@@ -32,7 +32,7 @@ template <ForeignVector T>
 bool has_lanes_in_order() {
   const T probe{};
   const auto is_lane = [&](const float& lane, std::size_t index) {
-    return bytes_of(lane) == bytes_of(probe) + index * sizeof(float);
+    return detail::bytes_of(lane) == detail::bytes_of(probe) + index * sizeof(float);
   };
   bool in_order = is_lane(probe.x, 0) && is_lane(probe.y, 1);
   if constexpr (sizeof(T) > 8) in_order = in_order && is_lane(probe.z, 2);
@@ -57,14 +57,16 @@ struct Expression {
     } else if constexpr (std::is_base_of_v<PrefabRef, T>) {
       return "prefab";
     } else if constexpr (std::is_enum_v<T>) {
-      return key_expression(type_key<T>) + "|" + Expression<std::underlying_type_t<T>>::get();
+      return key_expression(find_type_key<T>()) + "|" +
+             Expression<std::underlying_type_t<T>>::get();
     } else if constexpr (ForeignVector<T>) {
-      return key_expression(type_key<T>) + (has_lanes_in_order<T>() ? "|vec" : "|reordered-vec") +
+      return key_expression(find_type_key<T>()) +
+             (has_lanes_in_order<T>() ? "|vec" : "|reordered-vec") +
              std::to_string(sizeof(T) / sizeof(float));
     } else if constexpr (requires { sizeof(T::x); }) {
-      return key_expression(type_key<T>) + "|not-floats";  // Such as `glm::ivec3`.
+      return key_expression(find_type_key<T>()) + "|not-floats";  // Such as `glm::ivec3`.
     } else {
-      return key_expression(type_key<T>);
+      return key_expression(find_type_key<T>());
     }
   }
 };
@@ -95,12 +97,12 @@ struct Expression<Map<T>> {
 
 template <class T, class Member, std::derived_from<T> Object = T>
 std::uint32_t offset_of(Member T::* member, const Object& probe = {}) {
-  return static_cast<std::uint32_t>(bytes_of(probe.*member) - bytes_of(probe));
+  return static_cast<std::uint32_t>(detail::bytes_of(probe.*member) - detail::bytes_of(probe));
 }
 
 template <class Object, class T, class Member>
 CppMember member_of(Member T::* member) {
-  return {offset_of(member, Object{}), sizeof(Member), expression_of<Member>()};
+  return {detail::offset_of(member, Object{}), sizeof(Member), expression_of<Member>()};
 }
 
 template <class T>
@@ -118,7 +120,7 @@ Binding binding_of(std::string_view name) {
   require_copyable<T>();
   static_assert(sizeof(T) <= max_type_size, "a type may take at most 64 KiB");
   static_assert(alignof(T) <= 64, "a type may be aligned to at most 64 bytes");
-  return {std::string(name), type_name<T>(), type_key<T>, data_size<T>, alignof(T), {}};
+  return {std::string(name), type_name<T>(), find_type_key<T>(), data_size<T>, alignof(T), {}};
 }
 
 }  // namespace prefab::detail

@@ -174,7 +174,7 @@ Result<> TypeTable::add_key(const Binding& binding) {
     return schema_error(
         fmt::format("{} is bound to both {} and {}", binding.cpp_name, earlier->name, type.name));
   }
-  if (type.kind == Kind::opaque && type.name == binding.cpp_name) {
+  if (type.kind == Kind::opaque && type.name.starts_with(binding.cpp_name)) {
     type.size = binding.size;
     type.alignment = binding.alignment;
   }

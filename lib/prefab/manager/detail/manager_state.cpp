@@ -1,27 +1,27 @@
-#include <prefab/manager/detail/node.hpp>
+#include <prefab/manager/detail/manager_state.hpp>
 
 #include <algorithm>
 #include <utility>
 
-#include <prefab/manager/detail/crew.hpp>
+#include <prefab/manager/detail/controller_state.hpp>
 #include <prefab/schedule/detail/guarded.hpp>
 
 namespace prefab::detail {
 
-Node::Node(Crew& its_crew, ManagerId its_id, std::string_view its_name,
-           const ManagerOptions& its_options)
-    : crew(its_crew),
+ManagerState::ManagerState(ControllerState& its_controller, ManagerId its_id,
+                           std::string_view its_name, const ManagerOptions& its_options)
+    : controller(its_controller),
       id(its_id),
       name(its_name),
       options(its_options),
-      doorbell(crew.doorbell_for(options)),
-      mailbox(options.mailbox_capacity, doorbell),
-      world(crew.library),
+      signal(controller.signal_for(options)),
+      mailbox(options.mailbox_capacity, signal),
+      world(controller.library),
       schedule(world, {.threads = options.threads, .jobs = options.jobs}),
       pacer_(options) {}
 
 template <class Work>
-void Node::attempt(const Work& work) {
+void ManagerState::attempt(const Work& work) {
   if (failure) return;
   const Result<> done = guarded([&]() -> Result<> {
     work();
@@ -34,24 +34,24 @@ void Node::attempt(const Work& work) {
   mailbox.take_all(inbox_);
   report_.undelivered += inbox_.size();
   inbox_.clear();
-  crew.request_stop();
+  controller.request_stop();
 }
 
-Result<> Node::prepare() {
+Result<> ManagerState::prepare() {
   return guarded([&]() -> Result<> {
     for (const std::string& prefab : start_prefabs)
-      spawn(crew.library.find(prefab).value()).value();
+      spawn(controller.library.find(prefab).value()).value();
     return schedule.build();
   });
 }
 
-void Node::begin() {
+void ManagerState::begin() {
   attempt([&] {
     for (const std::function<void()>& call : start_calls) call();
   });
 }
 
-Clock::time_point Node::poll() {
+Clock::time_point ManagerState::poll() {
   if (is_halted_) return never;
   Clock::time_point next = at_once;
   attempt([&] {
@@ -61,12 +61,12 @@ Clock::time_point Node::poll() {
   });
   if (options.frames == report_.frames) {
     halt();
-    crew.note_frame_limit();
+    controller.note_frame_limit();
   }
   return next;
 }
 
-Clock::time_point Node::next_frame() {
+Clock::time_point ManagerState::next_frame() {
   if (!pacer_.is_blocking()) return pacer_.due();
   const bool has_work = !mailbox.empty() || dispatcher_of(world.events()).has_fresh_events() ||
                         std::any_of(outboxes_.begin(), outboxes_.end(),
@@ -74,7 +74,7 @@ Clock::time_point Node::next_frame() {
   return has_work ? at_once : pacer_.due();
 }
 
-void Node::run_frame() {
+void ManagerState::run_frame() {
   const float seconds = pacer_.start_frame(Clock::now());
   for (auto& [to, outbox] : outboxes_) outbox.note_frame();
   deliver_mail();
@@ -88,14 +88,14 @@ void Node::run_frame() {
   for (auto& [to, outbox] : outboxes_) outbox.flush();
 }
 
-void Node::deliver_mail() {
+void ManagerState::deliver_mail() {
   mailbox.take_all(inbox_);
   while (!inbox_.empty()) {
     const Message message = inbox_.pop();
     sender_ = message.source;
     switch (message.addressee) {
       case Addressee::world: publish(message.key, message.payload, {}); break;
-      case Addressee::parcel: message.parcel(*this); break;
+      case Addressee::call: message.call(*this); break;
       default: listeners.call(message);
     }
   }
@@ -104,20 +104,21 @@ void Node::deliver_mail() {
 
 // The next frame will never come, so what was queued for it is dropped. The world thus stays as its
 // last frame left it, unless mail changes it.
-void Node::settle() {
+void ManagerState::settle() {
   dispatcher_of(world.events()).drop_carried();
+  dispatcher_of(world.events()).skip_frame_end();
   world.run_events().value();
   for (Originals& watched : originals) watched.send_changes();
 }
 
-void Node::halt() {
+void ManagerState::halt() {
   if (is_halted_) return;
   attempt([&] { settle(); });
   for (auto& [to, outbox] : outboxes_) outbox.flush_all();
   is_halted_ = true;
 }
 
-void Node::finish() {
+void ManagerState::finish() {
   attempt([&] {
     if (pacer_.is_blocking() && options.frames != report_.frames && !mailbox.empty()) {
       dispatcher_of(world.events()).drop_carried();
@@ -126,7 +127,7 @@ void Node::finish() {
       deliver_mail();
       settle();
     }
-    sender_ = {crew.controller().id};
+    sender_ = {controller.own_manager().id};
     publish(Shutdown{}, {});
     sender_ = {};
     settle();
@@ -134,44 +135,44 @@ void Node::finish() {
   for (auto& [to, outbox] : outboxes_) outbox.flush_all();
 }
 
-void Node::expect_set_up() const {
-  expect(crew.is_setting_up(), "managers are set up before their controller starts");
+void ManagerState::expect_set_up() const {
+  expect(controller.is_setting_up(), "managers are set up before their controller starts");
 }
 
-ManagerReport Node::report() {
+ManagerReport ManagerState::report() {
   ManagerReport report = report_;
   report.skipped_events = world.events().skipped();
   report.undelivered += mailbox.undelivered();
-  for (const auto& [to, outbox] : outboxes_) report.waiting += outbox.waiting.size();
+  for (const auto& [to, outbox] : outboxes_) report.waiting += outbox.size();
   return report;
 }
 
-Entity Node::mirror_of(RemoteEntity original) const {
+Entity ManagerState::mirror_of(RemoteEntity original) const {
   for (const Mirror& mirror : mirrors) {
     if (const Entity found = mirror.find(original)) return found;
   }
   return {};
 }
 
-Outbox& Node::outbox(Node& to) {
-  return outboxes_.try_emplace(to.id, to.mailbox, doorbell).first->second;
+Outbox& ManagerState::outbox(ManagerState& to) {
+  return outboxes_.try_emplace(to.id, to.mailbox, signal).first->second;
 }
 
-void Node::ask(Node& to, Parcel parcel) {
-  if (crew.is_setting_up()) {
-    crew.at_start([&to, work = std::move(parcel)] { work(to); });
+void ManagerState::ask(ManagerState& to, RemoteCall call) {
+  if (controller.is_setting_up()) {
+    controller.at_start([&to, work = std::move(call)] { work(to); });
   } else {
-    outbox(to).waiting.push(id, std::move(parcel));
+    outbox(to).post(id, std::move(call));
   }
 }
 
-void Node::forward(Node& to, Addressee listener, Entity source, const std::byte* payload,
-                   std::size_t size) {
-  outbox(to).waiting.push(listener, {id, source}, 0, payload, size);
+void ManagerState::forward(ManagerState& to, Addressee listener, Entity source,
+                           const std::byte* payload, std::size_t size) {
+  outbox(to).post(listener, RemoteEntity{id, source}, TypeKey{}, payload, size);
 }
 
-Subscription Node::watch(const EventInfo& event, std::optional<Entity> source,
-                         std::function<void(const std::byte*, Entity)> call) {
+Subscription ManagerState::watch(const EventInfo& event, std::optional<Entity> source,
+                                 std::function<void(const std::byte*, Entity)> call) {
   Channels& channels = dispatcher_of(world.events()).channels;
   return channels.subscribe(
       channels.open(event.key, event.name, event.is_lifecycle), source,
@@ -180,11 +181,11 @@ Subscription Node::watch(const EventInfo& event, std::optional<Entity> source,
       });
 }
 
-void Node::publish(TypeKey key, std::byte* payload, Entity source) {
+void ManagerState::publish(TypeKey key, std::byte* payload, Entity source) {
   dispatcher_of(world.events()).deliver(key, payload, source);
 }
 
-void Node::replay(const Buffer& buffer) {
+void ManagerState::replay(const Buffer& buffer) {
   const ReplayReport replayed = world.replay(buffer).value();
   report_.skipped_commands += replayed.skipped;
   report_.cycles += replayed.cycles;

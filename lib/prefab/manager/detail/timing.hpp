@@ -1,12 +1,46 @@
+// When a manager's thread sleeps, and what wakes it.
 #pragma once
 
 #include <algorithm>
 #include <chrono>
+#include <condition_variable>
+#include <mutex>
 
-#include <prefab/manager/detail/doorbell.hpp>
 #include <prefab/manager/manager.hpp>
 
 namespace prefab::detail {
+
+using Clock = std::chrono::steady_clock;
+inline constexpr Clock::time_point at_once = Clock::time_point::min();
+inline constexpr Clock::time_point never = Clock::time_point::max();
+
+/// The one thing that a manager's thread sleeps on. Any thread may set it, and that is kept
+/// until the next wait, so the sleeper looks at what it waits for first and then waits.
+class WakeSignal {
+ public:
+  void wake() {
+    const std::scoped_lock lock(mutex_);
+    is_set_ = true;
+    woken_.notify_one();
+  }
+
+  void wait_until(Clock::time_point deadline) {
+    if (deadline == at_once) return;
+    std::unique_lock lock(mutex_);
+    const auto is_set = [this] { return is_set_; };
+    if (deadline == never) {
+      woken_.wait(lock, is_set);
+    } else {
+      woken_.wait_until(lock, deadline, is_set);
+    }
+    is_set_ = false;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable woken_;
+  bool is_set_ = false;
+};
 
 /// When a manager's next frame is due by the clock, and how long that frame counts as.
 class Pacer {

@@ -12,30 +12,29 @@
 #include <prefab/manager/detail/listening.hpp>
 #include <prefab/manager/detail/mailbox.hpp>
 #include <prefab/manager/detail/mirror.hpp>
-#include <prefab/manager/detail/outbox.hpp>
-#include <prefab/manager/detail/pacer.hpp>
+#include <prefab/manager/detail/timing.hpp>
 #include <prefab/manager/manager.hpp>
 
 namespace prefab::detail {
 
-class Crew;
+class ControllerState;
 
-/// What stands behind a `Manager`. Other threads touch only its constants, its mailbox, its
-/// doorbell and its atomics. Its life is `prepare`, `begin`, `poll` again and again, `halt` and
-/// `finish`; a failure in any but the first is kept in `failure`, and ends the run.
-class Node {
+/// What stands behind a `Manager`. Other threads touch only its constants, its mailbox, its mirror
+/// queues, its wake signal and its atomics. Its life is `prepare`, `begin`, `poll` again and again,
+/// `halt` and `finish`; a failure in any but the first is kept in `failure`, and ends the run.
+class ManagerState {
  public:
-  Node(Crew& its_crew, ManagerId its_id, std::string_view its_name,
-       const ManagerOptions& its_options);
-  Node(const Node&) = delete;
-  Node& operator=(const Node&) = delete;
+  ManagerState(ControllerState& its_controller, ManagerId its_id, std::string_view its_name,
+               const ManagerOptions& its_options);
+  ManagerState(const ManagerState&) = delete;
+  ManagerState& operator=(const ManagerState&) = delete;
 
-  Crew& crew;
+  ControllerState& controller;
   const ManagerId id;
   const std::string name;
   const ManagerOptions options;
   /// That of the thread that runs it.
-  Doorbell& doorbell;
+  WakeSignal& signal;
   Mailbox mailbox;
   /// The only thread that may use it; none before the start and after the end.
   std::atomic<std::thread::id> owner;
@@ -44,6 +43,7 @@ class Node {
   Schedule schedule;
   Listeners listeners{*this};
   Forwarders forwarders{*this};
+  std::map<ManagerId, MirrorQueue> mirror_queues;  ///< By the manager that is watched.
   std::list<Mirror> mirrors;
   std::list<Originals> originals;
   std::vector<std::string> start_prefabs;
@@ -53,13 +53,13 @@ class Node {
     return world.spawn(prefab);
   };
   std::optional<Error> failure;
-  Manager manager{*this};
+  Manager face{*this};  ///< What the game holds.
 
   /// On the controller's thread, before any other runs.
   Result<> prepare();
   void begin();
   /// Hands over waiting mail, runs a frame if one is due, and says when to call it again unless the
-  /// doorbell rings first.
+  /// signal is set first.
   Clock::time_point poll();
   /// No more frames: runs the events that are left, and hands over all waiting mail, past the
   /// bound.
@@ -71,14 +71,15 @@ class Node {
   void expect_set_up() const;
   ManagerReport report();
   RemoteEntity sender() const { return sender_; }
+  void set_sender(RemoteEntity sender) { sender_ = sender; }
   Entity mirror_of(RemoteEntity original) const;
 
-  Outbox& outbox(Node& to);
-  /// Has `parcel` run on another manager's thread, in order with all else that goes there. During
+  Outbox& outbox(ManagerState& to);
+  /// Has `call` run on another manager's thread, in order with all else that goes there. During
   /// set-up it runs at the start instead, so that no event slips by.
-  void ask(Node& to, Parcel parcel);
-  void forward(Node& to, Addressee listener, Entity source, const std::byte* payload = nullptr,
-               std::size_t size = 0);
+  void ask(ManagerState& to, RemoteCall call);
+  void forward(ManagerState& to, Addressee listener, Entity source,
+               const std::byte* payload = nullptr, std::size_t size = 0);
   /// Subscribes to the world's own events. Mail is left out, or it could go round for ever.
   Subscription watch(const EventInfo& event, std::optional<Entity> source,
                      std::function<void(const std::byte*, Entity)> call);

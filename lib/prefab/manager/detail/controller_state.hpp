@@ -10,28 +10,28 @@
 #include <vector>
 
 #include <prefab/manager/detail/loader.hpp>
-#include <prefab/manager/detail/node.hpp>
+#include <prefab/manager/detail/manager_state.hpp>
 
 namespace prefab::detail {
 
-/// What stands behind a `Controller`: all its nodes, and their threads. The list of nodes does not
-/// change once they have started.
-class Crew {
+/// What stands behind a `Controller`: all its managers, and their threads. The list of managers
+/// does not change once they have started.
+class ControllerState {
  public:
-  Crew(Library& its_library, const ManagerOptions& options);
+  ControllerState(Library& its_library, const ManagerOptions& options);
 
   Library& library;
 
-  Node& add(std::string_view name, const ManagerOptions& options);
-  Node& controller() { return nodes_.front(); }
-  Node& node(ManagerId id);
-  Doorbell& doorbell_for(const ManagerOptions& options);
+  ManagerState& add(std::string_view name, const ManagerOptions& options);
+  ManagerState& own_manager() { return managers_.front(); }
+  ManagerState& manager(ManagerId id);
+  WakeSignal& signal_for(const ManagerOptions& options);
   Loader& loader() { return loader_; }
 
   bool is_setting_up() const { return stage_ == Stage::setting_up; }
   bool is_running() const { return stage_ == Stage::running; }
   void at_start(std::function<void()> work) { at_start_.push_back(std::move(work)); }
-  void share(std::string_view type, std::function<void(World&)> install);
+  void share(TypeKey type, std::function<void(World&)> install);
 
   // Any thread may call these.
   void request_stop();
@@ -48,18 +48,18 @@ class Crew {
   enum class Stage : std::uint8_t { setting_up, running, stopped };
 
   Result<> prepare();
-  Result<> check_shared_singletons(Node& node) const;
+  Result<> check_shared_singletons(ManagerState& manager) const;
   void launch();
-  void serve(Node& node);
-  void end(Node& node);
+  void serve(ManagerState& manager);
+  void end(ManagerState& manager);
   void expect_own_loop();
   Result<> failures() const;
 
-  std::deque<Doorbell> doorbells_{1};  ///< The first is that of the controller's thread.
-  std::deque<Node> nodes_;
+  std::deque<WakeSignal> signals_{1};  ///< The first is that of the controller's thread.
+  std::deque<ManagerState> managers_;
   std::vector<std::function<void()>> at_start_;
-  /// The singletons of all worlds, by the name of their C++ type.
-  std::vector<std::pair<std::string_view, std::function<void(World&)>>> shared_;
+  /// The singletons of all worlds, by their C++ type.
+  std::vector<std::pair<TypeKey, std::function<void(World&)>>> shared_;
   std::atomic<Stage> stage_{Stage::setting_up};
   std::atomic<bool> is_over_{false};
   std::atomic<std::size_t> frame_limits_left_{0};

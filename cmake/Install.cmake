@@ -40,7 +40,7 @@ write_basic_package_version_file("${PROJECT_BINARY_DIR}/package/prefab-config-ve
 install(FILES
   "${PROJECT_BINARY_DIR}/package/prefab-config.cmake"
   "${PROJECT_BINARY_DIR}/package/prefab-config-version.cmake"
-  cmake/Bake.cmake cmake/CheckInputs.cmake cmake/DependencyNames.cmake
+  cmake/Bake.cmake cmake/CheckInputs.cmake cmake/CompilerLibraries.cmake cmake/DependencyNames.cmake
   DESTINATION "${package_folder}")
 
 if(PROJECT_IS_TOP_LEVEL)

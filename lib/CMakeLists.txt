@@ -1,5 +1,6 @@
 prefab_library(core prefab/core prefab/schema prefab/command prefab/bundle)
-target_include_directories(prefab_core SYSTEM PRIVATE "${PREFAB_XXHASH_INCLUDE_DIR}")
+target_include_directories(prefab_core SYSTEM PRIVATE
+  "${PREFAB_XXHASH_INCLUDE_DIR}" "${PREFAB_UTFCPP_INCLUDE_DIR}")
 target_link_libraries(prefab_core
   PUBLIC Threads::Threads
   PRIVATE fmt::fmt prefab::zstd $<BUILD_INTERFACE:cereal::cereal>)
@@ -30,7 +31,9 @@ target_link_libraries(prefab_entt INTERFACE prefab::core $<TARGET_NAME_IF_EXISTS
 if(PREFAB_BUILD_COMPILER)
   prefab_library(compiler
     toolchain/syntax toolchain/language toolchain/emit toolchain/review prefab/compiler)
+  target_include_directories(prefab_compiler SYSTEM PRIVATE "${PREFAB_UTFCPP_INCLUDE_DIR}")
   target_link_libraries(prefab_compiler
     PUBLIC prefab::runtime
-    PRIVATE fmt::fmt prefab::yaml $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+    PRIVATE fmt::fmt prefab::yaml prefab::utf8proc prefab::csv
+            $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 endif()

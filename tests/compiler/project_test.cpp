@@ -1,6 +1,7 @@
 // What the review tools rely on: origins, sharing and context.
 #include <toolchain/emit/encode.hpp>
-#include <toolchain/language/project.hpp>
+#include <toolchain/language/model/project.hpp>
+#include <toolchain/language/workspace.hpp>
 
 #include "support/compiling.hpp"
 

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <toolchain/language/workspace.hpp>
 #include <toolchain/review/explain/explain.hpp>
 
 #include "support/compiling.hpp"

@@ -116,7 +116,10 @@ class MarkedText {
 
   static bool fits(const Mark& mark, const compiler::Diagnostic& diagnostic) {
     using toolchain::lower_case;
-    const std::string said = lower_case(compiler::format_diagnostics({&diagnostic, 1}));
+    // Not the quoted source line, which holds many a word whatever the message says.
+    std::string said = diagnostic.message + '\n' + diagnostic.help;
+    for (const compiler::Note& note : diagnostic.notes) said += '\n' + note.message;
+    said = lower_case(said);
     std::istringstream words(lower_case(mark.words));
     for (std::string word; std::getline(words, word, ',');) {
       if (said.find(toolchain::trim(word)) == said.npos) return false;

@@ -1,7 +1,7 @@
 #include "bundle_options.hpp"
 
 #include <prefab/core/detail/files.hpp>
-#include <toolchain/language/search.hpp>
+#include <toolchain/language/file_system.hpp>
 
 #include "project_options.hpp"
 

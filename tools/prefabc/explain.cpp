@@ -2,6 +2,8 @@
 
 #include "project_options.hpp"
 
+#include <toolchain/language/workspace.hpp>
+
 namespace prefabc {
 namespace {
 

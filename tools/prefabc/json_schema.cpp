@@ -3,6 +3,8 @@
 #include "output_options.hpp"
 #include "project_options.hpp"
 
+#include <toolchain/language/workspace.hpp>
+
 namespace prefabc {
 namespace {
 

@@ -5,7 +5,7 @@
 
 #include <prefab/core/detail/files.hpp>
 #include <toolchain/emit/depfile.hpp>
-#include <toolchain/language/search.hpp>
+#include <toolchain/language/file_system.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefabc {

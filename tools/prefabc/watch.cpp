@@ -4,7 +4,7 @@
 #include <thread>
 #include <utility>
 
-#include <toolchain/language/search.hpp>
+#include <toolchain/language/file_system.hpp>
 
 namespace prefabc {
 namespace {

@@ -4,6 +4,7 @@
 #include <toolchain/emit/encode.hpp>
 #include <toolchain/emit/header.hpp>
 #include <toolchain/emit/record.hpp>
+#include <toolchain/language/workspace.hpp>
 #include <toolchain/syntax/reporter.hpp>
 #include <toolchain/syntax/text.hpp>
 

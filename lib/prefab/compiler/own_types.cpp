@@ -11,7 +11,7 @@
 #include <prefab/schema/detail/text.hpp>
 #include <prefab/schema/detail/validation.hpp>
 #include <toolchain/language/print.hpp>
-#include <toolchain/language/project.hpp>
+#include <toolchain/language/workspace.hpp>
 #include <toolchain/syntax/reporter.hpp>
 
 namespace prefab::compiler {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include <prefab/bundle/bake.hpp>
-#include <toolchain/language/project.hpp>
+#include <toolchain/language/model/project.hpp>
 
 namespace prefab::toolchain {
 

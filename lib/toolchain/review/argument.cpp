@@ -4,7 +4,7 @@
 #include <toolchain/language/read/types.hpp>
 #include <toolchain/language/read/values.hpp>
 #include <toolchain/review/value_model.hpp>
-#include <toolchain/syntax/parse.hpp>
+#include <toolchain/syntax/document.hpp>
 
 namespace prefab::review {
 namespace {
@@ -19,9 +19,8 @@ class ArgumentReader {
         context_(project_, options_, reporter_),
         built_ins_(context_),
         models_(project_.schema, context_.arena) {
-    SourceText& source = project_.sources.emplace_back();
-    source.name = "--set " + std::string(parameter.name.view());
-    source.text = std::move(yaml);
+    project_.sources.push_back(
+        std::make_shared<SourceText>("--set " + std::string(parameter.name.view()), std::move(yaml)));
     for (const Prefab loaded : library.prefabs()) {
       ResolvedPrefab& prefab = project_.prefab_storage.emplace_back();
       prefab.name = loaded.name();
@@ -49,16 +48,13 @@ class ArgumentReader {
 
  private:
   std::optional<Node> parse() {
-    constexpr Location start{1, 0};
-    std::string& text = project_.sources.front().text;
-    if (const std::optional<SyntaxError> error = clean_text(text)) {
-      reporter_.error(start, error->message);
-      return std::nullopt;
-    }
-    const auto roots = parse_yaml(text, {start.file}, context_.arena, reporter_);
-    if (!roots) return std::nullopt;
-    if (roots->size() > 1) reporter_.error(roots->back().where, "an argument is one YAML document");
-    return roots->empty() ? Node{.where = start} : roots->front();
+    const Document& document =
+        *project_.documents.emplace_back(std::make_shared<Document>(project_.sources.front()));
+    reporter_.add_all(document.problems());
+    if (reporter_.failed()) return std::nullopt;
+    const std::span<const Node> roots = document.roots();
+    if (roots.size() > 1) reporter_.error(roots.back().where, "an argument is one YAML document");
+    return roots.empty() ? Node{.where = {1, 0}} : roots.front();
   }
 
   const ParameterInfo& parameter_;

@@ -1,8 +1,8 @@
 // The toolchain's resolved form, which `diff`, `explain` and `dump --yaml` all work from.
 #pragma once
 
+#include <toolchain/language/model/project.hpp>
 #include <toolchain/language/print.hpp>
-#include <toolchain/language/project.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::review {

@@ -1,86 +1,89 @@
-#include <toolchain/syntax/maps.hpp>
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
-#include <utility>
 
+#include <toolchain/syntax/parser.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::toolchain {
 namespace {
 
-bool is_merge(const Entry& entry) { return !entry.key.quoted && entry.key.text() == "<<"; }
+constexpr std::size_t few_keys = 16;
 
-}  // namespace
-
-std::span<const Entry> MapBuilder::entries_of(std::span<const Node> nodes, bool is_root) {
-  entries_.clear();
-  for (std::size_t at = 0; at + 1 < nodes.size(); at += 2) {
-    if (check_key(nodes[at])) entries_.push_back({nodes[at], nodes[at + 1]});
-  }
-  drop_repeated_keys(is_root);
-  if (std::any_of(entries_.begin(), entries_.end(), is_merge)) merge();
-  return entries_;
+bool is_merge(const Entry& entry) {
+  return entry.key.style == Style::plain && entry.key.text() == "<<";
 }
 
-bool MapBuilder::check_key(const Node& key) {
-  if (!key.has_text() && !key.is(NodeKind::invalid)) {
-    reporter_.error(key.where, key.is(NodeKind::empty) ? "a key is missing before the colon"
-                                                       : "a key must be text, not a list or a map");
+/// The usual map, which needs no copy.
+bool is_small_and_simple(std::span<const Entry> entries) {
+  if (entries.size() > few_keys) return false;
+  for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
+    const auto is_same = [&](const Entry& other) { return other.key.text() == entry->key.text(); };
+    if (!entry->key.has_text() || is_merge(*entry) || std::any_of(entries.begin(), entry, is_same))
+      return false;
   }
-  return key.has_text();
+  return true;
 }
 
-void MapBuilder::drop_repeated_keys(bool is_root) {
-  constexpr std::size_t few = 16;
-  const bool many = entries_.size() > few;
-  std::unordered_map<std::string_view, Location> firsts;
-  if (many) firsts.reserve(entries_.size());
-  std::size_t kept = 0;
-  for (const Entry& entry : entries_) {
-    const std::string_view key = entry.key.text();
-    Location first;
-    if (many) {
-      const auto [found, is_new] = firsts.emplace(key, entry.key.where);
-      if (!is_new) first = found->second;
+std::vector<Entry> with_distinct_keys(std::span<const Entry> written, bool is_root,
+                                      Reporter& reporter) {
+  std::unordered_map<std::string_view, Location> firsts(written.size());
+  std::vector<Entry> kept;
+  for (const Entry& entry : written) {
+    const Node& key = entry.key;
+    if (key.is(NodeKind::invalid)) continue;
+    if (!key.has_text()) {
+      reporter.error(key.where, key.is(NodeKind::empty) ? "a key is missing before the colon"
+                                                        : "a key must be text, not a list or a map");
+      continue;
     }
-    for (std::size_t other = 0; !many && !first && other < kept; ++other) {
-      if (entries_[other].key.text() == key) first = entries_[other].key.where;
-    }
-    if (first) {
-      reporter_
-          .error(entry.key.where, fmt::format("duplicate key {}: it is written twice", quote(key)))
+    const auto [first, is_new] = firsts.emplace(key.text(), key.where);
+    if (!is_new) {
+      reporter
+          .error(key.where, fmt::format("duplicate key {}: it is written twice", quote(key.text())))
           .help("merge the two entries into one, or rename one")
-          .note(first, "the first is here");
+          .note(first->second, "the first is here");
     }
     // Dropping a repeated section would turn each use of its names into another error.
-    if (!first || is_root) entries_[kept++] = entry;
+    if (is_new || is_root) kept.push_back(entry);
   }
-  entries_.resize(kept);
+  return kept;
 }
 
 /// A map's own keys win over merged ones, and an earlier merged map over a later one.
-void MapBuilder::merge() {
+std::vector<Entry> with_merged_keys(std::span<const Entry> own, Reporter& reporter) {
   std::unordered_set<std::string_view> taken;
-  for (const Entry& entry : entries_) taken.insert(entry.key.text());
-  for (const Entry& entry : std::exchange(entries_, {})) {
+  for (const Entry& entry : own) taken.insert(entry.key.text());
+  std::vector<Entry> all;
+  for (const Entry& entry : own) {
     if (!is_merge(entry)) {
-      entries_.push_back(entry);
+      all.push_back(entry);
       continue;
     }
     for (const Node& source : entry.value.one_or_more()) {
       if (!source.is(NodeKind::map) && !source.is(NodeKind::invalid)) {
-        reporter_.error(source.where, "the merge key '<<' takes a map or a list of maps")
+        reporter.error(source.where, "the merge key '<<' takes a map or a list of maps")
             .help("name a map by its alias, as in '<<: *base'");
       }
       for (const Entry& merged : source.entries()) {
-        if (taken.insert(merged.key.text()).second) entries_.push_back(merged);
+        if (taken.insert(merged.key.text()).second) all.push_back(merged);
       }
     }
   }
+  return all;
+}
+
+}  // namespace
+
+std::span<const Entry> effective_entries(std::span<const Entry> written, bool is_root, Arena& arena,
+                                         Reporter& reporter) {
+  if (is_small_and_simple(written)) return written;
+  const std::vector<Entry> kept = with_distinct_keys(written, is_root, reporter);
+  if (std::any_of(kept.begin(), kept.end(), is_merge))
+    return arena.copy<Entry>(with_merged_keys(kept, reporter));
+  return kept.size() == written.size() ? written : arena.copy<Entry>(kept);
 }
 
 }  // namespace prefab::toolchain

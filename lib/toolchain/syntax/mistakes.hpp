@@ -1,7 +1,8 @@
-// Mistakes of syntax, in the words of the person who made them.
+// Mistakes of syntax, in the words of the person who made them, and the checks that find them.
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 
 #include <toolchain/syntax/source.hpp>
@@ -15,6 +16,7 @@ SyntaxError missing_comma(std::size_t offset);
 SyntaxError stray_directive(std::size_t offset);
 SyntaxError bad_indentation(std::size_t offset);
 SyntaxError tab_as_indentation(std::size_t offset);
+SyntaxError bad_alias(std::size_t offset);
 /// For when no more is known.
 SyntaxError invalid_yaml(std::size_t offset);
 /// For a message of yaml-cpp's.
@@ -27,5 +29,10 @@ void check_unusual_space(std::string_view text, std::size_t offset);
 void check_foreign_line(std::string_view text, std::size_t offset);
 /// A character that cannot start text without quotes.
 void check_plain_start(std::string_view text, std::size_t offset);
+
+/// The offset after the quoted text that opens at `start`. Its further lines must be indented
+/// beyond the column `parent`, which is how a forgotten quote is told from one that a later line
+/// happens to close. It checks the escapes, and respells JSON's surrogate pairs in place.
+std::size_t skip_quoted(std::string& text, std::size_t start, std::ptrdiff_t parent);
 
 }  // namespace prefab::toolchain

@@ -19,14 +19,37 @@ enum class NodeKind : std::uint8_t {
   invalid,  ///< Already reported. Readers pass over it without a word.
 };
 
+/// How a node is written.
+enum class Style : std::uint8_t {
+  plain,  ///< A scalar with no quotes.
+  single_quoted,
+  double_quoted,
+  block,  ///< A scalar after `|` or `>`, or a list or a map that goes by indentation.
+  flow,   ///< A list or a map between brackets.
+};
+
 /// A piece of a YAML document. An alias is a copy of the node that it names, sharing what is below.
 /// Asking a node for contents of another kind gives none.
 struct Node {
   const void* data = nullptr;
-  std::uint32_t size = 0;
-  Location where;
+  std::uint32_t size = 0;  ///< How many bytes of text, items or entries `data` points at.
+  Location where;          ///< What a diagnostic points at: the anchor, if it has one.
   NodeKind kind = NodeKind::empty;
-  bool quoted = false;
+  Style style = Style::plain;
+  bool is_alias = false;
+  bool has_anchor = false;
+  /// All its text, with quotes or brackets, after any anchor. For an alias that is `*name`, and for
+  /// an empty node the place at which a value would go.
+  TextRange range;
+
+  /// A scalar that is not written out, such as a part of another, standing where `origin` does.
+  static Node scalar(std::string_view text, const Node& origin) {
+    Node node = origin;
+    node.data = text.data();
+    node.size = static_cast<std::uint32_t>(text.size());
+    node.kind = NodeKind::scalar;
+    return node;
+  }
 
   bool is(NodeKind other) const { return kind == other; }
   bool is_nothing() const { return kind == NodeKind::empty || kind == NodeKind::null; }

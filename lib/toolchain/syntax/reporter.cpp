@@ -27,9 +27,8 @@ Problem& Reporter::warning(Location where, std::string message) {
   return add({Severity::warning, where, std::move(message)});
 }
 
-void Reporter::take_all(Reporter& other) {
-  for (Problem& problem : other.problems_) add(std::move(problem));
-  other = {};
+void Reporter::add_all(const Reporter& other) {
+  for (const Problem& problem : other.problems_) add(problem);
 }
 
 Problem& Reporter::add(Problem problem) {
@@ -41,13 +40,13 @@ Problem& Reporter::add(Problem problem) {
   return problems_.emplace_back(std::move(problem));
 }
 
-std::vector<Diagnostic> Reporter::diagnostics(const std::deque<SourceText>& sources) const {
-  const auto span_of = [&](Location where) {
-    return where ? sources[where.file - 1].span_of(where.offset) : SourceSpan{};
+std::vector<Diagnostic> Reporter::diagnostics(std::span<const std::shared_ptr<const SourceText>> sources) const {
+  const auto span_of = [&](Location where, std::uint32_t size = 0) {
+    return where ? sources[where.file - 1]->span_of(where.offset, size) : SourceSpan{};
   };
   std::vector<Diagnostic> result;
   for (const Problem& problem : problems_) {
-    Diagnostic diagnostic{problem.severity, span_of(problem.where), problem.message,
+    Diagnostic diagnostic{problem.severity, span_of(problem.where, problem.size), problem.message,
                           problem.advice};
     for (const auto& [place, text] : problem.notes)
       diagnostic.notes.push_back({span_of(place), text});

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <deque>
+#include <memory>
 #include <set>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -19,6 +20,7 @@ struct Problem {
   std::string message;
   std::string advice;
   std::vector<std::pair<Location, std::string>> notes;
+  std::uint32_t size = 0;  ///< As `SourceText::span_of` takes it.
 
   Problem& help(std::string text);
   Problem& note(Location other, std::string text);
@@ -31,14 +33,15 @@ class Reporter {
   /// The result is valid until the next problem is reported.
   Problem& error(Location where, std::string message);
   Problem& warning(Location where, std::string message);
-  void take_all(Reporter& other);
+  void add_all(const Reporter& other);
 
   bool failed() const { return errors_ != 0; }
   /// Searching many names for a suggestion is slow, and past this point nobody reads them.
   bool wants_suggestions() const { return errors_ < 200; }
 
-  /// Sorted by file name and position.
-  std::vector<Diagnostic> diagnostics(const std::deque<SourceText>& sources) const;
+  /// Sorted by file name and position. File number n is `sources[n - 1]`.
+  std::vector<Diagnostic> diagnostics(
+      std::span<const std::shared_ptr<const SourceText>> sources) const;
 
  private:
   Problem& add(Problem problem);

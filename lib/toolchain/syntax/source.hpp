@@ -1,4 +1,4 @@
-// Source text in one clean form, and positions in it.
+// One file's text as its author saved it, and positions in it.
 #pragma once
 
 #include <compare>
@@ -25,7 +25,9 @@ using compiler::Source;
 using compiler::SourceSpan;
 using compiler::Status;
 
-/// A byte of a source's clean text. Files count from 1, so the default is nowhere.
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+/// An offset in a file's `SourceText::text`. Files count from 1, so the default is nowhere.
 struct Location {
   std::uint32_t file = 0;
   std::uint32_t offset = 0;
@@ -34,31 +36,63 @@ struct Location {
   friend auto operator<=>(Location, Location) = default;
 };
 
-/// Why a file cannot be read any further.
+/// The offsets from `begin` up to `end`.
+struct TextRange {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+
+  std::uint32_t size() const { return end - begin; }
+  friend auto operator<=>(TextRange, TextRange) = default;
+};
+
+/// A mistake that makes text unreadable.
 struct SyntaxError {
   std::size_t offset = 0;
   std::string message;
   std::string help;
+  /// The text up to this offset is part of the same mistake.
+  std::size_t through = 0;
 };
 
-/// Turns a file's bytes into UTF-8 with no byte-order mark, "\n" line ends and empty blank lines.
-/// Every character keeps its line and column.
-std::optional<SyntaxError> clean_text(std::string& text);
+enum class Encoding : std::uint8_t { utf8, utf16_little_endian, utf16_big_endian };
 
+/// It never changes, and any number of threads may use it.
 class SourceText {
  public:
-  std::string name;
-  std::string text;
-  bool is_context = false;  ///< Its definitions give way to those of the other sources.
+  SourceText(std::string file_name, std::string bytes);
 
-  /// These may be called from any thread, once `text` no longer changes.
+  const std::string name;
+
+  std::string_view bytes() const { return bytes_; }
+  /// The bytes themselves, with their byte-order mark and line ends. Only UTF-16 is converted.
+  std::string_view text() const { return encoding_ == Encoding::utf8 ? bytes_ : converted_; }
+  std::string_view text(TextRange range) const { return text().substr(range.begin, range.size()); }
+  Encoding encoding() const { return encoding_; }
+  /// Why the file as a whole is not text, if it is not.
+  std::optional<SyntaxError> check_encoding() const;
+  /// UTF-8 text in this file's encoding.
+  std::string encode(std::string_view text) const;
+  /// What ends the first line; "\n" if there is only one.
+  std::string_view line_end() const;
+
+  /// The offset of a view into `text`. Nothing for a view of other memory.
+  std::optional<std::uint32_t> offset_of(std::string_view part) const;
   std::uint32_t line_of(std::uint32_t offset) const;
-  /// The word or quoted text that starts at `offset`.
-  SourceSpan span_of(std::uint32_t offset) const;
+  /// What stands before `offset` on its line, without a byte-order mark.
+  std::string_view line_before(std::uint32_t offset) const;
+  /// `size` bytes from `offset`, or with no size the word or quoted text that starts there.
+  SourceSpan span_of(std::uint32_t offset, std::uint32_t size = 0) const;
 
  private:
+  std::string bytes_;
+  std::string converted_;
+  Encoding encoding_ = Encoding::utf8;
+  bool is_cut_short_ = false;  // The conversion stopped at what is not UTF-16.
   mutable std::once_flag indexed_;
   mutable std::vector<std::uint32_t> line_starts_;
 };
+
+/// Names the first byte of `text` that is not UTF-8.
+std::optional<SyntaxError> check_utf8(std::string_view text);
 
 }  // namespace prefab::toolchain

@@ -1,11 +1,76 @@
 #include <toolchain/syntax/text.hpp>
 
 #include <fmt/format.h>
+#include <utf8.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 namespace prefab::toolchain {
+namespace {
+
+const utf8proc_property_t& properties_of(char32_t code) {
+  return *utf8proc_get_property(static_cast<utf8proc_int32_t>(code));
+}
+
+/// The controls of right-to-left text, which can make a line read as another.
+bool reorders_text(char32_t code) {
+  switch (properties_of(code).bidi_class) {
+    case UTF8PROC_BIDI_CLASS_LRE:
+    case UTF8PROC_BIDI_CLASS_LRO:
+    case UTF8PROC_BIDI_CLASS_RLE:
+    case UTF8PROC_BIDI_CLASS_RLO:
+    case UTF8PROC_BIDI_CLASS_PDF:
+    case UTF8PROC_BIDI_CLASS_LRI:
+    case UTF8PROC_BIDI_CLASS_RLI:
+    case UTF8PROC_BIDI_CLASS_FSI:
+    case UTF8PROC_BIDI_CLASS_PDI: return true;
+    default: return false;
+  }
+}
+
+using prefab::detail::is_continuation;
+
+}  // namespace
+
+void append_character(std::string& text, char32_t code) {
+  utf8::append(code, std::back_inserter(text));
+}
+
+std::size_t count_characters(std::string_view text) {
+  return text.size() - std::count_if(text.begin(), text.end(), is_continuation);
+}
+
+std::string_view first_characters(std::string_view text, std::size_t count) {
+  std::size_t size = 0;
+  for (; count > 0 && size < text.size(); --count) size += first_character(text.substr(size)).size;
+  return text.substr(0, size);
+}
+
+std::string_view last_characters(std::string_view text, std::size_t count) {
+  std::size_t start = text.size();
+  while (count > 0 && start > 0) count -= is_continuation(text[--start]) ? 0 : 1;
+  return text.substr(start);
+}
+
+bool is_unusual_space(char32_t code) {
+  // Of the characters with no width, only those that call themselves a space or stand for one: the
+  // others, such as the joiners, are part of how words are spelt.
+  return code > ' ' && (properties_of(code).category == UTF8PROC_CATEGORY_ZS || code == 0x200B ||
+                        code == 0x2060 || code == 0xFEFF);
+}
+
+std::size_t display_width(std::string_view text) {
+  std::size_t width = 0;
+  while (!text.empty()) {
+    const Character character = first_character(text);
+    width += utf8proc_charwidth(static_cast<utf8proc_int32_t>(character.code));
+    text.remove_prefix(character.size);
+  }
+  return width;
+}
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include <toolchain/language/project.hpp>
+#include <toolchain/language/model/project.hpp>
 
 namespace prefab::toolchain {
 

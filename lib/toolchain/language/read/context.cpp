@@ -11,10 +11,9 @@
 namespace prefab::toolchain {
 namespace {
 
-bool seems_meant_as_key(const Node& scalar, std::string_view source) {
-  const std::size_t before = source.substr(0, scalar.where.offset).find_last_not_of(' ');
-  return before == source.npos || source[before] == '\n' ||
-         scalar.text().find_first_of(": =") != source.npos;
+bool seems_meant_as_key(const Node& scalar, const SourceText& source) {
+  return trim(source.line_before(scalar.where.offset)).empty() ||
+         scalar.text().find_first_of(": =") != std::string_view::npos;
 }
 
 /// Whether a word of `text` starts with `name`, as it would in a key or under `was`.
@@ -38,6 +37,22 @@ std::string_view describe_kind(const TypeModel& type) {
   }
 }
 
+Context::Context(Project& target, const ProjectOptions& settings, Reporter& problems,
+                 const FileSystem* files)
+    : project(target),
+      options(settings),
+      reporter(problems),
+      arena(target.arenas.emplace_back()),
+      files_(files) {
+  for (const auto& document : project.documents) {
+    for (const auto& [range, key] : document->lost()) {
+      const std::string_view text = document->source().text(range);
+      if (!key.empty()) lost_[key] = true;
+      if (key.empty() || seems_to_define(text, "was")) unparsed_.push_back(text);
+    }
+  }
+}
+
 void Context::mismatch(const Node& node, std::string_view wanted, std::string help) {
   if (node.is(NodeKind::invalid)) return;
   std::string found = quote(node.text());
@@ -49,7 +64,7 @@ void Context::mismatch(const Node& node, std::string_view wanted, std::string he
   } else if (node.is(NodeKind::null)) {
     found = "null";
   } else if (wanted.find("a map") != wanted.npos &&
-             seems_meant_as_key(node, project.source_of(node.where).text)) {
+             seems_meant_as_key(node, project.source_of(node.where))) {
     help = "a key needs a colon and then a space, as in 'key: value'";
   }
   reporter.error(node.where, fmt::format("expected {}, but found {}", wanted, found))
@@ -115,7 +130,7 @@ void Context::describe(Definition& definition, const Node& body) {
 Problem& Context::unknown(const Name& name, std::string message,
                           const std::function<void(Suggestion&)>& offer) {
   std::string help = punctuation_hint(
-      name.text, std::string_view(project.source_of(name.where).text).substr(0, name.where.offset));
+      name.text, project.source_of(name.where).text({0, name.where.offset}));
   if (reporter.wants_suggestions()) {
     Suggestion suggestion(name.text);
     offer(suggestion);
@@ -140,11 +155,13 @@ void Context::check_renamed(const Name& used, const Definition& definition) {
 }
 
 bool Context::may_be_lost(std::string_view name) {
+  if (has_unread_file) return true;
   const auto [found, is_new] = lost_.emplace(name, false);
-  if (is_new) {
-    found->second = std::any_of(unparsed_.begin(), unparsed_.end(), [&](std::string_view text) {
-      return text.empty() || seems_to_define(text, name);
-    });
+  if (is_new && !unparsed_.empty()) {
+    // With errors by the hundred, the search would cost more than it could tell.
+    found->second = !reporter.wants_suggestions() ||
+                    std::any_of(unparsed_.begin(), unparsed_.end(),
+                                [&](std::string_view text) { return seems_to_define(text, name); });
   }
   return found->second;
 }
@@ -210,9 +227,8 @@ bool Context::asset_exists(std::string_view path) {
   const std::filesystem::path inside =
       prefab::detail::from_utf8(path).relative_path().lexically_normal();
   if (!inside.empty() && *inside.begin() == "..") return false;
-  std::error_code absent;
-  return found->second =
-             exists(project.report.assets.emplace_back(options.read.asset_root / inside), absent);
+  const auto& whole = project.report.assets.emplace_back(options.read.asset_root / inside);
+  return found->second = static_cast<bool>(files_->info(whole));
 }
 
 }  // namespace prefab::toolchain

@@ -8,7 +8,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include <toolchain/language/project.hpp>
+#include <toolchain/language/file_system.hpp>
+#include <toolchain/language/model/project.hpp>
 #include <toolchain/syntax/reporter.hpp>
 #include <toolchain/syntax/suggest.hpp>
 
@@ -17,18 +18,15 @@ namespace prefab::toolchain {
 /// What all the stages that turn nodes into a project share, and the checks that they all make.
 class Context {
  public:
+  /// `files` is where assets are looked for. It may be null if there is no asset root.
   Context(Project& target, const ProjectOptions& settings, Reporter& problems,
-          std::vector<std::string_view> unparsed = {})
-      : project(target),
-        options(settings),
-        reporter(problems),
-        arena(target.arenas.emplace_back()),
-        unparsed_(std::move(unparsed)) {}
+          const FileSystem* files = nullptr);
 
   Project& project;
   const ProjectOptions& options;
   Reporter& reporter;
   Arena& arena;
+  bool has_unread_file = false;  ///< It may define any name.
 
   Edition new_edition() { return ++edition_; }
 
@@ -72,7 +70,8 @@ class Context {
   bool asset_exists(std::string_view path);
 
  private:
-  std::vector<std::string_view> unparsed_;
+  const FileSystem* files_;
+  std::vector<std::string_view> unparsed_;  // Lost text that may define any of its words.
   std::unordered_map<std::string_view, bool> lost_;
   std::unordered_map<std::string_view, bool> assets_;
   Edition edition_ = 0;

@@ -38,11 +38,13 @@ class DefinitionReader {
         shapes_(context.reporter, types_.invalid()),
         values_(context) {}
 
-  void read(std::span<const Node> roots) {
+  void read() {
     // Main sources come first, so that their names, old ones too, are there to hide the context's.
     for (const bool is_context : {false, true}) {
-      for (const Node& root : roots) {
-        if (project_.source_of(root.where).is_context == is_context) declare_all(root);
+      for (const auto& document : project_.documents) {
+        for (const Node& root : document->roots()) {
+          if (project_.is_context(root.where) == is_context) declare_all(root);
+        }
       }
     }
     const auto by_name = [](const auto* a, const auto* b) { return a->name < b->name; };
@@ -74,10 +76,10 @@ class DefinitionReader {
 
   bool is_hidden_by_rival(const Node& name, bool is_type) const {
     const Project* rival = context_.options.rival;
-    if (rival == nullptr || !project_.source_of(name.where).is_context) return false;
+    if (rival == nullptr || !project_.is_context(name.where)) return false;
     const Definition* theirs = rival->find_prefab(name.text());
     if (is_type) theirs = rival->schema.find(name.text());
-    return theirs != nullptr && theirs->where && !rival->source_of(theirs->where).is_context;
+    return theirs != nullptr && theirs->where && !rival->is_context(theirs->where);
   }
 
   /// Enters one name of a definition in `names`. Returns false if it is taken.
@@ -88,8 +90,8 @@ class DefinitionReader {
     const Definition& other = *found->second;
     if (!other.where) {
       context_.reporter.error(name.where, quote(name.text) + " is the name of a built-in type");
-    } else if (project_.source_of(name.where).is_context ==
-               project_.source_of(other.where).is_context) {
+    } else if (project_.is_context(name.where) ==
+               project_.is_context(other.where)) {
       context_.defined_twice(name, location_of(name.text, other), what);
     }
     return false;
@@ -134,7 +136,7 @@ class DefinitionReader {
     prefab.name = entry.key.text();
     prefab.where = entry.key.where;
     prefab.body = &entry.value;
-    prefab.is_context = project_.source_of(prefab.where).is_context;
+    prefab.is_context = project_.is_context(prefab.where);
     if (!claim_prefab(name_of(entry.key), prefab)) return project_.prefab_storage.pop_back();
     context_.describe(prefab, entry.value);
     for (const Name& old : prefab.was) claim_prefab(old, prefab);
@@ -238,8 +240,26 @@ class DefinitionReader {
 
 }  // namespace
 
-void read_definitions(std::span<const Node> roots, Context& context) {
-  DefinitionReader(context).read(roots);
+void read_definitions(Context& context) { DefinitionReader(context).read(); }
+
+bool holds_no_types(std::string_view text) {
+  std::size_t margin = std::string_view::npos;
+  bool has_prefabs = false;
+  while (!text.empty()) {
+    std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    while (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
+    const std::size_t indent = line.find_first_not_of(' ');
+    if (trim(line).empty() || indent > margin || line[indent] == '#') continue;
+    const std::string_view content = line.substr(indent);
+    margin = line.starts_with("---") || line.starts_with("...") ? std::string_view::npos : indent;
+    if (content.starts_with("prefabs:")) {
+      has_prefabs = true;
+    } else if (content.find_first_of(":{") != std::string_view::npos && content.front() != '\t') {
+      return false;
+    }
+  }
+  return has_prefabs;
 }
 
 }  // namespace prefab::toolchain

@@ -115,7 +115,7 @@ ValueReader::Outcome ValueReader::read_text(const Write& write) {
 }
 
 ValueReader::Outcome ValueReader::read_asset(const Write& write, std::string_view text) {
-  if (has_escape_result(text, write.node.quoted)) {
+  if (has_escape_result(text, write.node.style != Style::plain)) {
     return fail(
         write.node.where, fmt::format("the asset path {} holds a control character", quote(text)),
         "in double quotes a backslash starts an escape: write '/' instead, or drop the quotes");

@@ -20,8 +20,7 @@ std::vector<Node> split_at_commas(const Node& node) {
   for (std::string_view rest = node.text();;) {
     const std::size_t comma = rest.find(',');
     const std::string_view part = trim(rest.substr(0, comma));
-    parts.push_back(
-        {part.data(), static_cast<std::uint32_t>(part.size()), node.where, NodeKind::scalar});
+    parts.push_back(Node::scalar(part, node));
     if (comma == std::string_view::npos) return parts;
     rest.remove_prefix(comma + 1);
   }
@@ -67,7 +66,7 @@ ValueReader::Outcome ValueReader::read_lanes(const Write& write, std::span<const
             ? "a comma separates the numbers: write decimals with a point"
             : fmt::format("to set only some, write a map such as {{{}: 1}}", type.fields[0].name));
   }
-  const Node opaque{"1", 1, write.node.where, NodeKind::scalar};
+  const Node opaque = Node::scalar("1", write.node);
   const std::span<const Value*> items = context_.arena.array<const Value*>(type.fields.size());
   Value value = blank(write);
   for (std::size_t index = 0; index < items.size(); ++index) {

@@ -4,6 +4,7 @@
 
 #include <prefab/bundle/detail/envelope.hpp>
 #include <prefab/core/detail/files.hpp>
+#include <toolchain/language/workspace.hpp>
 #include <toolchain/review/diff/bundle_model.hpp>
 #include <toolchain/syntax/reporter.hpp>
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include <prefab/core/detail/files.hpp>
-#include <toolchain/language/search.hpp>
+#include <toolchain/language/file_system.hpp>
 
 namespace prefab::review {
 namespace {

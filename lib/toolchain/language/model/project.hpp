@@ -2,12 +2,14 @@
 #pragma once
 
 #include <deque>
+#include <memory>
+#include <set>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
-#include <prefab/compiler/input.hpp>
 #include <toolchain/language/model/resolved.hpp>
+#include <toolchain/syntax/document.hpp>
 
 namespace prefab::toolchain {
 
@@ -26,7 +28,9 @@ struct ProjectOptions {
 /// may read it. Unless `report` is ok, the rest is incomplete.
 struct Project {
   Report report;
-  std::deque<SourceText> sources;
+  /// By the number in a `Location`, less one. Null where a workspace's file is not in this project.
+  std::vector<std::shared_ptr<const SourceText>> sources;
+  std::vector<std::shared_ptr<const Document>> documents;
   SchemaModel schema;
   /// Sorted by name, abstract and context ones included.
   std::vector<const ResolvedPrefab*> prefabs;
@@ -39,16 +43,16 @@ struct Project {
     return found == prefab_names.end() ? nullptr : found->second;
   }
   /// `where` must be somewhere.
-  const SourceText& source_of(Location where) const { return sources[where.file - 1]; }
+  const SourceText& source_of(Location where) const { return *sources[where.file - 1]; }
+  /// Whether it lies in one of `ProjectOptions::context`.
+  bool is_context(Location where) const { return context_files.contains(where.file); }
   std::uint32_t line_of(Location where) const { return source_of(where).line_of(where.offset); }
 
   std::unordered_map<std::string_view, ResolvedPrefab*> prefab_names;
+  std::set<std::uint32_t> context_files;
   std::deque<ResolvedPrefab> prefab_storage;
   std::deque<FieldModel> parameter_storage;
   std::deque<Arena> arenas;
 };
-
-/// Reports every error that `compile` would find in the sources.
-Project load_project(Input input, const ProjectOptions& options = {});
 
 }  // namespace prefab::toolchain

@@ -1,13 +1,17 @@
-#include <toolchain/syntax/screen.hpp>
+#include <toolchain/syntax/lexer.hpp>
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <optional>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include <toolchain/syntax/mistakes.hpp>
-#include <toolchain/syntax/quoted.hpp>
+#include <toolchain/syntax/recovery.hpp>
+#include <toolchain/syntax/scratch.hpp>
 
 namespace prefab::toolchain {
 namespace {
@@ -22,33 +26,161 @@ bool is_one_of(char letter, std::string_view letters) {
   return letters.find(letter) != std::string_view::npos;
 }
 
-class Screen {
- public:
-  Screen(std::string& text, FinalBreaks& final_breaks) : text_(text), final_breaks_(final_breaks) {}
+/// How many line breaks end a text, which is given as it is written, with both its quotes.
+std::size_t final_line_breaks(std::string_view quoted) {
+  const std::string_view inside =
+      quoted.substr(quoted.find_last_not_of(" \t\n", quoted.size() - 2));
+  // The first one is folded into a space, or into nothing if more follow.
+  return std::max<std::size_t>(std::count(inside.begin(), inside.end(), '\n'), 1) - 1;
+}
 
-  std::optional<SyntaxError> run() {
-    try {
-      begin_line();
-      while (skip_space()) brackets_.empty() ? block_token() : flow_token();
-      if (!brackets_.empty()) throw unclosed_bracket(text_, brackets_.back().offset);
-      if (directive_) throw stray_directive(*directive_);
-    } catch (const SyntaxError& error) {
-      return suspect_.value_or(error);
-    }
-    return std::nullopt;
-  }
-
- private:
+/// Where the lexer is, and what is open there. A copy is a place from which to start again.
+struct LexerState {
   struct Level {
     std::ptrdiff_t column;
     bool is_list;
   };
   struct Bracket {
     std::size_t offset;
+    std::size_t token;       // Its index among the values.
     bool has_entry = false;  // Since the last comma, as are the next two.
     bool has_colon = false;
     bool has_value = false;
   };
+
+  std::size_t at_ = 0;
+  std::size_t line_start_ = 0;
+  std::vector<Level> levels_;
+  std::vector<Bracket> brackets_;
+  /// The offset and column at which the current key or value starts, its anchor included.
+  std::optional<std::pair<std::size_t, std::ptrdiff_t>> node_;
+  std::optional<std::size_t> directive_;
+  /// What to blame instead if the open brackets end in a mistake.
+  std::optional<SyntaxError> suspect_;
+  bool first_on_line_ = true;
+  bool may_be_key_ = true;
+  bool bracket_may_be_key_ = true;
+  bool wants_value_ = true;
+  bool in_plain_ = false;
+};
+
+class Lexer : LexerState {
+ public:
+  Lexer(std::string& text, std::span<const SyntaxError> known) : text_(text), known_(known) {}
+
+  Tokens run() {
+    set_restart(0);
+    for (;;) {
+      try {
+        if (at_ == 0 || text_[at_ - 1] == '\n') begin_line();
+        while (skip_space()) brackets_.empty() ? block_token() : flow_token();
+        if (!brackets_.empty()) throw unclosed_bracket(text_, brackets_.back().offset);
+        if (directive_) throw stray_directive(*directive_);
+        return std::move(tokens_);
+      } catch (const SyntaxError& error) {
+        recover(suspect_.value_or(error));
+      }
+    }
+  }
+
+ private:
+  /// The start of a document has depth 0, that of a section 1, and that of a definition 2.
+  void set_restart(std::size_t depth) {
+    if (depth >= restarts_.size()) return;
+    restarts_[depth] = static_cast<const LexerState&>(*this);
+    for (++depth; depth < restarts_.size(); ++depth) restarts_[depth].reset();
+  }
+
+  void set_restart_at_line(std::ptrdiff_t indent) {
+    if (levels_.empty() || indent == levels_[0].column) {
+      if (wants_value_ || !levels_.empty()) set_restart(1);
+    } else if (levels_.size() == 1 ? indent > levels_[0].column && wants_value_
+                                   : indent == levels_[1].column) {
+      set_restart(2);
+    }
+  }
+
+  /// What the mistake costs if the lexer starts again at this depth. Nothing if it cannot.
+  std::optional<Tokens::Blanked> cost_of(const SyntaxError& error, std::size_t depth) const {
+    const std::optional<LexerState>& start = restarts_[depth];
+    if (!start) return std::nullopt;
+    if (depth == 0) return broken_document(text_, start->at_, error);
+    if (start->at_ > error.offset) return std::nullopt;
+    if (!start->brackets_.empty()) return broken_flow_entry(text_, start->at_, error);
+    const auto indent = [&](std::size_t line) { return rest(line).find_first_not_of(' '); };
+    std::size_t margin = indent(start->at_);
+    // A line to the left of the root shows that the root was indented by mistake.
+    const std::size_t line = rest(0).substr(0, error.offset).rfind('\n') + 1;
+    if (depth == 1 && starts_entry(text_[line + indent(line)]))
+      margin = std::min(margin, indent(line));
+    return broken_block_entry(text_, start->at_, error, margin);
+  }
+
+  /// Blanks the smallest part of the text that holds the mistake, and goes back to its start.
+  void recover(SyntaxError error) {
+    error.offset = std::min(error.offset, text_.size() - 1);
+    // A mistake before the last one is that one again: its brackets were matched wrongly.
+    if (tokens_.errors.empty() || error.offset > tokens_.errors.back().offset)
+      tokens_.errors.push_back(error);
+    std::size_t depth = restarts_.size();
+    std::optional<Tokens::Blanked> lost;
+    while (depth > 0 && !lost) {
+      lost = cost_of(error, --depth);
+      if (depth > 0 && lost && text_.find_first_not_of(" \n", lost->range.begin) >= lost->range.end)
+        lost.reset();
+    }
+    if (depth < 2) lost->key = {};
+    blank(lost->range);
+    tokens_.blanked.push_back(*lost);
+    static_cast<LexerState&>(*this) = *restarts_[depth];
+    set_restart(depth);
+    suspect_.reset();
+    for (std::vector<TextRange>* found : {&tokens_.values, &tokens_.comments}) {
+      while (!found->empty() && found->back().begin >= at_) found->pop_back();
+    }
+    while (!known_.empty() && known_.front().offset < lost->range.end) known_ = known_.subspan(1);
+  }
+
+  void blank(TextRange range) {
+    const std::string_view lost = rest(range.begin).substr(0, range.size());
+    for (std::size_t at = lost.find('&'); at != std::string_view::npos;) {
+      const std::size_t end = lost.find_first_of(" \t\n,[]{}", at);
+      is_anchor_lost_[std::string(lost.substr(at + 1, end - at - 1))] = true;
+      at = lost.find('&', end);
+    }
+    std::replace_if(
+        text_.begin() + range.begin, text_.begin() + range.end,
+        [](char letter) { return letter != '\n'; }, ' ');
+  }
+
+  void check_known() const {
+    if (!known_.empty() && known_.front().offset <= at_) throw SyntaxError(known_.front());
+  }
+
+  /// Adds the token that began at `start`, without any blanks after it.
+  void add_value(std::size_t start) {
+    tokens_.values.push_back({static_cast<std::uint32_t>(start)});
+    end_value();
+  }
+
+  void end_value() {
+    TextRange& token = tokens_.values.back();
+    token.end = static_cast<std::uint32_t>(at_);
+    while (token.end > token.begin && is_blank(text_[token.end - 1])) --token.end;
+  }
+
+  /// An anchor, an alias, a tag or a '?'.
+  void skip_property() {
+    const std::size_t start = at_;
+    skip_word();
+    const std::string name(rest(start + 1).substr(0, at_ - start - 1));
+    if (text_[start] == '&') is_anchor_lost_[name] = false;
+    if (text_[start] != '*') return;
+    const auto found = is_anchor_lost_.find(name);
+    if (found == is_anchor_lost_.end()) throw bad_alias(start);
+    if (found->second) text_.replace(start, at_ - start, at_ - start, masked_mistake);
+    add_value(start);
+  }
 
   char peek(std::size_t ahead = 0) const {
     return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0';
@@ -69,8 +201,13 @@ class Screen {
     line_start_ = at_;
     first_on_line_ = true;
     may_be_key_ = true;
-    if (peek() != ' ') check_foreign_line(text_, at_);
     const std::size_t first = std::min(text_.find_first_not_of(" \t", at_), text_.size());
+    if (const std::size_t indent = rest(at_).find_first_not_of(' ');
+        brackets_.empty() && indent != text_.npos && starts_entry(peek(indent)) &&
+        !is_marker(at_) && (known_.empty() || known_.front().offset > first)) {
+      set_restart_at_line(static_cast<std::ptrdiff_t>(indent));
+    }
+    if (peek() != ' ') check_foreign_line(text_, at_);
     if (first == text_.size() || is_one_of(text_[first], "#\n")) return;
     check_unusual_space(text_, first);
     if (brackets_.empty()) {
@@ -97,6 +234,7 @@ class Screen {
       suspect_ = {at_, "'#' starts a comment, which hides the rest of this line",
                   "put a colour in quotes, as in \"#ff8000\""};
     }
+    tokens_.comments.push_back({static_cast<std::uint32_t>(at_), static_cast<std::uint32_t>(end)});
     at_ = end;
   }
 
@@ -105,6 +243,7 @@ class Screen {
     for (;;) {
       skip_space_in_line();
       if (peek() == '#') skip_comment();
+      check_known();
       if (peek() != '\n') return at_ < text_.size();
       ++at_;
       begin_line();
@@ -145,7 +284,10 @@ class Screen {
     const std::size_t start = at_;
     at_ = skip_quoted(text_, start, parent());
     if (const std::size_t breaks = final_line_breaks(rest(start).substr(0, at_ - start)))
-      final_breaks_[start] = breaks;
+      tokens_.final_breaks[start] = breaks;
+    add_value(start);
+    // Respelling its escapes may have left blanks after the closing quote.
+    tokens_.values.back().end = static_cast<std::uint32_t>(at_);
   }
 
   /// Stops at the end of its last line that is not blank.
@@ -153,7 +295,13 @@ class Screen {
     const std::size_t start = at_;
     skip_word();
     const std::string_view header = rest(start).substr(0, at_ - start);
-    const std::size_t header_end = at_ = line_end(at_);
+    add_value(start);
+    const std::size_t header_end = line_end(at_);
+    if (const std::size_t hash = rest(0).substr(0, header_end).find('#', at_); hash != text_.npos) {
+      at_ = hash;
+      skip_comment();
+    }
+    at_ = header_end;
     const std::ptrdiff_t outer = std::max<std::ptrdiff_t>(parent(), 0);
     const std::size_t digit = header.find_first_of("123456789");
     const std::ptrdiff_t margin = digit != header.npos ? outer + (header[digit] - '0')
@@ -161,10 +309,11 @@ class Screen {
     for (auto line = next_line(); line.first != text_.size() && line.second >= margin;
          line = next_line()) {
       at_ = line_end(line.first);
+      tokens_.values.back().end = static_cast<std::uint32_t>(at_);
     }
     if (!header.starts_with('>') || header.find('+') == header.npos) return;
     const std::size_t end = std::min(text_.find_first_not_of('\n', at_), text_.size());
-    final_breaks_[start] = end - at_ - (at_ == header_end ? 1 : 0);
+    tokens_.final_breaks[start] = end - at_ - (at_ == header_end ? 1 : 0);
   }
 
   /// Unquoted text goes on over deeper lines. If one of those holds a key, that was not meant.
@@ -179,6 +328,7 @@ class Screen {
       check_unusual_space(text_, first);
       const bool is_item = one_word && peek() == '-' && is_blank(peek(1));
       skip_plain();
+      end_value();
       if (!at_key_colon() && !is_item) continue;
       if (could_be_key && !(is_item && !levels_.empty() && levels_.back().is_list)) {
         throw missing_colon(text_, start);
@@ -225,6 +375,8 @@ class Screen {
     directive_.reset();
     node_.reset();
     wants_value_ = true;
+    is_anchor_lost_.clear();
+    set_restart(0);
     return true;
   }
 
@@ -252,7 +404,7 @@ class Screen {
 
   void block_node(char letter) {
     const std::size_t start = at_;
-    if (letter == '&' || letter == '!') return skip_word();
+    if (letter == '&' || letter == '!') return skip_property();
     if (letter == '[' || letter == '{') {
       bracket_may_be_key_ = may_be_key_;
       return open_bracket();
@@ -265,8 +417,9 @@ class Screen {
     if (is_plain) {
       check_plain_start(text_, at_);
       skip_plain();
+      add_value(start);
     } else if (letter == '*') {
-      skip_word();
+      skip_property();
     } else {
       skip_quoted_text();
     }
@@ -301,17 +454,26 @@ class Screen {
   }
 
   void open_bracket() {
-    brackets_.push_back({at_});
+    brackets_.push_back({at_, tokens_.values.size()});
+    add_value(at_);
     check_depth(levels_.size() + brackets_.size(), at_);
     first_on_line_ = false;
+    begin_flow_entry();
+  }
+
+  /// Passes the bracket or the comma before an entry.
+  void begin_flow_entry() {
     ++at_;
+    if (text_[brackets_.back().offset] == '{') set_restart(levels_.size() + brackets_.size());
   }
 
   void close_bracket() {
     const std::size_t open = brackets_.back().offset;
     if ((text_[open] == '[') != (peek() == ']')) throw unclosed_bracket(text_, open);
+    tokens_.values[brackets_.back().token].end = static_cast<std::uint32_t>(++at_);
+    for (std::size_t depth = levels_.size() + brackets_.size(); depth < restarts_.size(); ++depth)
+      restarts_[depth].reset();
     brackets_.pop_back();
-    ++at_;
     if (!brackets_.empty()) return;
     suspect_.reset();
     may_be_key_ = bracket_may_be_key_;
@@ -329,17 +491,18 @@ class Screen {
         throw SyntaxError{at_, "a doubled comma: nothing stands before it",
                           "delete the comma, or fill in the missing value"};
       }
-      bracket = {bracket.offset};
-      ++at_;
+      bracket = {bracket.offset, bracket.token};
+      begin_flow_entry();
     } else if (letter == ':' && (bracket.has_value || is_blank(peek(1)))) {
       if (bracket.has_colon) {
         throw SyntaxError{at_, "a second colon in one entry: a comma may be missing before its key",
                           quote_the_text};
       }
-      bracket = {bracket.offset, true, true};
+      bracket = {bracket.offset, bracket.token, true, true};
       ++at_;
     } else if (continues_plain && letter != '[' && letter != '{') {
       skip_plain();
+      end_value();
       in_plain_ = true;
     } else {
       if (bracket.has_value) throw missing_comma(at_);
@@ -355,37 +518,28 @@ class Screen {
     } else if (letter == '"' || letter == '\'') {
       skip_quoted_text();
     } else if (letter == '*' || !is_value) {
-      skip_word();
+      skip_property();
     } else {
+      const std::size_t start = at_;
       check_plain_start(text_, at_);
       if (letter == ':') ++at_;
       skip_plain();
+      add_value(start);
       in_plain_ = true;
     }
   }
 
   std::string& text_;
-  FinalBreaks& final_breaks_;
-  std::size_t at_ = 0;
-  std::size_t line_start_ = 0;
-  std::vector<Level> levels_;
-  std::vector<Bracket> brackets_;
-  /// The offset and column at which the current key or value starts, its anchor included.
-  std::optional<std::pair<std::size_t, std::ptrdiff_t>> node_;
-  std::optional<std::size_t> directive_;
-  /// What to blame instead if the open brackets end in a mistake.
-  std::optional<SyntaxError> suspect_;
-  bool first_on_line_ = true;
-  bool may_be_key_ = true;
-  bool bracket_may_be_key_ = true;
-  bool wants_value_ = true;
-  bool in_plain_ = false;
+  std::span<const SyntaxError> known_;  // Those that are still ahead.
+  Tokens tokens_;
+  std::array<std::optional<LexerState>, 3> restarts_;
+  std::unordered_map<std::string, bool> is_anchor_lost_;  // For each anchor of this document.
 };
 
 }  // namespace
 
-std::optional<SyntaxError> screen_yaml(std::string& text, FinalBreaks& final_breaks) {
-  return Screen(text, final_breaks).run();
+Tokens lex_yaml(std::string& text, std::span<const SyntaxError> known) {
+  return Lexer(text, known).run();
 }
 
 }  // namespace prefab::toolchain

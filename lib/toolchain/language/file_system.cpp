@@ -1,0 +1,111 @@
+#include <toolchain/language/file_system.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include <prefab/core/detail/files.hpp>
+#include <toolchain/syntax/limits.hpp>
+#include <toolchain/syntax/text.hpp>
+
+namespace prefab::toolchain {
+namespace {
+
+namespace fs = std::filesystem;
+using prefab::detail::to_utf8;
+
+class Disk final : public FileSystem {
+ public:
+  Result<FileInfo> info(const fs::path& path) const override {
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (error) return Error{ErrorCode::io, error.message()};
+    FileInfo found{fs::is_directory(status) ? FileInfo::Type::folder : FileInfo::Type::other};
+    if (fs::is_regular_file(status)) {
+      const std::uintmax_t size = fs::file_size(path, error);
+      found = {FileInfo::Type::file, error ? 0 : size};
+    }
+    found.identity = fs::canonical(path, error);
+    if (error) found.identity = path;
+    return found;
+  }
+
+  Result<std::vector<fs::path>> list(const fs::path& folder) const override {
+    std::vector<fs::path> paths;
+    std::error_code error;
+    for (fs::directory_iterator next(folder, error); !error && next != fs::directory_iterator();
+         next.increment(error)) {
+      paths.push_back(next->path());
+    }
+    if (error) return Error{ErrorCode::io, error.message()};
+    return paths;
+  }
+
+  Result<std::string> read(const fs::path& path) const override {
+    return prefab::detail::read_file(path, max_file_size);
+  }
+};
+
+/// With no `.`, no `..` and no slash at the end. The current folder is the empty path.
+fs::path plain_form(const fs::path& path) {
+  const fs::path normal = (path / "").lexically_normal().parent_path();
+  return normal == "." ? fs::path() : normal;
+}
+
+bool lies_below(const fs::path& path, const fs::path& folder) {
+  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
+         folder.end();
+}
+
+Error no_such_file() {
+  return {ErrorCode::io, std::make_error_code(std::errc::no_such_file_or_directory).message()};
+}
+
+}  // namespace
+
+std::shared_ptr<const FileSystem> disk() { return std::make_shared<Disk>(); }
+
+void MemoryFiles::write(const fs::path& path, std::string bytes) {
+  files_[plain_form(path)] = std::move(bytes);
+}
+
+void MemoryFiles::remove(const fs::path& path) { files_.erase(plain_form(path)); }
+
+Result<FileInfo> MemoryFiles::info(const fs::path& path) const {
+  const fs::path plain = plain_form(path);
+  const auto found = files_.lower_bound(plain);
+  if (found == files_.end() || !lies_below(found->first, plain)) return no_such_file();
+  if (found->first != plain) return FileInfo{FileInfo::Type::folder, 0, plain};
+  return FileInfo{FileInfo::Type::file, found->second.size(), plain};
+}
+
+Result<std::vector<fs::path>> MemoryFiles::list(const fs::path& folder) const {
+  const fs::path plain = plain_form(folder);
+  const auto depth = std::distance(plain.begin(), plain.end());
+  std::vector<fs::path> paths;
+  for (auto file = files_.upper_bound(plain);
+       file != files_.end() && lies_below(file->first, plain); ++file) {
+    fs::path inside = folder / *std::next(file->first.begin(), depth);
+    if (paths.empty() || paths.back() != inside) paths.push_back(std::move(inside));
+  }
+  return paths;
+}
+
+Result<std::string> MemoryFiles::read(const fs::path& path) const {
+  const auto found = files_.find(plain_form(path));
+  if (found != files_.end()) return found->second;
+  return Error{ErrorCode::io,
+               fmt::format("cannot read '{}': {}", to_utf8(path), no_such_file().message)};
+}
+
+bool is_source_file(const fs::path& path) {
+  const std::string name = lower_case(to_utf8(path.filename()));
+  // These two prefixes mark macOS's resource forks and Emacs's lock files.
+  return (name.ends_with(".yaml") || name.ends_with(".yml")) && !name.starts_with("._") &&
+         !name.starts_with(".#");
+}
+
+bool is_searched_folder(const fs::path& path) { return !to_utf8(path.filename()).starts_with('.'); }
+
+}  // namespace prefab::toolchain

@@ -1,0 +1,282 @@
+#include <toolchain/language/workspace.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <mutex>
+#include <set>
+#include <thread>
+
+#include <prefab/core/detail/files.hpp>
+#include <toolchain/language/read/definitions.hpp>
+#include <toolchain/language/resolve/resolve.hpp>
+#include <toolchain/syntax/limits.hpp>
+#include <toolchain/syntax/text.hpp>
+
+namespace prefab::toolchain {
+namespace {
+
+namespace fs = std::filesystem;
+using prefab::detail::to_utf8;
+
+/// One file system with unsaved text laid over it.
+class OverlaidFiles final : public FileSystem {
+ public:
+  OverlaidFiles(const FileSystem& below, const MemoryFiles& above) : below_(below), above_(above) {}
+
+  Result<FileInfo> info(const fs::path& path) const override {
+    Result<FileInfo> saved = below_.info(path);
+    Result<FileInfo> unsaved = above_.info(path);
+    return saved || !unsaved ? saved : unsaved;
+  }
+
+  Result<std::vector<fs::path>> list(const fs::path& folder) const override {
+    Result<std::vector<fs::path>> paths = below_.list(folder);
+    if (!above_.info(folder)) return paths;
+    std::vector<fs::path> all = above_.list(folder).value();
+    if (paths) all.insert(all.end(), paths->begin(), paths->end());
+    return all;
+  }
+
+  Result<std::string> read(const fs::path& path) const override {
+    Result<std::string> unsaved = above_.read(path);
+    return unsaved ? unsaved : below_.read(path);
+  }
+
+  void will_read(std::span<const fs::path> paths) const override { below_.will_read(paths); }
+
+ private:
+  const FileSystem& below_;
+  const MemoryFiles& above_;
+};
+
+/// Finds the files that paths stand for, and adds them and their folders to a report.
+class FileFinder {
+ public:
+  struct Found {
+    fs::path path;
+    std::uintmax_t size;
+  };
+
+  FileFinder(const FileSystem& files, Report& report, Reporter& reporter)
+      : files_(files), report_(report), reporter_(reporter) {}
+
+  /// A file or folder that is reached twice, by a link or on the command line, counts once.
+  std::vector<Found> find(std::span<const fs::path> paths) {
+    for (const fs::path& path : paths) {
+      const Result<FileInfo> info = files_.info(path);
+      if (!info) {
+        cannot_read(path, info.error().message);
+      } else if (info->type != FileInfo::Type::folder) {
+        add_file(path, *info);
+      } else if (!search(path, *info) && report_.status == Status::ok) {
+        reporter_.error({},
+                        fmt::format("the folder '{}' holds no .yaml or .yml file", to_utf8(path)));
+      }
+    }
+    return std::exchange(found_, {});
+  }
+
+ private:
+  void cannot_read(const fs::path& path, std::string_view reason) {
+    report_.status = Status::unreadable;
+    reporter_.error({}, fmt::format("cannot read '{}': {}", to_utf8(path), reason));
+  }
+
+  void add_file(const fs::path& path, const FileInfo& info) {
+    if (!seen_.insert(info.identity.native()).second) return;
+    report_.files.push_back(path);
+    found_.push_back({path, info.size});
+  }
+
+  /// Returns false if the folder is known to hold no source.
+  bool search(const fs::path& folder, const FileInfo& own) {
+    if (!seen_.insert(own.identity.native()).second) return true;
+    report_.folders.push_back(folder);
+    Result<std::vector<fs::path>> paths = files_.list(folder);
+    if (!paths) {
+      cannot_read(folder, paths.error().message);
+      return false;
+    }
+    std::sort(paths->begin(), paths->end());
+    bool has_source = false;
+    for (const fs::path& path : *paths) {
+      const Result<FileInfo> info = files_.info(path);
+      if (info && info->type == FileInfo::Type::folder) {
+        if (is_searched_folder(path) && search(path, *info)) has_source = true;
+      } else if (is_source_file(path)) {
+        has_source = true;
+        // Reading a pipe that nobody named would wait for ever.
+        const bool is_other = info && info->type == FileInfo::Type::other;
+        is_other ? cannot_read(path, "it is not a file")
+                 : add_file(path, info ? *info : FileInfo{.identity = path});
+      }
+    }
+    return has_source;
+  }
+
+  const FileSystem& files_;
+  Report& report_;
+  Reporter& reporter_;
+  std::vector<Found> found_;
+  std::set<fs::path::string_type> seen_;
+};
+
+}  // namespace
+
+/// One call of `load`.
+class Workspace::Loader {
+ public:
+  Loader(Workspace& workspace, const ProjectOptions& options)
+      : workspace_(workspace),
+        options_(options),
+        files_(*workspace.files_, workspace.overlays_),
+        finder_(files_, project_.report, reporter_) {
+    ++workspace.loads_;
+  }
+
+  Project run(Input input) {
+    add(std::move(input), false);
+    add(options_.context, true);
+    parse_changed();
+    for (const Kept* file : sources_) {
+      if (file->document == nullptr) continue;
+      reporter_.add_all(file->document->problems());
+      project_.documents.push_back(file->document);
+    }
+    check_asset_root();
+    if (project_.report.status == Status::ok) {
+      Context context(project_, options_, reporter_, &files_);
+      context.has_unread_file = has_unread_file_;
+      read_definitions(context);
+      resolve_prefabs(context);
+      if (reporter_.failed()) project_.report.status = Status::invalid;
+    }
+    project_.report.diagnostics = reporter_.diagnostics(project_.sources);
+    for (auto& [name, file] : workspace_.kept_) {
+      if (file.load != workspace_.loads_) file = {file.number};
+    }
+    return std::move(project_);
+  }
+
+ private:
+  void add(Input input, bool is_context) {
+    const std::size_t first = project_.report.files.size();
+    const std::vector<FileFinder::Found> found = finder_.find(input.paths);
+    files_.will_read(std::span(project_.report.files).subspan(first));
+    for (const auto& [path, size] : found) {
+      if (!check_size(to_utf8(path), size)) continue;
+      if (Result<std::string> bytes = files_.read(path)) {
+        sources_.push_back(&keep(to_utf8(path), std::move(*bytes), is_context));
+      } else {
+        if (bytes.error().code == ErrorCode::io) project_.report.status = Status::unreadable;
+        reporter_.error({}, bytes.error().message);
+        has_unread_file_ = true;
+      }
+    }
+    for (Source& source : input.sources) {
+      if (check_size(source.name, source.text.size()))
+        sources_.push_back(&keep(source.name, std::move(source.text), is_context));
+    }
+  }
+
+  bool check_size(std::string_view name, std::uintmax_t size) {
+    if (size <= max_file_size) return true;
+    reporter_.error({}, fmt::format("'{}' is larger than the limit of {} MiB for one file", name,
+                                    max_file_size >> 20U));
+    has_unread_file_ = true;
+    return false;
+  }
+
+  /// Makes a file part of the project. It has a document if these bytes were parsed before.
+  Kept& keep(const std::string& name, std::string bytes, bool is_context) {
+    auto& kept = workspace_.kept_;
+    auto [place, end] = kept.equal_range(name);
+    while (place != end && place->second.load == workspace_.loads_) ++place;
+    if (place == end) place = kept.emplace(name, Kept{static_cast<std::uint32_t>(kept.size() + 1)});
+    Kept& file = place->second;
+    const std::uint64_t allowance = options_.read.limits.values / 1000;
+    if (!file.source || file.source->bytes() != bytes || file.alias_allowance != allowance)
+      file = {file.number, std::make_shared<SourceText>(name, std::move(bytes)), {}, allowance};
+    file.load = workspace_.loads_;
+    project_.sources.resize(kept.size());
+    project_.sources[file.number - 1] = file.source;
+    if (is_context) project_.context_files.insert(file.number);
+    return file;
+  }
+
+  /// The largest files start first, so that no thread is left with one at the end.
+  void parse_changed() {
+    if (options_.schemas_only) {
+      std::erase_if(sources_, [](Kept* file) { return holds_no_types(file->source->text()); });
+    }
+    const auto size_of = [](const Kept* file) { return file->source->text().size(); };
+    std::vector<Kept*> changed;
+    std::size_t total = 0;
+    for (Kept* file : sources_) {
+      if (file->document != nullptr) continue;
+      changed.push_back(file);
+      total += size_of(file);
+    }
+    workspace_.parse_count_ += changed.size();
+    std::sort(changed.begin(), changed.end(),
+              [&](const Kept* a, const Kept* b) { return size_of(a) > size_of(b); });
+
+    std::mutex progress_mutex;
+    std::size_t done = 0;
+    const std::function<void(std::size_t)> advance = [&](std::size_t bytes) {
+      if (!options_.read.progress) return;
+      const std::lock_guard lock(progress_mutex);
+      done = std::min(done + bytes, total);
+      options_.read.progress("reading", done, total);
+    };
+    std::atomic<std::size_t> next = 0;
+    const auto work = [&] {
+      for (std::size_t index = next++; index < changed.size(); index = next++) {
+        Kept& file = *changed[index];
+        file.document = std::make_shared<Document>(
+            file.source, ParseSettings{file.number, file.alias_allowance, advance});
+      }
+    };
+    const unsigned wanted =
+        options_.read.threads != 0 ? options_.read.threads : std::thread::hardware_concurrency();
+    std::vector<std::future<void>> others;
+    while (others.size() + 1 < std::min<std::size_t>(wanted, changed.size())) {
+      // With both policies, a system that has no thread to spare runs the work in `get`.
+      others.push_back(std::async(std::launch::async | std::launch::deferred, work));
+    }
+    work();
+    for (std::future<void>& other : others) other.get();
+  }
+
+  void check_asset_root() {
+    const fs::path& root = options_.read.asset_root;
+    if (root.empty()) return;
+    if (const auto info = files_.info(root); info && info->type == FileInfo::Type::folder) return;
+    project_.report.status = Status::unreadable;
+    reporter_.error({}, "the asset root '" + to_utf8(root) + "' is not a folder");
+  }
+
+  Workspace& workspace_;
+  const ProjectOptions& options_;
+  OverlaidFiles files_;
+  Project project_;
+  Reporter reporter_;
+  FileFinder finder_;
+  std::vector<Kept*> sources_;  // In the order in which they were given.
+  bool has_unread_file_ = false;
+};
+
+void Workspace::set_overlay(const fs::path& path, std::string text) {
+  overlays_.write(path, std::move(text));
+}
+
+void Workspace::remove_overlay(const fs::path& path) { overlays_.remove(path); }
+
+Project Workspace::load(Input input, const ProjectOptions& options) {
+  return Loader(*this, options).run(std::move(input));
+}
+
+}  // namespace prefab::toolchain

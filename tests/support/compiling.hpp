@@ -69,7 +69,8 @@ inline Json at_path(const Json& prefab, const std::string& path = "/") {
 }
 
 /// YAML in which `# error: WORD, ...` or `# warning: ...` ends each line that must get one, with
-/// those words in its text. `# error anywhere: ...` leaves the line open.
+/// those words in its text. `# error anywhere: ...` leaves the line open. A mark that would also
+/// fit a diagnostic with no message is refused, so each one can fail.
 class MarkedText {
  public:
   explicit MarkedText(const std::string& marked)
@@ -94,12 +95,18 @@ class MarkedText {
 
   testing::AssertionResult agrees_with(const compiler::Report& report) const {
     for (const Mark& mark : marks_) {
-      if (std::none_of(report.diagnostics.begin(), report.diagnostics.end(),
-                       [&](const auto& diagnostic) { return fits(mark, diagnostic); })) {
+      const auto found =
+          std::find_if(report.diagnostics.begin(), report.diagnostics.end(),
+                       [&](const auto& diagnostic) { return fits(mark, diagnostic); });
+      if (found == report.diagnostics.end()) {
         return testing::AssertionFailure()
                << "line " << mark.line << " lacks" << mark.words << " in\n"
                << messages_of(report);
       }
+      compiler::Diagnostic speechless{found->severity, found->span};
+      speechless.span.column = speechless.span.excerpt_column = 1;
+      if (fits(mark, speechless))
+        return testing::AssertionFailure() << "the mark" << mark.words << " fits any message";
     }
     if (allows_more_ || report.diagnostics.size() <= marks_.size())
       return testing::AssertionSuccess();
@@ -114,12 +121,12 @@ class MarkedText {
     std::string words;
   };
 
-  static bool fits(const Mark& mark, const compiler::Diagnostic& diagnostic) {
+  static bool fits(const Mark& mark, compiler::Diagnostic diagnostic) {
     using toolchain::lower_case;
-    // Not the quoted source line, which holds many a word whatever the message says.
-    std::string said = diagnostic.message + '\n' + diagnostic.help;
-    for (const compiler::Note& note : diagnostic.notes) said += '\n' + note.message;
-    said = lower_case(said);
+    // The quoted source lines hold many a word whatever the message says.
+    diagnostic.span.excerpt.clear();
+    for (compiler::Note& note : diagnostic.notes) note.span.excerpt.clear();
+    const std::string said = lower_case(compiler::format_diagnostics({&diagnostic, 1}));
     std::istringstream words(lower_case(mark.words));
     for (std::string word; std::getline(words, word, ',');) {
       if (said.find(toolchain::trim(word)) == said.npos) return false;

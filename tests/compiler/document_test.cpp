@@ -87,9 +87,10 @@ testing::AssertionResult edits_only(const Document& document, std::size_t index,
   const Document edited =
       document_of(apply_edits(source, {set_text(source, *before[index], text)}).value());
   const std::vector<const YamlNode*> after = nodes_of(edited);
-  bool is_right = !edited.problems().failed() && after.size() == before.size() &&
-                  edited.source().bytes().starts_with(source.encode(source.text({0, range.begin}))) &&
-                  edited.source().bytes().ends_with(source.encode(source.text().substr(range.end)));
+  bool is_right =
+      !edited.problems().failed() && after.size() == before.size() &&
+      edited.source().bytes().starts_with(source.encode(source.text({0, range.begin}))) &&
+      edited.source().bytes().ends_with(source.encode(source.text().substr(range.end)));
   for (std::size_t other = 0; is_right && other < after.size(); ++other) {
     is_right = after[other]->is_alias ||
                after[other]->text() == (other == index ? text : before[other]->text());
@@ -142,8 +143,8 @@ TEST(Document, EveryLayoutBakesToTheSameBundle) {
 }
 
 TEST(Document, KnowsHowEachNodeWasWritten) {
-  const Document document =
-      document_of("\xEF\xBB\xBF# top\r\na: &base {x: 'y'}  # side\r\nb:\r\n  <<: *base\r\n  z:\r\n");
+  const Document document = document_of(
+      "\xEF\xBB\xBF# top\r\na: &base {x: 'y'}  # side\r\nb:\r\n  <<: *base\r\n  z:\r\n");
   const SourceText& source = document.source();
   const YamlNode& a = *document.roots().front().find("a");
   const YamlNode& b = *document.roots().front().find("b");
@@ -175,7 +176,8 @@ TEST(Recovery, AMistakeCostsOneDefinitionWhateverItsKind) {
            "  A:\n    doc: |x # error: next line",
            "  A:\n<<<<<<< ours # error: conflict\n    doc: a\n=======\n    doc: b\n>>>>>>> theirs",
        }) {
-    EXPECT_TRUE(reports_as_marked("prefabs:\n  Before: {extend: A} # error: unknown key\n" + broken +
+    EXPECT_TRUE(reports_as_marked("prefabs:\n  Before: {extend: A} # error: unknown key\n" +
+                                  broken +
                                   "\n  After: {extends: [A, Nobody]} # error: unknown prefab\n"
                                   "enums: {Empty: []} # error: no values"))
         << broken;

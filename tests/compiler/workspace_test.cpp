@@ -54,7 +54,8 @@ TEST_F(WorkspaceTest, UnsavedTextHidesAFileOrAddsOne) {
 
 TEST_F(WorkspaceTest, LooksForAssetsInItsOwnFiles) {
   files->write("art/ship.png", "");
-  files->write("game/c.yaml", "components: {Look: {fields: {a: {type: asset, default: ship.png}}}}");
+  files->write("game/c.yaml",
+               "components: {Look: {fields: {a: {type: asset, default: ship.png}}}}");
   const toolchain::ProjectOptions options{.read = {.asset_root = "art"}};
   EXPECT_TRUE(workspace.load({.paths = {"game"}}, options).report);
   files->remove("art/ship.png");

@@ -73,7 +73,8 @@ class LayoutWriter {
     for (const auto& [key, item] : value.items()) {
       text += indent + (value.is_object() ? scalar(key) + ": " : "- ") + anchor();
       if (item.is_string() && !item.get<std::string>().empty() && below(8) == 0) {
-        text += one_of({"|-\n", ">- # folded\n"}) + indent + "    " + item.get<std::string>() + '\n';
+        text +=
+            one_of({"|-\n", ">- # folded\n"}) + indent + "    " + item.get<std::string>() + '\n';
       } else if (!item.is_structured() || item.empty() || below(3) == 0) {
         text += flow(item, margin) + line_end();
       } else {

@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include <prefab/schema/detail/built_ins.hpp>
 #include <prefab/schema/detail/equality.hpp>
 #include <prefab/schema/detail/text.hpp>
 #include <prefab/schema/detail/validation.hpp>
@@ -31,18 +32,8 @@ std::string_view section_for(const Type& type) {
 
 /// The value that a field of this type has where no default is written.
 std::vector<std::byte> implied_bytes(const Type& type) {
-  if (type.kind == Kind::structure && !type.detail.default_value.empty())
-    return type.detail.default_value;
   std::vector<std::byte> bytes(type.size);
-  if (type.kind == Kind::quat) prefab::detail::store(bytes.data(), Quat{});
-  if (type.kind == Kind::color) prefab::detail::store(bytes.data(), Color{});
-  if (type.kind == Kind::enumeration)
-    std::memcpy(bytes.data(), &type.enumerators.front().value, type.size);
-  if (type.kind != Kind::structure && type.kind != Kind::array) return bytes;
-  prefab::detail::for_each_part(
-      type, bytes.data(), [&](const Type& part, std::uint32_t offset, const Field*) {
-        std::copy_n(implied_bytes(part).data(), part.size, &bytes[offset]);
-      });
+  prefab::detail::write_implied(type, bytes.data(), true);
   return bytes;
 }
 

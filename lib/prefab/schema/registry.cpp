@@ -6,7 +6,7 @@
 #include <map>
 
 #include <prefab/schema/detail/binding.hpp>
-#include <prefab/schema/detail/layout.hpp>
+#include <prefab/schema/detail/built_ins.hpp>
 #include <prefab/schema/detail/pool.hpp>
 #include <prefab/schema/detail/type_table.hpp>
 #include <prefab/schema/schema.hpp>
@@ -14,23 +14,12 @@
 namespace prefab {
 namespace {
 
-/// Writes the value that a type has when nothing gives it a default, over zeros.
-void write_plain_default(const Type& type, std::byte* value) {
-  if (type.kind == Kind::quat) detail::store(value, Quat{});
-  if (type.kind == Kind::color) detail::store(value, Color{});
-  if (type.kind == Kind::enumeration)
-    std::memcpy(value, &type.enumerators.front().value, type.size);
-  detail::for_each_part(type, value, [&](const Type& part, std::uint32_t offset, const Field*) {
-    write_plain_default(part, value + offset);
-  });
-}
-
 void fill_defaults(const Registry& registry, const detail::SchemaSpec& schema) {
   detail::TypeTable& table = table_of(registry);
   for (const detail::Binding& binding : schema.bindings) {
     Type& type = table.edit(*find_by_key(registry, binding.key));
     type.detail.default_value.assign(type.size, std::byte{0});
-    write_plain_default(type, type.detail.default_value.data());
+    detail::write_implied(type, type.detail.default_value.data(), false);
   }
   for (const detail::TypeSpec& spec : schema.types) {
     if (spec.defaults.empty()) continue;

@@ -5,8 +5,9 @@
 //   ...                                    // someone saves prefabs/orc.yaml
 //   const Project second = workspace.load({.paths = {"schemas", "prefabs"}});  // parses one file
 //
-// Parsing is four fifths of a check, so a workspace keeps each file's parse for as long as its bytes
-// stay the same, and resolves everything again. Nothing else is carried from one load to the next.
+// Parsing is four fifths of a check, so a workspace keeps each file's parse for as long as its
+// bytes stay the same, and resolves everything again. Nothing else is carried from one load to the
+// next.
 #pragma once
 
 #include <cstdint>

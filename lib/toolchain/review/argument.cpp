@@ -19,8 +19,8 @@ class ArgumentReader {
         context_(project_, options_, reporter_),
         built_ins_(context_),
         models_(project_.schema, context_.arena) {
-    project_.sources.push_back(
-        std::make_shared<SourceText>("--set " + std::string(parameter.name.view()), std::move(yaml)));
+    project_.sources.push_back(std::make_shared<SourceText>(
+        "--set " + std::string(parameter.name.view()), std::move(yaml)));
     for (const Prefab loaded : library.prefabs()) {
       ResolvedPrefab& prefab = project_.prefab_storage.emplace_back();
       prefab.name = loaded.name();

@@ -10,10 +10,10 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <span>
 #include <string_view>
-#include <map>
 #include <vector>
 
 #include <toolchain/syntax/arena.hpp>

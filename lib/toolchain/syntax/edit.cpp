@@ -41,8 +41,9 @@ Result<std::string> apply_edits(const SourceText& source, const std::vector<Edit
   std::uint32_t done = 0;
   for (const auto& [range, replacement] : in_order) {
     if (range.begin < done) {
-      return Error{ErrorCode::invalid_argument, fmt::format("two edits overlap at {}:{}", source.name,
-                                                            source.line_of(range.begin))};
+      return Error{
+          ErrorCode::invalid_argument,
+          fmt::format("two edits overlap at {}:{}", source.name, source.line_of(range.begin))};
     }
     text.append(source.text({done, range.begin})).append(replaced(replacement, '\n', line_end));
     done = range.end;

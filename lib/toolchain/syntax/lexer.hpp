@@ -32,9 +32,9 @@ struct Tokens {
 };
 
 /// Makes the text of a `Scratch` fit for yaml-cpp, and moves no token. It blanks each definition
-/// that has a mistake, be it one that it finds or one of the `known` ones, which are sorted. It also
-/// respells what is valid YAML that yaml-cpp refuses: tabs between tokens, JSON's surrogate pairs
-/// and '?'.
+/// that has a mistake, be it one that it finds or one of the `known` ones, which are sorted. It
+/// also respells what is valid YAML that yaml-cpp refuses: tabs between tokens, JSON's surrogate
+/// pairs and '?'.
 Tokens lex_yaml(std::string& text, std::span<const SyntaxError> known);
 
 }  // namespace prefab::toolchain

@@ -35,8 +35,9 @@ std::vector<Entry> with_distinct_keys(std::span<const Entry> written, bool is_ro
     const Node& key = entry.key;
     if (key.is(NodeKind::invalid)) continue;
     if (!key.has_text()) {
-      reporter.error(key.where, key.is(NodeKind::empty) ? "a key is missing before the colon"
-                                                        : "a key must be text, not a list or a map");
+      reporter.error(key.where, key.is(NodeKind::empty)
+                                    ? "a key is missing before the colon"
+                                    : "a key must be text, not a list or a map");
       continue;
     }
     const auto [first, is_new] = firsts.emplace(key.text(), key.where);

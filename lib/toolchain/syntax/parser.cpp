@@ -149,7 +149,8 @@ class TreeBuilder final : public YAML::EventHandler {
     const std::size_t start = after_properties(text_, at, node.has_anchor, true);
     const bool is_tagged = !check_tag(tag, at);
     // A tag with nothing after it is followed by the next node's token.
-    const bool is_bare_tag = is_tagged && value.empty() && scalar_style(letter_at(start)) == Style::plain;
+    const bool is_bare_tag =
+        is_tagged && value.empty() && scalar_style(letter_at(start)) == Style::plain;
     const std::optional<TextRange> token = is_bare_tag ? std::nullopt : take_token(start);
     node.range = original(token, start);
     node.style = tag == "!" ? scalar_style(letter_at(start)) : Style::plain;

@@ -40,7 +40,8 @@ Problem& Reporter::add(Problem problem) {
   return problems_.emplace_back(std::move(problem));
 }
 
-std::vector<Diagnostic> Reporter::diagnostics(std::span<const std::shared_ptr<const SourceText>> sources) const {
+std::vector<Diagnostic> Reporter::diagnostics(
+    std::span<const std::shared_ptr<const SourceText>> sources) const {
   const auto span_of = [&](Location where, std::uint32_t size = 0) {
     return where ? sources[where.file - 1]->span_of(where.offset, size) : SourceSpan{};
   };

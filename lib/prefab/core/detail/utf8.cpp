@@ -8,7 +8,8 @@ Character first_character(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text.front());
   if (lead < 0x80) return {lead, 1, true};
   const std::string_view longest = text.substr(0, 4);
-  if (utf8::find_invalid(longest.begin(), longest.end()) == longest.begin()) return {lead, 1, false};
+  if (utf8::find_invalid(longest.begin(), longest.end()) == longest.begin())
+    return {lead, 1, false};
   const char* next = text.data();
   const char32_t code = utf8::unchecked::next(next);
   return {code, static_cast<std::size_t>(next - text.data()), true};

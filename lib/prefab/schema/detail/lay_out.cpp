@@ -4,70 +4,46 @@
 
 #include <algorithm>
 
+#include <prefab/schema/detail/built_ins.hpp>
 #include <prefab/schema/detail/layout.hpp>
 #include <prefab/schema/detail/type_spec.hpp>
 
 namespace prefab::detail {
 namespace {
 
-constexpr std::uint32_t tag_size = 4;
-
-void absorb(Type& type, const Type& part) {
-  type.alignment = std::max(type.alignment, part.alignment);
-  type.detail.traits |= part.detail.traits;
-  type.detail.depth = std::max(type.detail.depth, part.detail.depth + 1);
-}
-
-std::uint64_t lay_out_structure(Type& type) {
-  if (type.fields.empty() && type.role != Role::value) return 0;
-  std::uint64_t end = 0;
+std::uint64_t lay_out_parts(Type& type) {
+  if (type.kind == Kind::structure && type.fields.empty() && type.role != Role::value) return 0;
+  Layout layout(type.kind);
   std::uint64_t filled = 0;
+  const auto add = [&](const Type& part, std::uint64_t count) {
+    type.detail.traits |= part.detail.traits;
+    type.detail.depth = std::max(type.detail.depth, part.detail.depth + 1);
+    filled += count * part.size;
+    return static_cast<std::uint32_t>(layout.add(count * part.size, part.alignment));
+  };
+  if (type.item != nullptr) add(*type.item, type.count);
   for (Field& field : type.fields) {
-    absorb(type, *field.type);
-    if (field.range) type.detail.traits |= has_range;
-    end = align_up(end, field.type->alignment);
-    field.offset = static_cast<std::uint32_t>(end);
-    end += field.type->size;
-    filled += field.type->size;
+    field.offset = field.type == nullptr ? 0 : add(*field.type, 1);
+    if (field.range && type.kind == Kind::structure) type.detail.traits |= has_range;
   }
-  const std::uint64_t size = std::max<std::uint64_t>(1, align_up(end, type.alignment));
-  if (size != filled) type.detail.traits |= has_padding;
-  return size;
-}
-
-std::uint64_t lay_out_variant(Type& type) {
-  type.alignment = tag_size;
-  type.detail.traits |= has_tag | has_padding;
-  std::uint32_t widest = 0;
-  for (const Field& field : type.fields) {
-    if (field.type == nullptr) continue;
-    absorb(type, *field.type);
-    widest = std::max(widest, field.type->size);
-  }
-  for (Field& field : type.fields) field.offset = type.alignment;
-  return align_up(type.alignment + widest, type.alignment);
-}
-
-std::uint64_t lay_out_items(Type& type) {
-  if (type.kind == Kind::inline_list) {
-    type.alignment = tag_size;
-    type.detail.traits |= has_tag | has_padding;
-  }
-  absorb(type, *type.item);
-  return align_up(items_offset(type) + std::uint64_t{type.count} * type.item->size, type.alignment);
+  for (Field& field : type.fields) field.offset += layout.start();
+  if (layout.start() != 0) type.detail.traits |= has_tag | has_padding;
+  if (layout.size() != filled) type.detail.traits |= has_padding;
+  type.alignment = layout.alignment();
+  return layout.size();
 }
 
 std::uint64_t size_after_layout(Type& type) {
   switch (type.kind) {
-    case Kind::structure: return lay_out_structure(type);
-    case Kind::variant: return lay_out_variant(type);
+    case Kind::structure:
+    case Kind::variant:
     case Kind::array:
-    case Kind::inline_list: return lay_out_items(type);
+    case Kind::inline_list: return lay_out_parts(type);
     case Kind::list:
     case Kind::map:
-      type.alignment = sizeof(Text);
+      type.alignment = handle_size;
       type.detail.traits = has_handle | has_shared_items | has_number;
-      return sizeof(Text);
+      return handle_size;
     case Kind::enumeration:
     case Kind::flags:
       type.alignment = type.item->alignment;
@@ -78,6 +54,23 @@ std::uint64_t size_after_layout(Type& type) {
 }
 
 }  // namespace
+
+void write_implied(const Type& type, std::byte* value, bool as_declared) {
+  if (const std::vector<std::byte>& declared = type.detail.default_value;
+      as_declared && type.kind == Kind::structure && !declared.empty()) {
+    return copy_bytes(value, declared.data(), type.size);
+  }
+  if (is_vector(type.kind)) {
+    for (std::size_t lane = 0; lane < type.fields.size(); ++lane)
+      store(value + type.fields[lane].offset, implied_lane(type.kind, lane));
+  } else if (const std::uint64_t bits = implied_bits(type); bits != 0) {
+    copy_bytes(value, bytes_of(bits), type.size);
+  } else {
+    for_each_part(type, value, [&](const Type& part, std::uint32_t offset, const Field*) {
+      write_implied(part, value + offset, as_declared);
+    });
+  }
+}
 
 Result<> check_as_part(const Type& part) {
   if (part.kind != Kind::opaque && part.size != 0) return {};

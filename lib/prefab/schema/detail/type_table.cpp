@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <set>
 
+#include <prefab/schema/detail/built_ins.hpp>
 #include <prefab/schema/detail/cpp_types.hpp>
 #include <prefab/schema/detail/expression.hpp>
 #include <prefab/schema/detail/lay_out.hpp>
@@ -15,37 +15,6 @@
 
 namespace prefab::detail {
 namespace {
-
-struct BuiltIn {
-  const char* name;
-  Kind kind;
-  std::uint32_t size;
-  std::uint32_t traits;
-  std::string_view lanes = {};
-};
-
-constexpr std::array<BuiltIn, 20> built_ins{{
-    {"bool", Kind::boolean, 1, has_choice},
-    {"i8", Kind::i8, 1, has_number},
-    {"i16", Kind::i16, 2, has_number},
-    {"i32", Kind::i32, 4, has_number},
-    {"i64", Kind::i64, 8, has_number},
-    {"u8", Kind::u8, 1, has_number},
-    {"u16", Kind::u16, 2, has_number},
-    {"u32", Kind::u32, 4, has_number},
-    {"u64", Kind::u64, 8, has_number},
-    {"f32", Kind::f32, 4, has_number},
-    {"f64", Kind::f64, 8, has_number},
-    {"vec2", Kind::vec2, 8, has_number, "xy"},
-    {"vec3", Kind::vec3, 12, has_number, "xyz"},
-    {"vec4", Kind::vec4, 16, has_number, "xyzw"},
-    {"quat", Kind::quat, 16, has_number, "xyzw"},
-    {"color", Kind::color, 16, has_number, "rgba"},
-    {"string", Kind::string, 8, has_handle},
-    {"asset", Kind::asset, 8, has_handle},
-    {"prefab", Kind::prefab, 8, has_handle},
-    {"entity", Kind::entity, 8, has_entity},
-}};
 
 Error schema_error(std::string message) { return {ErrorCode::invalid_schema, std::move(message)}; }
 
@@ -106,9 +75,9 @@ Type& TypeTable::create(std::string name, Kind kind) {
 
 void TypeTable::add_built_ins() {
   for (const BuiltIn& built_in : built_ins) {
-    Type& type = create(built_in.name, built_in.kind);
+    Type& type = create(std::string(built_in.name), built_in.kind);
     type.size = built_in.size;
-    type.alignment = is_vector(type.kind) || type.kind == Kind::entity ? 4 : type.size;
+    type.alignment = built_in.alignment;
     type.detail.traits = built_in.traits;
     for (const char lane : built_in.lanes) {
       const auto offset = static_cast<std::uint32_t>(type.fields.size() * sizeof(float));

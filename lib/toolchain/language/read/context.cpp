@@ -129,8 +129,8 @@ void Context::describe(Definition& definition, const Node& body) {
 
 Problem& Context::unknown(const Name& name, std::string message,
                           const std::function<void(Suggestion&)>& offer) {
-  std::string help = punctuation_hint(
-      name.text, project.source_of(name.where).text({0, name.where.offset}));
+  std::string help =
+      punctuation_hint(name.text, project.source_of(name.where).text({0, name.where.offset}));
   if (reporter.wants_suggestions()) {
     Suggestion suggestion(name.text);
     offer(suggestion);

@@ -90,8 +90,7 @@ class DefinitionReader {
     const Definition& other = *found->second;
     if (!other.where) {
       context_.reporter.error(name.where, quote(name.text) + " is the name of a built-in type");
-    } else if (project_.is_context(name.where) ==
-               project_.is_context(other.where)) {
+    } else if (project_.is_context(name.where) == project_.is_context(other.where)) {
       context_.defined_twice(name, location_of(name.text, other), what);
     }
     return false;

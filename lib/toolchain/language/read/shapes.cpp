@@ -5,19 +5,17 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include <prefab/schema/detail/traits.hpp>
-#include <prefab/schema/detail/type_spec.hpp>
+#include <prefab/schema/detail/built_ins.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::toolchain {
 namespace {
 
-using prefab::detail::align_up;
+using prefab::detail::Layout;
 using prefab::detail::max_type_depth;
 using prefab::detail::max_type_size;
 
 void absorb(TypeModel::Shape& whole, const TypeModel::Shape& part) {
-  whole.alignment = std::max(whole.alignment, part.alignment);
   whole.depth = std::max(whole.depth, part.depth + 1);
   whole.has_entity |= part.has_entity;
   whole.has_range |= part.has_range;
@@ -60,11 +58,11 @@ bool ShapeChecker::check_size(const TypeModel& type, Location where) {
 bool ShapeChecker::measure(const TypeModel& type, const FieldModel& holder) {
   if (type.is_inline_container()) {
     if (!measure(*type.item, holder)) return false;
-    type.shape = {.alignment = type.kind == Kind::array ? 1U : 4U,
-                  .varies = type.kind != Kind::array};
+    Layout layout(type.kind);
+    layout.add(type.count * type.item->shape.size, type.item->shape.alignment);
+    type.shape = {layout.size(), layout.alignment()};
+    type.shape.varies = type.kind != Kind::array;
     absorb(type.shape, type.item->shape);
-    const std::uint64_t start = type.kind == Kind::array ? 0 : type.shape.alignment;
-    type.shape.size = align_up(start + type.count * type.item->shape.size, type.shape.alignment);
     if (!check_size(type, holder.where)) return false;
   }
   const auto again = std::find_if(measuring_.begin(), measuring_.end(),
@@ -89,9 +87,8 @@ bool ShapeChecker::measure(const TypeModel& type, const FieldModel& holder) {
 }
 
 void ShapeChecker::measure_fields(TypeModel& type) {
-  const bool is_union = type.kind == Kind::variant;
-  TypeModel::Shape shape{.alignment = is_union ? 4U : 1U, .varies = is_union};
-  std::uint64_t end = 0;
+  TypeModel::Shape shape{.varies = type.kind == Kind::variant};
+  Layout layout(type.kind);
   for (FieldModel& field : type.fields) {
     if (field.type == nullptr) continue;
     measuring_.emplace_back(&type, &field);
@@ -100,10 +97,10 @@ void ShapeChecker::measure_fields(TypeModel& type) {
     const TypeModel::Shape& part = field.type->shape;
     absorb(shape, part);
     shape.has_range |= static_cast<bool>(field.range);
-    end = is_union ? std::max(end, part.size) : align_up(end, part.alignment) + part.size;
+    layout.add(part.size, part.alignment);
   }
-  if (is_union) end += shape.alignment;
-  shape.size = std::max<std::uint64_t>(align_up(end, shape.alignment), 1);
+  shape.size = layout.size();
+  shape.alignment = layout.alignment();
   type.shape = shape;
   // Whatever holds a type that is too large is not to blame for it.
   if (!check_size(type, type.where)) type.shape.size = 1;

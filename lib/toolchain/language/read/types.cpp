@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <bit>
 
+#include <prefab/schema/detail/built_ins.hpp>
 #include <prefab/schema/detail/cpp_types.hpp>
 #include <toolchain/language/read/hints.hpp>
 #include <toolchain/language/read/scalars.hpp>
@@ -14,46 +14,16 @@
 namespace prefab::toolchain {
 namespace {
 
+using prefab::detail::handle_size;
 using prefab::detail::max_type_depth;
 using prefab::detail::max_type_size;
-
-struct BuiltIn {
-  std::string_view name;
-  Kind kind;
-  std::uint32_t size;
-  std::uint32_t alignment;
-  std::string_view lanes = {};
-};
-
-constexpr std::array<BuiltIn, 20> built_ins{{
-    {"bool", Kind::boolean, 1, 1},
-    {"i8", Kind::i8, 1, 1},
-    {"i16", Kind::i16, 2, 2},
-    {"i32", Kind::i32, 4, 4},
-    {"i64", Kind::i64, 8, 8},
-    {"u8", Kind::u8, 1, 1},
-    {"u16", Kind::u16, 2, 2},
-    {"u32", Kind::u32, 4, 4},
-    {"u64", Kind::u64, 8, 8},
-    {"f32", Kind::f32, 4, 4},
-    {"f64", Kind::f64, 8, 8},
-    {"vec2", Kind::vec2, 8, 4, "xy"},
-    {"vec3", Kind::vec3, 12, 4, "xyz"},
-    {"vec4", Kind::vec4, 16, 4, "xyzw"},
-    {"quat", Kind::quat, 16, 4, "xyzw"},
-    {"color", Kind::color, 16, 4, "rgba"},
-    {"string", Kind::string, 8, 8},
-    {"asset", Kind::asset, 8, 8},
-    {"prefab", Kind::prefab, 8, 8},
-    {"entity", Kind::entity, 8, 4},
-}};
 
 }  // namespace
 
 TypeReader::TypeReader(Context& context)
     : context_(context), invalid_(&context.project.schema.storage.emplace_back()) {
   invalid_->shape.size = 1;
-  for (const BuiltIn& built_in : built_ins) {
+  for (const prefab::detail::BuiltIn& built_in : prefab::detail::built_ins) {
     TypeModel& type = add_type(built_in.name, built_in.kind);
     type.shape = {.size = built_in.size,
                   .alignment = built_in.alignment,
@@ -202,7 +172,8 @@ const TypeModel* TypeReader::container(Kind kind, const TypeModel& item, const N
   TypeModel& type = add_type(context_.arena.keep(name), kind);
   type.item = &item;
   type.count = items;
-  if (type.is_shared()) type.shape = {.size = 8, .alignment = 8, .varies = true};
+  if (type.is_shared())
+    type.shape = {.size = handle_size, .alignment = handle_size, .varies = true};
   return &type;
 }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-#include <prefab/schema/detail/traits.hpp>
+#include <prefab/schema/detail/built_ins.hpp>
 #include <toolchain/syntax/limits.hpp>
 #include <toolchain/syntax/text.hpp>
 
@@ -119,9 +119,8 @@ const Value* ValueReader::implied(const TypeModel& type, Location where) {
   value.type = &type;
   value.where = where;
   value.is_default = true;
-  if (type.kind == Kind::enumeration && !type.enumerators.empty()) {
-    value.bits = type.enumerators.front().value;
-  } else if (type.kind == Kind::array) {
+  value.bits = prefab::detail::implied_bits(type);
+  if (type.kind == Kind::array) {
     const std::span<const Value*> items = context_.arena.array<const Value*>(type.count);
     std::fill(items.begin(), items.end(), implied(*type.item, where));
     set_items(value, items);
@@ -130,8 +129,8 @@ const Value* ValueReader::implied(const TypeModel& type, Location where) {
     for (std::size_t index = 0; index < lanes.size(); ++index) {
       Value lane = value;
       lane.type = type.fields[index].type;
-      const bool is_one = type.kind == Kind::color || (type.kind == Kind::quat && index == 3);
-      lane.bits = std::bit_cast<std::uint64_t>(is_one ? 1.0 : 0.0);
+      lane.bits =
+          std::bit_cast<std::uint64_t>(double{prefab::detail::implied_lane(type.kind, index)});
       lanes[index] = context_.arena.make(lane);
     }
     set_items(value, lanes);

@@ -28,14 +28,28 @@ TEST(Play2dPage, TheBallCrossesTheGoalBouncesOffTheWallAndIsDrawn) {
         for (const auto& item : list->items) draw(item.at, item.renderer);
       });
 
+  std::vector<prefab::Entity> whistled;
+  const auto blow_whistle = [&](prefab::Entity, prefab::Entity ball) { whistled.push_back(ball); };
+  world.events().subscribe<prefab::play2d::LeftZone>(
+      [&](const prefab::play2d::LeftZone& left, prefab::Entity ball) { blow_whistle(left.zone, ball); });
+
+  std::vector<prefab::Entity> nearby;
+  world.emplace_singleton<prefab::play2d::ColliderIndex>();
+  schedule.add("index", prefab::play2d::index_colliders)
+      .add("look", [&](prefab::Singleton<const prefab::play2d::ColliderIndex> index) {
+        nearby = index->overlapping(prefab::play2d::Circle{50}, {0, 0}, game::Layer::ball);
+      });
+
   int goals = 0;
   world.events().subscribe<game::Trigger>([&](const game::Trigger&) { ++goals; });
   library.load(PLAY2D_BUNDLE).value();
   world.spawn(library.find("Court").value()).value();
   const prefab::Entity ball = world.spawn(library.find("Ball").value()).value();
   schedule.run(1).value();
+  EXPECT_THAT(nearby, testing::ElementsAre(ball));
   schedule.run(0).value();
 
+  EXPECT_THAT(whistled, testing::ElementsAre(ball));
   EXPECT_EQ(goals, 1);
   EXPECT_EQ(world.get<game::Velocity>(ball).per_second, (prefab::Vec2{-300, 40}));
   ASSERT_EQ(drawn.size(), 2U);

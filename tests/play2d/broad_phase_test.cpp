@@ -3,6 +3,7 @@
 #include <random>
 
 #include <prefab/play2d/detail/geometry.hpp>
+#include <prefab/play2d/systems.hpp>
 
 #include "scene.hpp"
 
@@ -186,6 +187,82 @@ TEST_F(BroadPhase, CrowdedSolidsTouchAtEachHitAndNeverSinkIn) {
     }
   }
   EXPECT_GT(hits.size(), 1500U);
+}
+
+/// Each crate that is hit moves on into the next, so each has a batch of its own.
+struct RowOfCrates : BroadPhase {
+  RowOfCrates() {
+    for (int crate = 0; crate < 1000; ++crate) {
+      crates.push_back(world.create(Position{{3.0F * static_cast<float>(crate), 0}},
+                                    Collider{box(2, 2), wall, wall}));
+    }
+  }
+  /// Calls `change` when the crate with this number is hit, and returns how far the push got.
+  Entity push(std::size_t number, const std::function<void()>& change) {
+    world.events().subscribe<Hit>([&, number](const Hit& hit) {
+      if (hit.other == crates[number]) change();
+      if (world.get<Collider>(hit.other).hits != Layers{}) queue(hit.other, {1.5F, 0});
+    });
+    move(crates[0], {1.5F, 0});
+    return hits.back().other;
+  }
+  void block() { world.get<Position>(far_wall).at = {3 * 20 + 2.2F, 0}; }
+
+  std::vector<Entity> crates;
+};
+
+TEST_F(RowOfCrates, ThePushGoesAllTheWayAndSeesWhatWasWrittenToTheCrateThatWasHit) {
+  const auto jump = [&] { world.get<Position>(crates[20]).at.x = 3 * 19 + 3.25F; };
+  EXPECT_EQ(push(20, jump), crates.back());
+  EXPECT_THAT(errors, IsEmpty());
+}
+
+TEST_F(RowOfCrates, ANewColliderIsSeenDeepInTheChain) {
+  Entity wedge;
+  const Entity last = push(20, [&] { wedge = obstacle(box(0.2F, 2), {3 * 20 + 1.5F, 0}); });
+  EXPECT_EQ(last, wedge);
+  EXPECT_THAT(errors, IsEmpty());
+}
+
+TEST_F(RowOfCrates, AStrangerThatIsMovedDeepInTheChainIsSeenAfterRefresh) {
+  const auto change = [&] {
+    block();
+    refresh(world, far_wall);
+  };
+  EXPECT_EQ(push(20, change), far_wall);
+  EXPECT_THAT(errors, IsEmpty());
+}
+
+TEST_F(RowOfCrates, WithoutRefreshTheMissIsReported) {
+  push(20, [&] { block(); });
+  EXPECT_THAT(errors, ElementsAre(HasSubstr("call play2d::refresh")));
+}
+
+TEST_F(BroadPhase, AnIndexGivesTheSameOverlapsAsTestingEveryCollider) {
+  Dice dice;
+  std::vector<Entity> all(600);
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    const Shape shape = index % 2 == 0 ? dice.shape() : Shape{};
+    all[index] = obstacle(shape, dice.within(40), index % 3 == 0 ? zone : actor);
+  }
+  ColliderIndex index;
+  EXPECT_THROW(index.overlapping({}, {}, actor), Exception);
+  index.update(world);
+  std::size_t total = 0;
+  for (int round = 0; round < 100; ++round) {
+    const Shape shape = round % 3 == 0 ? box(dice.between(0, 90), dice.between(0, 3))
+                                       : circle(std::exp2(dice.between(-6, 5)));
+    const Vec2 centre = dice.within(40);
+    std::vector<Entity> expected;
+    std::copy_if(all.begin(), all.end(), std::back_inserter(expected), [&](Entity entity) {
+      const Collider& collider = world.get<Collider>(entity);
+      return collider.layer == actor && gap(shape, centre, collider.shape, at(entity)) < 0;
+    });
+    std::sort(expected.begin(), expected.end());
+    ASSERT_EQ(index.overlapping(shape, centre, actor), expected);
+    total += expected.size();
+  }
+  EXPECT_GT(total, 500U);
 }
 
 }  // namespace

@@ -167,5 +167,32 @@ TEST_F(Moving, AMoveThatMakesNoSenseIsReported) {
                                   HasSubstr("is not finite"), HasSubstr("nothing meets it")));
 }
 
+TEST_F(Moving, WhatHasSunkIntoAFloorOfTilesCrossesItsSeamsAndStopsAtAWall) {
+  for (const bool is_upright : {true, false}) {
+    const auto turned = [&](float x, float y) { return is_upright ? Vec2{x, y} : Vec2{-y, x}; };
+    std::vector<Entity> tiles{obstacle(box(16, 16), turned(160, 16))};
+    for (int tile = 0; tile <= 10; ++tile)
+      tiles.push_back(obstacle(box(16, 16), turned(16.0F * static_cast<float>(tile), 0)));
+    for (const Shape shape : {box(12, 12), circle(6)}) {
+      for (const float step : {0.004F, 1.0F, 70.0F}) {
+        for (const float fall : {0.0F, -3.0F}) {
+          const Entity walker = mover(shape, turned(1.99F, 13.99F), Response::slide);
+          for (int frame = 0; frame < (step < 1 ? 10 : 160); ++frame) move(walker, turned(step, fall));
+          const Vec2 end = turned(step < 1 ? 2.03F : 146, 13.99F);
+          ASSERT_THAT(at(walker), is_near(end.x, end.y)) << step << ' ' << fall;
+          world.destroy(walker);
+        }
+      }
+    }
+    for (const Entity tile : tiles) world.destroy(tile);
+  }
+}
+
+TEST_F(Moving, AStepThatIsHigherThanTheFloorStillBlocksWhatHasSunk) {
+  obstacle(box(16, 16), {});
+  obstacle(box(16, 16), {16, 0.5F});
+  EXPECT_THAT(move(mover(box(12, 12), {0, 13.99F}, Response::slide), {9, -1}), is_near(2, 13.99));
+}
+
 }  // namespace
 }  // namespace prefab::play2d

@@ -129,5 +129,36 @@ TEST(StockSystems, AVelocityMovesItsEntityAndWhatThatCarries) {
   EXPECT_THAT(seen, ElementsAre(is_near(0, 2), is_near(5, 2), is_near(4, 2), is_near(-1, 2)));
 }
 
+TEST(StockSystems, WorldPositionTakesAJoinOfTheGamesOwnType) {
+  Scene scene;
+  const Entity child = scene.world.create(Position{{1, 2}});
+  scene.world.set_parent(child, scene.world.create(Position{{10, 0}})).value();
+  std::vector<Vec2> seen;
+  Schedule schedule{scene.world, {.threads = 1}};
+  schedule.add("look", [&](Hierarchy hierarchy, Join<const game::Position> own, Join<Position> ours) {
+    seen = {world_position(hierarchy, own, child), world_position(hierarchy, ours, child)};
+  });
+  schedule.run(0).value();
+  EXPECT_THAT(seen, ElementsAre(is_near(11, 2), is_near(11, 2)));
+}
+
+TEST(StockSystems, ChunksOnSeveralThreadsAskOneIndex) {
+  Scene scene;
+  for (int place = 0; place < 200; ++place) {
+    const Entity entity = scene.obstacle({}, {static_cast<float>(place), 0});
+    scene.world.add(entity, Renderer{});
+  }
+  scene.world.emplace_singleton<ColliderIndex>();
+  Schedule schedule{scene.world, {.threads = 4}};
+  const auto count = [](const Position& position, Renderer& renderer,
+                        Singleton<const ColliderIndex> index) {
+    renderer.order = static_cast<int>(index->overlapping(circle(2.5F), position.at, wall).size());
+  };
+  schedule.add("index", index_colliders).add_split("count", count, 8).run(0).value();
+  int total = 0;
+  scene.world.query<const Renderer>().each([&](const Renderer& each) { total += each.order; });
+  EXPECT_EQ(total, 200 * 5 - 6);
+}
+
 }  // namespace
 }  // namespace prefab::play2d

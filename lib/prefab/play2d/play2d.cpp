@@ -48,6 +48,7 @@ Result<> install(World& world, Options options) {
 
   const auto mover = std::make_shared<detail::Mover>(world, std::move(options));
   world.share_singleton(mover);
+  dispatcher_of(world.events()).before_frame_ends = [mover] { mover->end_frame(); };
   world.events().define<Move>({
       .precondition = [mover](const Move& move,
                               Entity source) { return mover->accepts(move, source); },

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include <prefab/play2d/detail/grid.hpp>
 #include <prefab/play2d/detail/place.hpp>
 
 namespace prefab::play2d {
@@ -42,6 +43,54 @@ void move_by_velocity(Entity entity, const Velocity& velocity, DeltaTime time,
 
 Vec2 world_position(Hierarchy hierarchy, Join<const Position> positions, Entity entity) {
   return detail::narrow(place_in_system(hierarchy, positions, entity));
+}
+
+ColliderIndex::ColliderIndex() = default;
+ColliderIndex::~ColliderIndex() = default;
+
+template <class Colliders, class Place>
+void ColliderIndex::fill(Colliders&& colliders, const Place& place) {
+  if (grid_ == nullptr) grid_ = std::make_unique<detail::Grid>();
+  grid_->clear();
+  colliders.each([&](Entity entity, const Collider& collider) {
+    const detail::Body body = detail::body_of(collider.shape, place(entity));
+    if (is_finite(body.centre + body.reach())) grid_->put({entity, body, collider.layer.bits});
+  });
+}
+
+void ColliderIndex::update(World& world) {
+  const Lookup<Position> positions = world.lookup<Position>();
+  fill(world.query<const Collider>(),
+       [&](Entity entity) { return detail::place_of(world, positions, entity); });
+}
+
+void index_colliders(Join<const Collider> colliders, Join<const Position> positions,
+                     Hierarchy hierarchy, Singleton<ColliderIndex> index) {
+  index->fill(colliders,
+              [&](Entity entity) { return place_in_system(hierarchy, positions, entity); });
+}
+
+std::vector<Entity> ColliderIndex::overlapping(const Shape& shape, Vec2 at, Layers layers) const {
+  std::vector<Entity> found;
+  overlapping(shape, at, layers, found);
+  return found;
+}
+
+void ColliderIndex::overlapping(const Shape& shape, Vec2 at, Layers layers,
+                                std::vector<Entity>& found) const {
+  if (grid_ == nullptr) {
+    throw Exception({ErrorCode::failed,
+                     "the ColliderIndex has never been filled; add the system index_colliders "
+                     "ahead of this one, or call update()"});
+  }
+  const detail::Body body = detail::body_of(shape, detail::widen(at));
+  if (!is_finite(body.centre + body.reach()))
+    throw Exception({ErrorCode::invalid_argument, "the shape or its place is not finite"});
+  found.clear();
+  grid_->find(body, {}, layers.bits, [&](const detail::Grid::Entry& entry) {
+    if (overlaps(body, entry.body)) found.push_back(entry.entity);
+  });
+  std::sort(found.begin(), found.end());
 }
 
 Result<> collect_draw_list(Join<const Camera> cameras, Join<const Renderer> renderers,

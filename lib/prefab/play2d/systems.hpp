@@ -1,6 +1,8 @@
 // play2d's stock systems, for `Schedule::add`.
 #pragma once
 
+#include <memory>
+#include <type_traits>
 #include <vector>
 
 #include <prefab/play2d/types.hpp>
@@ -14,6 +16,55 @@ void move_by_velocity(Entity entity, const Velocity& velocity, DeltaTime time,
 
 /// `world_position`, from within a system.
 Vec2 world_position(Hierarchy hierarchy, Join<const Position> positions, Entity entity);
+/// The same for a join whose first term is the game's own `Position`, const or not.
+template <class Own, class... Others>
+  requires std::is_same_v<decltype(Own::at), Vec2>
+Vec2 world_position(Hierarchy hierarchy, Join<Own, Others...> positions, Entity entity) {
+  double x = 0;
+  double y = 0;
+  for (; entity; entity = hierarchy.parent(entity)) {
+    if (const Own* position = positions.template try_get<Own>(entity)) {
+      x += position->at.x;
+      y += position->at.y;
+    }
+  }
+  return {static_cast<float>(x), static_cast<float>(y)};
+}
+
+namespace detail {
+class Grid;
+}
+
+/// Tells which colliders overlap a shape. It holds copies, and answers for the world as it was when
+/// it was last filled. Any number of threads may ask at once.
+class ColliderIndex {
+ public:
+  ColliderIndex();
+  ColliderIndex(const ColliderIndex&) = delete;
+  ColliderIndex& operator=(const ColliderIndex&) = delete;
+  ~ColliderIndex();
+
+  /// Fills it afresh. Among systems, `index_colliders` does that.
+  void update(World& world);
+
+  /// The entities on any of `layers` whose colliders overlap `shape`, in ascending order. `at` is
+  /// its centre, in the world. Throws `Exception` if the index has never been filled.
+  std::vector<Entity> overlapping(const Shape& shape, Vec2 at, Layers layers) const;
+  /// The same into `found`, which it clears first, so that the memory can be used again.
+  void overlapping(const Shape& shape, Vec2 at, Layers layers, std::vector<Entity>& found) const;
+
+ private:
+  friend void index_colliders(Join<const Collider> colliders, Join<const Position> positions,
+                              Hierarchy hierarchy, Singleton<ColliderIndex> index);
+  template <class Colliders, class Place>
+  void fill(Colliders&& colliders, const Place& place);
+
+  std::unique_ptr<detail::Grid> grid_;
+};
+
+/// Fills the `ColliderIndex` singleton, which the game makes.
+void index_colliders(Join<const Collider> colliders, Join<const Position> positions,
+                     Hierarchy hierarchy, Singleton<ColliderIndex> index);
 
 struct DrawItem {
   Entity entity;

@@ -98,6 +98,21 @@ struct Trigger {
   bool entered = false;  ///< The `Move` began outside the zone.
 };
 
+// These three tell, at the end of each frame's events, who is in which zone. The source is the
+// visitor. They need no schema, and are delivered even if the visitor or the zone has died.
+
+struct EnteredZone {
+  Entity zone{};
+};
+/// In each later frame that ends with the source inside.
+struct StayedInZone {
+  Entity zone{};
+};
+/// Once for each `EnteredZone`, whatever ended the visit.
+struct LeftZone {
+  Entity zone{};
+};
+
 /// Spawns a prefab as a root. Dropped if it has a source and that is dead.
 struct Spawn {
   PrefabRef prefab{};
@@ -105,11 +120,19 @@ struct Spawn {
   Entity spawned{};  ///< Filled in for subscribers; null after a failure.
 };
 
+// <windows.h> turns this name into one of two others, in those files that include it.
+#pragma push_macro("PlaySound")
+#undef PlaySound
 /// For the game to play. It is delivered even if its source has died.
 struct PlaySound {
   Asset clip{};
   float volume = 1;
 };
+#if defined(_WIN32) || defined(WINAPI)
+using PlaySoundA = PlaySound;
+using PlaySoundW = PlaySound;
+#endif
+#pragma pop_macro("PlaySound")
 
 /// Lets the types above stand for those of play2d.yaml, which `schema` must hold:
 ///

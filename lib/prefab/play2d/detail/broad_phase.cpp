@@ -10,8 +10,12 @@ struct BatchEnded {};
 /// Stands in for a `BatchEnded` that the limit on cascades has dropped.
 struct FrameBegan {};
 
+constexpr std::size_t batches_with_own_grid = 8;
+constexpr std::size_t colliders_read_per_move = 32;
+
 BroadPhase::BroadPhase(World& world, std::function<void(const Error&)> on_error)
     : world_(world),
+      runs_(dispatcher_of(world.events()).runs),
       on_error_(std::move(on_error)),
       positions_(std::as_const(world).lookup<Position>()),
       colliders_(std::as_const(world).lookup<Collider>()),
@@ -21,45 +25,47 @@ BroadPhase::BroadPhase(World& world, std::function<void(const Error&)> on_error)
 }
 
 void BroadPhase::begin_move(Entity mover) {
-  is_fresh_ = !in_batch_;
+  is_fresh_ = false;
   in_batch_ ? refresh(last_mover_) : begin_batch();
   last_mover_ = mover;
+  note_named(mover);
+  ++moves_;
 }
 
 std::span<const Obstacle> BroadPhase::obstacles_of(const Sweep& sweep) {
   if (!is_fresh_) unverified_.push_back(sweep);
-  entities_.clear();
   obstacles_.clear();
-  grid_.find(sweep.body, sweep.way, sweep.hits, entities_);
-  for (const Entity entity : entities_) {
-    const Collider* collider = colliders_.try_get(entity);
-    if (collider == nullptr || (collider->layer.bits & sweep.hits) == 0 ||
-        is_within(entity, sweep.mover))
-      continue;
-    obstacles_.push_back({entity, body_of(collider->shape, place_of(world_, positions_, entity)),
-                          collider->layer.bits & sweep.hits});
-  }
+  grid_.find(sweep.body, sweep.way, sweep.hits, [&](const Grid::Entry& proposed) {
+    if (is_within(proposed.entity, sweep.mover)) return;
+    const std::optional<Grid::Entry> now = entry_of(proposed.entity);
+    const auto layers = static_cast<std::uint32_t>(now ? now->marks & sweep.hits : 0);
+    if (layers != 0) obstacles_.push_back({now->entity, now->body, layers});
+  });
   return obstacles_;
 }
 
 void BroadPhase::refresh(Entity root) {
-  if (!in_batch_) return;
+  if (!in_batch_ && run_ != runs_) return;
   entities_.assign(1, root);
   while (!entities_.empty()) {
     const Entity entity = entities_.back();
     entities_.pop_back();
-    if (const Collider* collider = colliders_.try_get(entity)) {
-      if (const std::optional<Grid::Entry> entry = entry_of(entity, *collider)) grid_.put(*entry);
-    }
+    if (const std::optional<Grid::Entry> entry = entry_of(entity); entry && grid_.put(*entry))
+      ++known_;
     for (const Entity child : world_.children(entity)) entities_.push_back(child);
   }
 }
 
-/// Nothing for a collider that is not finite.
+std::optional<Grid::Entry> BroadPhase::entry_of(Entity entity) const {
+  const Collider* collider = colliders_.try_get(entity);
+  if (collider == nullptr) return std::nullopt;
+  return entry_of(entity, *collider);
+}
+
 std::optional<Grid::Entry> BroadPhase::entry_of(Entity entity, const Collider& collider) const {
   const Body body = body_of(collider.shape, place_of(world_, positions_, entity));
   if (!is_finite(body.centre + body.reach())) return std::nullopt;
-  return Grid::Entry{entity, body.centre, body.reach(), collider.layer.bits};
+  return Grid::Entry{entity, body, collider.layer.bits | hitting(collider.hits.bits)};
 }
 
 bool BroadPhase::is_within(Entity entity, Entity root) const {
@@ -67,19 +73,41 @@ bool BroadPhase::is_within(Entity entity, Entity root) const {
   return entity == root;
 }
 
-void BroadPhase::begin_batch() {
+Entity BroadPhase::rebuild() {
   grid_.clear();
   unverified_.clear();
+  named_.clear();
+  named_before_.clear();
+  is_carried_ = is_spoilt_ = false;
+  moves_ = known_ = 0;
   Entity broken;
   all_colliders_.each([&](Entity entity, const Collider& collider) {
+    ++known_;
     if (const std::optional<Grid::Entry> entry = entry_of(entity, collider)) {
       grid_.put(*entry);
     } else {
       broken = entity;
     }
   });
+  return broken;
+}
+
+void BroadPhase::begin_batch() {
+  if (std::exchange(run_, runs_) != runs_) {
+    batches_ = 0;
+    is_carried_ = false;
+  }
+  if (++batches_ > batches_with_own_grid) refresh_named();
+  Entity broken;
+  if (may_carry_grid()) {
+    is_carried_ = true;
+  } else {
+    if (is_carried_) verify();
+    broken = rebuild();
+    is_fresh_ = true;
+  }
   world_.events().raise(BatchEnded{});
-  world_.events().raise_next_frame(FrameBegan{});
+  if (batches_ == 1) world_.events().raise_next_frame(FrameBegan{});
   in_batch_ = true;
   if (broken) {
     on_error_({ErrorCode::invalid_argument, "the position or the collider of " + name_of(broken) +
@@ -87,20 +115,46 @@ void BroadPhase::begin_batch() {
   }
 }
 
+bool BroadPhase::may_carry_grid() {
+  if (batches_ <= batches_with_own_grid || is_spoilt_) return false;
+  const std::size_t count = all_colliders_.count();
+  const bool has_strangers = count > std::exchange(known_, count);
+  return !has_strangers && moves_ * colliders_read_per_move < count;
+}
+
+void BroadPhase::refresh_named() {
+  for (const Entity entity : named_before_) refresh(entity);
+  for (const Entity entity : named_) refresh(entity);
+  named_before_.swap(named_);
+  named_.clear();
+}
+
 void BroadPhase::end_batch() {
   refresh(last_mover_);
-  if (!std::exchange(in_batch_, false) || unverified_.empty()) return;
+  if (std::exchange(in_batch_, false) && !is_carried_) verify();
+}
+
+void BroadPhase::end_frame() {
+  if (!std::exchange(is_carried_, false) || run_ != runs_) return;
+  refresh_named();
+  verify();
+}
+
+void BroadPhase::verify() {
+  if (unverified_.empty()) return;
   changed_.clear();
   all_colliders_.each([&](Entity entity, const Collider& collider) {
     const std::optional<Grid::Entry> entry = entry_of(entity, collider);
     if (entry && !grid_.holds(*entry)) changed_.push_back(*entry);
   });
   if (!changed_.empty()) report_misses();
+  unverified_.clear();
 }
 
-/// Repeats the batch's sweeps against only those colliders that changed unannounced.
+/// Repeats the sweeps against only those colliders that changed unannounced.
 void BroadPhase::report_misses() {
   grid_.clear();
+  is_spoilt_ = true;
   for (const Grid::Entry& entry : changed_) grid_.put(entry);
   is_fresh_ = true;
   for (const Sweep& sweep : unverified_) {

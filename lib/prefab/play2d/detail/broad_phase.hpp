@@ -4,6 +4,14 @@
 // comes after all that is queued already, and ahead of all that the batch raises. So only a
 // subscriber that runs within the batch can get ahead of the grid. The grid merely proposes, so
 // such a change can cause a miss but never a false hit; the end of the batch looks for misses.
+//
+// A subscriber of Hit that raises Move makes a batch for each crate of a row:
+//
+//   Move a | ended, Hit b | Move b | ended, Hit c | Move c | ...
+//
+// Reading all n crates for each would take n * n. So after a frame's first few batches the grid is
+// carried over, with the entities that the last events named read again, until enough Moves have
+// run to pay for a new one. The search for misses waits until then, or until the frame ends.
 #pragma once
 
 #include <cstdint>
@@ -15,6 +23,9 @@
 #include <prefab/world/world.hpp>
 
 namespace prefab::play2d::detail {
+
+/// An entry's low marks are the layers that it lies on, and its high ones those that it hits.
+constexpr std::uint64_t hitting(std::uint32_t layers) { return std::uint64_t{layers} << 32U; }
 
 struct Sweep {
   Entity mover;
@@ -39,26 +50,48 @@ class BroadPhase {
   /// Call ahead of each Move. The mover is read again ahead of the next, so that neither the Move
   /// nor its subscribers need to refresh it.
   void begin_move(Entity mover);
+  /// An event names this entity, so its subscribers are likely to change it.
+  void note_named(Entity entity) { named_.push_back(entity); }
   /// What a sweep may meet, as it is now. Valid until the next call.
   std::span<const Obstacle> obstacles_of(const Sweep& sweep);
   void refresh(Entity root);
+  void end_frame();
+
+  /// Its entries may be out of date, except just after `rebuild`.
+  const Grid& grid() const { return grid_; }
+  /// Returns a collider that was left out, for it is not finite, or null.
+  Entity rebuild();
+  /// An entity's collider as it is now. Nothing if it has none that can be met.
+  std::optional<Grid::Entry> entry_of(Entity entity) const;
+  bool is_within(Entity entity, Entity root) const;
 
  private:
   std::optional<Grid::Entry> entry_of(Entity entity, const Collider& collider) const;
-  bool is_within(Entity entity, Entity root) const;
   void begin_batch();
+  bool may_carry_grid();
+  void refresh_named();
   void end_batch();
+  void verify();
   void report_misses();
 
   World& world_;
+  const std::uint64_t& runs_;  ///< Of the world's events.
   std::function<void(const Error&)> on_error_;
   Lookup<const Position> positions_;
   Lookup<const Collider> colliders_;
   Query<const Collider> all_colliders_;
   Grid grid_;
   bool in_batch_ = false;
-  bool is_fresh_ = false;  ///< No subscriber has run since the grid was built.
+  bool is_fresh_ = false;    ///< No subscriber has run since the grid was built.
+  bool is_carried_ = false;  ///< The grid was built for an earlier batch.
+  bool is_spoilt_ = false;   ///< The search for misses has used it.
+  std::uint64_t run_ = ~std::uint64_t{0};  ///< That of the last batch.
+  std::size_t batches_ = 0;                ///< In that run.
+  std::size_t moves_ = 0;                  ///< Since the grid was built.
+  std::size_t known_ = 0;                  ///< How many colliders the grid accounts for.
   Entity last_mover_;
+  /// By this batch and the one before, whose last Hit may be delivered after this one began.
+  std::vector<Entity> named_, named_before_;
   std::vector<Sweep> unverified_;
 
   // Kept for their memory.

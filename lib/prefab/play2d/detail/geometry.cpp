@@ -18,6 +18,7 @@ struct Crossing {
 struct Barrier {
   Body surface;
   Body core;
+  double margin;
 };
 
 Barrier barrier_between(const Body& mover, const Body& obstacle) {
@@ -33,7 +34,7 @@ Barrier barrier_between(const Body& mover, const Body& obstacle) {
   core.radius = std::max(surface.radius - margin, 0.0);
   const double rest = std::max(margin - surface.radius, 0.0);
   core.half = core.half - Vector{rest, rest};
-  return {surface, core};
+  return {surface, core, margin};
 }
 
 /// How far a point lies beyond the box along each axis; negative within it.
@@ -117,7 +118,7 @@ Body body_of(const Shape& shape, Vector centre) {
 }
 
 std::optional<Contact> find_contact(const Body& mover, Vector way, const Body& obstacle) {
-  const auto [surface, core] = barrier_between(mover, obstacle);
+  const auto [surface, core, margin] = barrier_between(mover, obstacle);
   if (contains(core, mover.centre)) {
     const Vector normal = way_out(core, mover.centre);
     if (dot(way, normal) >= -rounding * std::sqrt(dot(way, way))) return std::nullopt;
@@ -130,6 +131,31 @@ std::optional<Contact> find_contact(const Body& mover, Vector way, const Body& o
                              : cross(surface, mover.centre, way).value_or(*deep);
   // At a sharp corner, rounding decides which side is touched first.
   return Contact{touch.time, deep->time, core.radius == 0 ? deep->normal : touch.normal};
+}
+
+std::optional<Vector> find_seam(const Body& mover, const Body& tile, const Body& floor) {
+  const Barrier next = barrier_between(mover, tile);
+  const Barrier below = barrier_between(mover, floor);
+  const double margin = next.margin + below.margin;
+  for (const auto up : {&Vector::y, &Vector::x}) {
+    const auto along = up == &Vector::y ? &Vector::x : &Vector::y;
+    const double side = mover.centre.*up < floor.centre.*up ? -1 : 1;
+    const auto depth_in = [&](const Body& body) {
+      return body.reach().*up - side * (mover.centre.*up - body.centre.*up);
+    };
+    const double depth = depth_in(below.surface);
+    const bool has_sunk = depth > below.margin && depth < below.surface.reach().*up / 2 &&
+                          excess(below.surface, mover.centre).*along <= margin;
+    if (!has_sunk || depth_in(next.surface) > depth + margin) continue;
+    Vector normal;
+    normal.*up = side;
+    return normal;
+  }
+  return std::nullopt;
+}
+
+bool overlaps(const Body& mover, const Body& zone) {
+  return contains(barrier_between(mover, zone).core, mover.centre);
 }
 
 std::optional<Overlap> find_overlap(const Body& mover, Vector way, const Body& zone) {

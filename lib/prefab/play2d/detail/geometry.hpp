@@ -36,6 +36,7 @@ struct Body {
 
   /// Half the size of its bounding box.
   Vector reach() const { return {half.x + radius, half.y + radius}; }
+  friend bool operator==(const Body&, const Body&) = default;
 };
 
 Body body_of(const Shape& shape, Vector centre);
@@ -52,12 +53,22 @@ struct Contact {
 /// already, only going deeper is.
 std::optional<Contact> find_contact(const Body& mover, Vector way, const Body& obstacle);
 
+/// A mover that has sunk a little into a floor of tiles would meet the side of the next one:
+///
+///       +-----+
+///   ----|mover|+--------     If `mover`, which touches `tile` now, has sunk at least as far into
+///       +-----+|             `floor`, then the two solids are one surface. This gives its normal.
+///     floor    |   tile
+std::optional<Vector> find_seam(const Body& mover, const Body& tile, const Body& floor);
+
 struct Overlap {
   double time = 0;
   bool entered = false;  ///< They were apart at the start.
 };
 
-/// When `mover` first overlaps `zone` on its way. Touching is not overlapping.
+/// Touching is not overlapping.
+bool overlaps(const Body& mover, const Body& zone);
+/// When `mover` first overlaps `zone` on its way.
 std::optional<Overlap> find_overlap(const Body& mover, Vector way, const Body& zone);
 
 }  // namespace prefab::play2d::detail

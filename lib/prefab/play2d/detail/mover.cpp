@@ -27,7 +27,13 @@ Mover::Mover(World& world, Options options)
       positions_(world.lookup<Position>()),
       velocities_(world.lookup<Velocity>()),
       colliders_(std::as_const(world).lookup<Collider>()),
-      broad_phase_(world, [this](const Error& error) { report(error); }) {}
+      broad_phase_(world, [this](const Error& error) { report(error); }),
+      visits_(world, broad_phase_, options_.triggers) {}
+
+void Mover::end_frame() {
+  broad_phase_.end_frame();
+  visits_.end_frame();
+}
 
 bool Mover::accepts(const Move& move, Entity entity) {
   is_accepted_ = (!entity || world_.is_alive(entity)) && is_sound(move, entity);
@@ -73,10 +79,14 @@ void Mover::travel(Entity entity, const Collider& collider, Position& position, 
     position.at = narrow(start + way * (block ? block->contact.time : 1));
     sweep.way = widen(position.at) - start;
     raise_triggers(sweep, obstacles);
+    if ((collider.layer.bits & options_.triggers.bits) != 0 && visits_.is_heard())
+      visits_.note_crossings_by(sweep, collider.layer);
     if (!block) return;
 
     const Vector normal = block->contact.normal;
-    world_.events().raise(Hit{block->entity, narrow(origin + widen(position.at)), narrow(normal)},
+    const Entity other = block->obstacle->entity;
+    broad_phase_.note_named(other);
+    world_.events().raise(Hit{other, narrow(origin + widen(position.at)), narrow(normal)},
                           entity);
     // Sliding along this solid would lead back into the last one: the two form a corner.
     const bool is_wedged =
@@ -95,19 +105,38 @@ bool Mover::is_solid(const Obstacle& obstacle) const {
   return (obstacle.layers & ~options_.triggers.bits) != 0;
 }
 
-// Ties go by entity, so that the order within the grid never shows.
 std::optional<Mover::Block> Mover::first_block(const Sweep& sweep,
-                                               std::span<const Obstacle> obstacles) const {
-  std::optional<Block> first;
+                                               std::span<const Obstacle> obstacles) {
+  blocks_.clear();
   for (const Obstacle& obstacle : obstacles) {
     if (!is_solid(obstacle)) continue;
-    const std::optional<Contact> contact = find_contact(sweep.body, sweep.way, obstacle.body);
-    if (contact && (!first || std::tie(contact->depth_time, obstacle.entity) <
-                                  std::tie(first->contact.depth_time, first->entity))) {
-      first = Block{obstacle.entity, *contact};
-    }
+    if (const std::optional<Contact> contact = find_contact(sweep.body, sweep.way, obstacle.body))
+      blocks_.push_back({&obstacle, *contact});
   }
-  return first;
+  // Ties go by entity, so that the order within the grid never shows.
+  std::sort(blocks_.begin(), blocks_.end(), [](const Block& left, const Block& right) {
+    return std::tie(left.contact.depth_time, left.obstacle->entity) <
+           std::tie(right.contact.depth_time, right.obstacle->entity);
+  });
+  for (Block& block : blocks_) {
+    const std::optional<Vector> normal = seam_at(sweep, block, obstacles);
+    if (normal && dot(sweep.way, *normal) >= 0) continue;
+    block.contact.normal = normal.value_or(block.contact.normal);
+    return block;
+  }
+  return std::nullopt;
+}
+
+std::optional<Vector> Mover::seam_at(const Sweep& sweep, const Block& block,
+                                     std::span<const Obstacle> obstacles) const {
+  Body there = sweep.body;
+  there.centre = there.centre + sweep.way * block.contact.time;
+  for (const Obstacle& floor : obstacles) {
+    if (&floor == block.obstacle || !is_solid(floor)) continue;
+    const std::optional<Vector> normal = find_seam(there, block.obstacle->body, floor.body);
+    if (normal && *normal != block.contact.normal) return normal;
+  }
+  return std::nullopt;
 }
 
 void Mover::raise_triggers(const Sweep& sweep, std::span<const Obstacle> obstacles) {
@@ -124,6 +153,8 @@ void Mover::raise_triggers(const Sweep& sweep, std::span<const Obstacle> obstacl
     return std::tie(left.overlap.time, left.entity) < std::tie(right.overlap.time, right.entity);
   });
   for (auto zone = zones_.begin() + known; zone != zones_.end(); ++zone) {
+    broad_phase_.note_named(zone->entity);
+    if (visits_.is_heard()) visits_.note_crossing(sweep.mover, zone->entity);
     world_.events().raise(Trigger{zone->entity, zone->overlap.entered}, sweep.mover);
   }
 }

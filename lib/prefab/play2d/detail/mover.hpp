@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include <prefab/play2d/detail/broad_phase.hpp>
+#include <prefab/play2d/detail/zones.hpp>
 #include <prefab/play2d/play2d.hpp>
 
 namespace prefab::play2d::detail {
@@ -17,10 +17,11 @@ class Mover {
   void apply(Move& move, Entity entity);
   void report(const Error& error) const { options_.on_error(error); }
   void refresh(Entity entity) { broad_phase_.refresh(entity); }
+  void end_frame();
 
  private:
   struct Block {
-    Entity entity;
+    const Obstacle* obstacle;
     Contact contact;
   };
   struct Zone {
@@ -31,7 +32,9 @@ class Mover {
   bool is_sound(const Move& move, Entity entity) const;
   void travel(Entity entity, const Collider& collider, Position& position, Vector way);
   bool is_solid(const Obstacle& obstacle) const;
-  std::optional<Block> first_block(const Sweep& sweep, std::span<const Obstacle> obstacles) const;
+  std::optional<Block> first_block(const Sweep& sweep, std::span<const Obstacle> obstacles);
+  std::optional<Vector> seam_at(const Sweep& sweep, const Block& block,
+                                std::span<const Obstacle> obstacles) const;
   void raise_triggers(const Sweep& sweep, std::span<const Obstacle> obstacles);
 
   World& world_;
@@ -40,8 +43,10 @@ class Mover {
   Lookup<Velocity> velocities_;
   Lookup<const Collider> colliders_;
   BroadPhase broad_phase_;
+  Zones visits_;
   bool is_accepted_ = false;  ///< The next Move to be applied has been through `accepts`.
   std::vector<Zone> zones_;   ///< Those that this Move has met so far.
+  std::vector<Block> blocks_;  ///< Kept for its memory.
 };
 
 }  // namespace prefab::play2d::detail

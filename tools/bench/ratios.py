@@ -5,6 +5,7 @@ import json
 import statistics
 import subprocess
 import sys
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,6 +50,34 @@ def measure(program: Path, name: str, repetitions: int) -> Row:
     return Row(name, statistics.median(times["prefab"]), statistics.median(times["entt"]))
 
 
+MOST_GROWTH = 12
+
+
+def print_scaling(program: Path, repetitions: int) -> bool:
+    """Returns whether every row keeps within MOST_GROWTH."""
+    output = subprocess.run(
+        [program, "--benchmark_filter=^scaling/", f"--benchmark_repetitions={repetitions}",
+         "--benchmark_min_time=0.05", "--benchmark_enable_random_interleaving=true",
+         "--benchmark_format=json"], check=True, stdout=subprocess.PIPE).stdout
+    times: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for run in json.loads(output)["benchmarks"]:
+        if run.get("error_occurred"):
+            sys.exit(f"{run['name']}: {run['error_message']}")
+        if run["run_type"] == "iteration":
+            _, name, size = run["name"].split("/")[:3]
+            times[name][int(size)].append(run["cpu_time"] / 1000)
+
+    print(f"{'scaling':22}{'size':>10}{'ms':>10}{'ms at 10x':>12}{'growth':>8}{'most':>6}")
+    is_linear = True
+    for name, by_size in sorted(times.items()):
+        small, large = (statistics.median(by_size[size]) for size in sorted(by_size))
+        is_steep = large > MOST_GROWTH * small
+        is_linear = is_linear and not is_steep
+        print(f"{name:22}{min(by_size):10}{small:10.3f}{large:12.3f}{large / small:8.1f}"
+              f"{MOST_GROWTH:6}{'  steep' if is_steep else ''}")
+    return is_linear
+
+
 def chart(rows: list[Row]) -> str:
     """A bar for each workload, with a line at EnTT's own speed."""
     left, width, step = 170, 460, 26
@@ -75,10 +104,15 @@ def main() -> int:
     parser.add_argument("program", type=Path, help="the path of prefab_bench")
     parser.add_argument("names", nargs="*", help="workloads; with none, all of them")
     parser.add_argument("--repetitions", type=int, default=9)
+    parser.add_argument("--scaling", action="store_true",
+                        help="print only what ten times the size costs, which also ends a full run")
     parser.add_argument("--chart", type=Path, help="write an SVG chart here")
     options = parser.parse_intermixed_args()
     if unknown := [name for name in options.names if name not in TARGETS]:
         parser.error(f"no workload {', '.join(unknown)}; there are {', '.join(TARGETS)}")
+
+    if options.scaling:
+        return 0 if print_scaling(options.program, options.repetitions) else 1
 
     print(f"{'workload':22}{'prefab ms':>10}{'EnTT ms':>10}{'ratio':>8}{'target':>8}")
     rows = []
@@ -88,7 +122,8 @@ def main() -> int:
               f"{TARGETS[name] or '':>8}{'  short' if row.is_short else ''}", flush=True)
     if options.chart:
         options.chart.write_text(chart(rows), "utf-8")
-    return 1 if any(row.is_short for row in rows) else 0
+    is_linear = bool(options.names) or print_scaling(options.program, options.repetitions)
+    return 0 if is_linear and not any(row.is_short for row in rows) else 1
 
 
 if __name__ == "__main__":

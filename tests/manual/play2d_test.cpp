@@ -31,7 +31,9 @@ TEST(Play2dPage, TheBallCrossesTheGoalBouncesOffTheWallAndIsDrawn) {
   std::vector<prefab::Entity> whistled;
   const auto blow_whistle = [&](prefab::Entity, prefab::Entity ball) { whistled.push_back(ball); };
   world.events().subscribe<prefab::play2d::LeftZone>(
-      [&](const prefab::play2d::LeftZone& left, prefab::Entity ball) { blow_whistle(left.zone, ball); });
+      [&](const prefab::play2d::LeftZone& left, prefab::Entity ball) {
+        blow_whistle(left.zone, ball);
+      });
 
   std::vector<prefab::Entity> nearby;
   world.emplace_singleton<prefab::play2d::ColliderIndex>();

@@ -13,7 +13,8 @@ import unittest
 from pages import ROOT, blocks_of, pages
 
 HOLDERS = {
-    "cpp": ["examples/*/*.cpp", "examples/*/*.hpp", "tests/manual/*_test.cpp"],
+    "cpp": ["examples/*/*.cpp", "examples/*/*.hpp", "tests/manual/*_test.cpp",
+            "tests/modules/rules.cpp"],
     "yaml": ["schemas/*.yaml", "prefabs/*.yaml", "examples/*/*/*.yaml", "tests/manual/*/*.yaml",
              "tests/manual/*_test.cpp"],
     "cmake": ["examples/*/CMakeLists.txt", "tests/package/**/CMakeLists.txt"],

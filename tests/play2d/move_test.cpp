@@ -177,7 +177,8 @@ TEST_F(Moving, WhatHasSunkIntoAFloorOfTilesCrossesItsSeamsAndStopsAtAWall) {
       for (const float step : {0.004F, 1.0F, 70.0F}) {
         for (const float fall : {0.0F, -3.0F}) {
           const Entity walker = mover(shape, turned(1.99F, 13.99F), Response::slide);
-          for (int frame = 0; frame < (step < 1 ? 10 : 160); ++frame) move(walker, turned(step, fall));
+          for (int frame = 0; frame < (step < 1 ? 10 : 160); ++frame)
+            move(walker, turned(step, fall));
           const Vec2 end = turned(step < 1 ? 2.03F : 146, 13.99F);
           ASSERT_THAT(at(walker), is_near(end.x, end.y)) << step << ' ' << fall;
           world.destroy(walker);

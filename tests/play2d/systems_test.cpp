@@ -135,9 +135,10 @@ TEST(StockSystems, WorldPositionTakesAJoinOfTheGamesOwnType) {
   scene.world.set_parent(child, scene.world.create(Position{{10, 0}})).value();
   std::vector<Vec2> seen;
   Schedule schedule{scene.world, {.threads = 1}};
-  schedule.add("look", [&](Hierarchy hierarchy, Join<const game::Position> own, Join<Position> ours) {
-    seen = {world_position(hierarchy, own, child), world_position(hierarchy, ours, child)};
-  });
+  schedule.add(
+      "look", [&](Hierarchy hierarchy, Join<const game::Position> own, Join<Position> ours) {
+        seen = {world_position(hierarchy, own, child), world_position(hierarchy, ours, child)};
+      });
   schedule.run(0).value();
   EXPECT_THAT(seen, ElementsAre(is_near(11, 2), is_near(11, 2)));
 }

@@ -34,8 +34,7 @@ struct Visiting : testing::Test, Scene {
 
 TEST_F(Visiting, EachIsToldOnceWhicheverOfTheTwoMovesAndHowever) {
   const std::vector<std::function<void(float)>> ways{
-      [&](float by) { queue(swimmer, {by, 0}); },
-      [&](float by) { queue(pool, {-by, 0}); },
+      [&](float by) { queue(swimmer, {by, 0}); }, [&](float by) { queue(pool, {-by, 0}); },
       [&](float by) { world.get<Position>(pool).at.x -= by; },
       [&](float by) {
         queue(swimmer, {by / 4, 0});
@@ -110,7 +109,8 @@ TEST_F(Visiting, InRandomPlayEveryVisitIsWhole) {
   EXPECT_GT(told.size(), 300U);
   for (const auto& [pair, story] : told) {
     bool is_inside = false;
-    for (const char letter : story) ASSERT_EQ(std::exchange(is_inside, letter != 'L'), letter != 'E');
+    for (const char letter : story)
+      ASSERT_EQ(std::exchange(is_inside, letter != 'L'), letter != 'E');
     ASSERT_FALSE(is_inside);
   }
 }

@@ -9,8 +9,12 @@
 
 #include "play2d_types.hpp"
 
-#define SCALING(name, size) \
-  BENCHMARK(name)->Name("scaling/" #name)->Arg(size)->Arg(10 * (size))->Unit(benchmark::kMicrosecond)
+#define SCALING(name, size)    \
+  BENCHMARK(name)              \
+      ->Name("scaling/" #name) \
+      ->Arg(size)              \
+      ->Arg(10 * (size))       \
+      ->Unit(benchmark::kMicrosecond)
 
 namespace bench {
 namespace {
@@ -29,7 +33,8 @@ void unsubscribing(benchmark::State& state) {
   std::size_t ended = 0;
   const auto subscribe = [&] {
     ended = 0;
-    for (prefab::Subscription& each : subscriptions) each = events.subscribe<Hit>([](const Hit&) {});
+    for (prefab::Subscription& each : subscriptions)
+      each = events.subscribe<Hit>([](const Hit&) {});
   };
   const auto work = [&] {
     for (const prefab::Subscription each : subscriptions) ended += events.unsubscribe(each) ? 1 : 0;
@@ -47,8 +52,8 @@ void slow_screen(benchmark::State& state) {
     prefab::Controller controller{side.library};
     prefab::Manager& model = controller.add_manager(
         "model", {.frames_per_second = 60, .real_time = false, .on_controller_thread = true});
-    prefab::Manager& screen =
-        controller.add_manager("screen", {.frames_per_second = 0.001, .on_controller_thread = true});
+    prefab::Manager& screen = controller.add_manager(
+        "screen", {.frames_per_second = 0.001, .on_controller_thread = true});
     screen.mirror<Enemy>(model, "Bullet").copy<Health>();
     Entity last;
     for (int count = 0; count < 2'000; ++count) last = model.world().create(Enemy{}, Health{0, 0});
@@ -100,7 +105,9 @@ void walk_among_pickups(benchmark::State& state, float radius) {
       ground.world.events().raise(play2d::Move{{step, 0}}, mover);
     ground.world.run_events().value();
   };
-  measure(state, size_of(state), [&] { heard = 0; }, work, [&] { return heard > size_of(state) / 200; });
+  measure(
+      state, size_of(state), [&] { heard = 0; }, work,
+      [&] { return heard > size_of(state) / 200; });
 }
 void point_pickups(benchmark::State& state) { walk_among_pickups<play2d::Trigger>(state, 0); }
 void small_pickups(benchmark::State& state) { walk_among_pickups<play2d::Trigger>(state, 0.1F); }
@@ -124,7 +131,8 @@ void overlap_queries(benchmark::State& state) {
       total += found.size();
     }
   };
-  measure(state, size_of(state), [&] { total = 0; }, work, [&] { return total > 2 * size_of(state); });
+  measure(
+      state, size_of(state), [&] { total = 0; }, work, [&] { return total > 2 * size_of(state); });
 }
 SCALING(overlap_queries, 1'000);
 
@@ -134,12 +142,14 @@ void row_of_crates(benchmark::State& state) {
   prefab::World& world = ground.world;
   std::vector<Entity> crates(size_of(state));
   for (Entity& crate : crates) {
-    crate = world.create(play2d::Position{}, play2d::Collider{play2d::Box{{2, 2}},
-                                                              crowd::Layer::wall, crowd::Layer::wall});
+    crate =
+        world.create(play2d::Position{},
+                     play2d::Collider{play2d::Box{{2, 2}}, crowd::Layer::wall, crowd::Layer::wall});
   }
   Entity last;
-  world.events().subscribe<play2d::Hit>(
-      [&](const play2d::Hit& hit) { world.events().raise(play2d::Move{{1.5F, 0}}, last = hit.other); });
+  world.events().subscribe<play2d::Hit>([&](const play2d::Hit& hit) {
+    world.events().raise(play2d::Move{{1.5F, 0}}, last = hit.other);
+  });
   const auto line_up = [&] {
     last = {};
     for (std::size_t index = 0; index < crates.size(); ++index)

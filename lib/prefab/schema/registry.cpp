@@ -7,6 +7,7 @@
 
 #include <prefab/schema/detail/binding.hpp>
 #include <prefab/schema/detail/built_ins.hpp>
+#include <prefab/schema/detail/literals.hpp>
 #include <prefab/schema/detail/pool.hpp>
 #include <prefab/schema/detail/type_table.hpp>
 #include <prefab/schema/schema.hpp>
@@ -26,6 +27,7 @@ void fill_defaults(const Registry& registry, const detail::SchemaSpec& schema) {
     Type& type = table.edit(*table.find(spec.name).value());
     type.detail.default_value.resize(type.size);
     for (const auto& fill : spec.defaults) fill(registry, type.detail.default_value.data());
+    detail::intern_literals(registry, type, type.detail.default_value.data());
   }
 }
 

@@ -82,9 +82,9 @@ class BroadPhase {
   Query<const Collider> all_colliders_;
   Grid grid_;
   bool in_batch_ = false;
-  bool is_fresh_ = false;    ///< No subscriber has run since the grid was built.
-  bool is_carried_ = false;  ///< The grid was built for an earlier batch.
-  bool is_spoilt_ = false;   ///< The search for misses has used it.
+  bool is_fresh_ = false;                  ///< No subscriber has run since the grid was built.
+  bool is_carried_ = false;                ///< The grid was built for an earlier batch.
+  bool is_spoilt_ = false;                 ///< The search for misses has used it.
   std::uint64_t run_ = ~std::uint64_t{0};  ///< That of the last batch.
   std::size_t batches_ = 0;                ///< In that run.
   std::size_t moves_ = 0;                  ///< Since the grid was built.

@@ -128,7 +128,8 @@ bool Grid::holds(const Entry& entry) const {
 const Grid::Entry* Grid::entry_in_slot(Entity entity) const {
   const Place place = entity.index < by_slot_.size() ? by_slot_[entity.index] : Place{};
   const std::vector<Entry>& entries = levels_[place.level].entries;
-  const bool is_it = place.index < entries.size() && entries[place.index].entity.index == entity.index;
+  const bool is_it =
+      place.index < entries.size() && entries[place.index].entity.index == entity.index;
   return is_it ? &entries[place.index] : nullptr;
 }
 

@@ -86,8 +86,7 @@ void Mover::travel(Entity entity, const Collider& collider, Position& position, 
     const Vector normal = block->contact.normal;
     const Entity other = block->obstacle->entity;
     broad_phase_.note_named(other);
-    world_.events().raise(Hit{other, narrow(origin + widen(position.at)), narrow(normal)},
-                          entity);
+    world_.events().raise(Hit{other, narrow(origin + widen(position.at)), narrow(normal)}, entity);
     // Sliding along this solid would lead back into the last one: the two form a corner.
     const bool is_wedged =
         collider.response == Response::slide &&

@@ -44,8 +44,8 @@ class Mover {
   Lookup<const Collider> colliders_;
   BroadPhase broad_phase_;
   Zones visits_;
-  bool is_accepted_ = false;  ///< The next Move to be applied has been through `accepts`.
-  std::vector<Zone> zones_;   ///< Those that this Move has met so far.
+  bool is_accepted_ = false;   ///< The next Move to be applied has been through `accepts`.
+  std::vector<Zone> zones_;    ///< Those that this Move has met so far.
   std::vector<Block> blocks_;  ///< Kept for its memory.
 };
 

@@ -17,7 +17,7 @@
 #include <prefab/schema/detail/text.hpp>
 
 namespace prefab {
-namespace {
+namespace detail {
 
 /// Names each type once, so that accesses can be compared by name: a component as the schema does,
 /// for all the C++ types that are bound to it, and any other as the first system spelt it.
@@ -57,6 +57,10 @@ class TypeNames {
   std::map<detail::TypeKey, std::string_view> by_key_;
   std::map<std::string, std::size_t> namesakes_;
 };
+
+}  // namespace detail
+
+namespace {
 
 /// `add_split` finds most of these at compile time, but `replace` cannot.
 const char* obstacle_to_splitting(const Declaration& system, const detail::SystemRecipe& recipe) {
@@ -187,7 +191,7 @@ struct Schedule::State {
   JobSystem* jobs;
   bool ends_frame;
   std::optional<detail::ThreadPool> pool;
-  TypeNames names{frame.world.registry()};
+  detail::TypeNames names{frame.world.registry()};
   // These two are by system.
   std::vector<Declaration> declarations;
   std::vector<detail::Task> tasks;

@@ -64,7 +64,7 @@ void write_implied(const Type& type, std::byte* value, bool as_declared) {
     for (std::size_t lane = 0; lane < type.fields.size(); ++lane)
       store(value + type.fields[lane].offset, implied_lane(type.kind, lane));
   } else if (const std::uint64_t bits = implied_bits(type); bits != 0) {
-    copy_bytes(value, bytes_of(bits), type.size);
+    std::memcpy(value, &bits, std::min<std::size_t>(type.size, sizeof bits));
   } else {
     for_each_part(type, value, [&](const Type& part, std::uint32_t offset, const Field*) {
       write_implied(part, value + offset, as_declared);

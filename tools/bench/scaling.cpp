@@ -41,7 +41,7 @@ void unsubscribing(benchmark::State& state) {
   };
   measure(state, subscriptions.size(), subscribe, work, [&] { return ended == size_of(state); });
 }
-SCALING(unsubscribing, 10'000);
+SCALING(unsubscribing, 100'000);
 
 /// The size is the number of frames in which 2,000 mirrored entities change while the screen is
 /// stalled. The time is that of the frames and of the screen's catching up.

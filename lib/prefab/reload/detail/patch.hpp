@@ -12,7 +12,15 @@
 namespace prefab::detail {
 
 /// Takes one instance from its version to a new one. It records commands while it reads the world
-/// as it is, and then replays them.
+/// as it is, and then replays them. It is a merge of three, field by field:
+///
+///                    old version   new version   instance   becomes
+///   Health.max       100           150           100        150
+///   Health.current   100           150           40         40, and the report says so
+///   Speed.top        5             5             9          9
+///
+/// Entities are paired first, and the new ones reserved, so that a field may refer to any of them.
+/// Removals come last, after the children that outlive a removed entity have been moved up.
 class Patch {
  public:
   /// `arguments` are the instance's, bound to `target`.

@@ -14,6 +14,11 @@ namespace prefab::detail {
 /// Walks a graph once a frame, without allocating. A system starts as soon as all that it waits for
 /// have ended. A worker takes chunks until none is ready and then ends, so no job ever blocks; one
 /// that sees more chunks than workers submits more workers.
+///
+/// Say that `steer` has one chunk, and `move`, which waits for it, has three. The caller's thread
+/// takes `steer`, and its end makes three chunks ready. That thread takes the first, and on two
+/// threads submits one more worker, which takes the second. Whichever is done first takes the
+/// third.
 class Walker {
  public:
   /// All that it is given must outlive it. `tasks` are by system.

@@ -70,6 +70,53 @@ TEST(Hints, AParameterIsWrittenAloneAndWithItsSign) {
   EXPECT_EQ(help_with("Transform: {position: at}"), "did you mean '$at'?");
 }
 
+TEST(Hints, HelpNamesTheRealCause) {
+  const auto help_with = [](const std::string& component) {
+    return help_for_prefab("{components: {" + component + "}}");
+  };
+  EXPECT_THAT(help_with("Sprite: {state: Hello, tint}"), HasSubstr("in quotes"));
+  EXPECT_THAT(help_with("Sprite: {state: a, imag}"), HasSubstr("mean 'image'"));
+  EXPECT_THAT(help_with("Transform: {rotation: [0, 90, 0]}"), HasSubstr("degrees: 90"));
+  EXPECT_THAT(help_with("Transform: {rotation: 90}"), HasSubstr("degrees: 90"));
+  const std::string block = "\n    components:\n      Weapon:\n        damage:";
+  EXPECT_THAT(help_for_prefab(block), HasSubstr("write a value"));
+  EXPECT_THAT(help_for_prefab(block + " # later"), HasSubstr("write a value"));
+  EXPECT_THAT(help_for_prefab(block + " #5"), HasSubstr("starts a comment"));
+  for (const std::string indent : {"      ", "    "})
+    EXPECT_THAT(help_for_prefab(block + " 1\n" + indent + "muzzle: ."), HasSubstr("to 'Weapon'"));
+  EXPECT_THAT(help_for_prefab("\n    components:\n      Transform:\n        scale:\n"
+                              "          x: 1\n        y: 2"),
+              HasSubstr("belongs to 'scale'"));
+}
+
+TEST(Hints, WhatIsValidButSeldomMeantGetsAWarning) {
+  EXPECT_TRUE(reports_as_marked(R"(prefabs:
+  A:
+    params: {who: string}
+    children: {x: {}}
+    components:
+      Transform: {rotation: [0, 0, 0, 0]} # warning: no rotation
+      Sprite:
+        tint: {a: 128} # warning: 255
+        image: /home/me/a.png # warning: absolute
+        state: idle
+          walk # warning: joins, 'idle walk'
+      Loot: {tags: [Hello $who]} # warning: '$who' stays
+  B: {extends: A, override: {x: null}} # warning: does not remove
+  Fine:
+    params: {who: string}
+    components:
+      Enemy: null
+      Transform: {rotation: [0, 0.7, 0, 0.7]}
+      Loot: {tags: [$$who, $whom and $5]}
+      Sprite:
+        tint: [4, 2, 1]
+        image: a.png # a comment
+        state:
+          two
+          lines)"));
+}
+
 TEST(Hints, ForgottenSchemasAreMentioned) {
   const auto compiled =
       compiler::compile({.sources = {{"a.yaml", "prefabs: {A: {components: {Health: }}}"}}});

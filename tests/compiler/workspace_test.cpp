@@ -59,8 +59,9 @@ TEST_F(WorkspaceTest, LooksForAssetsInItsOwnFiles) {
   const toolchain::ProjectOptions options{.read = {.asset_root = "art"}};
   EXPECT_TRUE(workspace.load({.paths = {"game"}}, options).report);
   files->remove("art/ship.png");
-  files->write("art/other.png", "");
-  EXPECT_FALSE(workspace.load({.paths = {"game"}}, options).report);
+  files->write("art/shop.png", "");
+  EXPECT_EQ(workspace.load({.paths = {"game"}}, options).report.diagnostics.at(0).help,
+            "did you mean 'shop.png'?");
 }
 
 }  // namespace

@@ -41,8 +41,9 @@ bool is_initial(const Value& value) {
                        [](const Value* item) { return is_initial(*item); });
   }
   if (kind == Kind::inline_list) return value.items().empty();
-  return kind >= Kind::string && kind != Kind::enumeration && kind != Kind::flags ? value.size == 0
-                                                                                  : value.bits == 0;
+  if (kind == Kind::variant) return value.tag() == 0;
+  if (kind == Kind::list || kind == Kind::map) return true;  // C++ has no way to spell their items.
+  return kind >= Kind::string && kind <= Kind::entity ? value.text().empty() : value.bits == 0;
 }
 
 std::string string_view_of(std::string_view text) {
@@ -92,7 +93,7 @@ std::string CppSpelling::type(const TypeModel& type) const {
 }
 
 bool CppSpelling::needs_registry(const Value& value) {
-  bool needs = value.type->kind == Kind::prefab && value.size != 0;
+  bool needs = value.type->kind == Kind::prefab && !value.text().empty();
   for_each_part(value, [&](const Value& part, const FieldModel*) {
     needs = needs || value.type->is_shared() || needs_registry(part);
   });
@@ -155,7 +156,7 @@ std::string CppSpelling::value(const Value& value, bool registry) const {
     case Kind::list:
       return fmt::format("its_registry.list<{}>({{{}}})", type(*own.item), parts(value, registry));
     case Kind::variant:
-      return fmt::format("{}::{}({})", type(own), names(own).makers[value.size - 1],
+      return fmt::format("{}::{}({})", type(own), names(own).makers[value.tag() - 1],
                          parts(value, registry));
     case Kind::array: return fmt::format("{}{{{{{}}}}}", type(own), parts(value, registry));
     case Kind::map: break;

@@ -68,16 +68,17 @@ void Encoder::write_literal(const Value& value, const Place& place, const Type& 
   switch (type.kind) {
     case Kind::f32: return store(to, static_cast<float>(std::bit_cast<double>(value.bits)));
     case Kind::string:
-    case Kind::asset: return store(to, value.size == 0 ? Text() : registry_.text(value.text()));
+    case Kind::asset:
+      return store(to, value.text().empty() ? Text() : registry_.text(value.text()));
     case Kind::prefab:
-      return store(to, value.size == 0 ? PrefabRef() : registry_.prefab(value.text()));
+      return store(to, value.text().empty() ? PrefabRef() : registry_.prefab(value.text()));
     case Kind::entity: return store(to, value.is_path ? locate_({&value, &place}) : Entity());
     case Kind::list:
     case Kind::map: return store(to, List<std::byte>(share(value, place, type)));
     case Kind::variant:
-      store(to, value.size);
+      store(to, value.tag());
       if (value.payload != nullptr) {
-        const Field& active = type.fields[value.size - 1];
+        const Field& active = type.fields[value.tag() - 1];
         write(*value.payload, place, *active.type, to + active.offset);
       }
       return;

@@ -14,7 +14,7 @@ prefab::detail::Spelling spelling_for(Notation notation) { return {notation, jso
 
 std::string written_name(const Value& value) {
   if (value.form == Form::parameter) return std::string(value.parameter->name);
-  return written_name(*value.whole) + step_text(value.whole->type->fields[value.size].name);
+  return written_name(*value.whole) + step_text(value.whole->type->fields[value.part_index()].name);
 }
 
 /// What `Printer` needs to know of a resolved value; see `BytesView`.
@@ -66,7 +66,7 @@ class ResolvedView {
     } else if (const auto member = value().type->members.find(name);
                member != value().type->members.end()) {
       if (kind() == Kind::structure) found = value().items()[member->second];
-      if (kind() == Kind::variant && value().size == member->second + 1) found = value().payload;
+      if (kind() == Kind::variant && value().tag() == member->second + 1) found = value().payload;
     }
     return found == nullptr ? std::nullopt : std::optional(part(*found));
   }

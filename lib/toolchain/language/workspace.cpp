@@ -11,6 +11,7 @@
 
 #include <prefab/core/detail/files.hpp>
 #include <toolchain/language/read/definitions.hpp>
+#include <toolchain/language/read/grammar.hpp>
 #include <toolchain/language/resolve/resolve.hpp>
 #include <toolchain/syntax/limits.hpp>
 #include <toolchain/syntax/text.hpp>

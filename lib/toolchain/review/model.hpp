@@ -10,6 +10,11 @@ namespace prefab::review {
 using namespace toolchain;
 using prefab::detail::is_sequence;
 
+/// "prefabs/ship.yaml:12", safe to show.
+inline std::string line_text(const Project& project, Location where) {
+  return printable(project.source_of(where).name) + ":" + std::to_string(project.line_of(where));
+}
+
 /// For maps whose key is two pointers.
 struct PairHash {
   template <class Pair>

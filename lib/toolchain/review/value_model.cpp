@@ -57,8 +57,7 @@ Value ValueModeller::read(const Type& type, const std::byte* bytes, const Substi
   if (type.kind == Kind::string || type.kind == Kind::asset || type.kind == Kind::prefab) {
     const std::string_view text =
         type.kind == Kind::prefab ? load<PrefabRef>(bytes).name() : load<Text>(bytes).view();
-    value.letters = text.data();
-    value.size = static_cast<std::uint32_t>(text.size());
+    value.set_text(text);
   } else if (type.kind == Kind::f32 || type.kind == Kind::f64) {
     value.bits = std::bit_cast<std::uint64_t>(type.kind == Kind::f32 ? load<float>(bytes)
                                                                      : load<double>(bytes));
@@ -79,15 +78,15 @@ void ValueModeller::read_parts(const Type& type, const std::byte* bytes,
         value.include(*parts.emplace_back(value_of(part, bytes + offset, substitute)));
       });
   if (type.kind == Kind::variant) {
-    value.size = load<std::uint32_t>(bytes);
+    value.set_tag(load<std::uint32_t>(bytes));
     value.payload = parts.empty() ? nullptr : parts.front();
   } else if (type.kind == Kind::inline_list) {
     toolchain::SharedList<Value> items;
     for (const Value* part : parts) items.push_back(part, arena_);
     value.list = arena_.make(items);
   } else {
-    value.fixed = arena_.copy<const Value*>(parts).data();
-    value.size = static_cast<std::uint32_t>(parts.size());
+    value.weight = 1;
+    value.set_items(arena_.copy<const Value*>(parts));
   }
 }
 

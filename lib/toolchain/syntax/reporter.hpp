@@ -37,7 +37,7 @@ class Reporter {
 
   bool failed() const { return errors_ != 0; }
   /// Searching many names for a suggestion is slow, and past this point nobody reads them.
-  bool wants_suggestions() const { return errors_ < 200; }
+  bool wants_suggestions() const { return errors_ + warnings_ / 4 < 200; }
 
   /// Sorted by file name and position. File number n is `sources[n - 1]`.
   std::vector<Diagnostic> diagnostics(

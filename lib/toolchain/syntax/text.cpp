@@ -72,6 +72,13 @@ std::size_t display_width(std::string_view text) {
   return width;
 }
 
+std::string_view leading_word(std::string_view text) {
+  std::size_t size = 0;
+  while (size < text.size() && (is_digit(text[size]) || is_identifier(text.substr(size, 1))))
+    ++size;
+  return text.substr(0, size);
+}
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& letter : lower) {

@@ -27,6 +27,8 @@ std::size_t display_width(std::string_view text);
 
 constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 using prefab::detail::is_identifier;
+/// The letters, digits and underscores that it starts with.
+std::string_view leading_word(std::string_view text);
 std::string lower_case(std::string_view text);
 std::string_view trim(std::string_view text);
 /// Takes what comes before the next `end` off the text, and that `end` too.

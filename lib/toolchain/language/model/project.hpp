@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <set>
 #include <string_view>
@@ -22,6 +23,25 @@ struct ProjectOptions {
   bool schemas_only = false;
   /// What the main sources of this other project define hides the context's definitions too.
   const Project* rival = nullptr;
+  bool record_uses = false;  ///< Fills in `Project::uses`.
+};
+
+/// A `value` is an enum's value, a flag or a union's case.
+enum class NameKind : std::uint8_t { prefab, type, constant, field, value, parameter, child };
+
+/// One place that names something which is defined elsewhere.
+struct Use {
+  Location where;          ///< Of just that name, which may be a part of a scalar.
+  std::uint32_t size = 0;  ///< In bytes.
+  NameKind kind = NameKind::prefab;
+  Location target;        ///< Of the name in its definition. Nowhere for a built-in type.
+  std::string_view name;  ///< Its present one. All that one loop defines have the same `target`.
+  bool is_old = false;    ///< It is written by an old name.
+  /// Those bytes are the name, and can be replaced. Else the name is put together, or spelt with
+  /// escapes, and `where` is only the scalar that gives it.
+  bool is_verbatim = true;
+
+  friend auto operator<=>(const Use&, const Use&) = default;
 };
 
 /// Everything in it points into it, so it cannot be copied; it can be moved. Any number of threads
@@ -31,16 +51,25 @@ struct Project {
   /// By the number in a `Location`, less one. Null where a workspace's file is not in this project.
   std::vector<std::shared_ptr<const SourceText>> sources;
   std::vector<std::shared_ptr<const Document>> documents;
+  std::deque<DefinitionSyntax> declarations;
   SchemaModel schema;
   /// Sorted by name, abstract and context ones included.
   std::vector<const ResolvedPrefab*> prefabs;
   /// The same, each after all that it extends or nests.
   std::vector<const ResolvedPrefab*> dependency_order;
+  /// Sorted, and each once. Also filled in, as far as it can be, if there are errors.
+  std::vector<Use> uses;
 
   /// By name or by old name. Null if there is none.
   const ResolvedPrefab* find_prefab(std::string_view name) const {
     const auto found = prefab_names.find(name);
     return found == prefab_names.end() ? nullptr : found->second;
+  }
+  /// The declaration in which a place lies, or the last before it. Null if its file has none.
+  const DefinitionSyntax* owner_of(Location where) const {
+    const auto next = owners.upper_bound(where);
+    const bool has_one = next != owners.begin() && std::prev(next)->first.file == where.file;
+    return has_one ? std::prev(next)->second : nullptr;
   }
   /// `where` must be somewhere.
   const SourceText& source_of(Location where) const { return *sources[where.file - 1]; }
@@ -49,6 +78,7 @@ struct Project {
   std::uint32_t line_of(Location where) const { return source_of(where).line_of(where.offset); }
 
   std::unordered_map<std::string_view, ResolvedPrefab*> prefab_names;
+  std::map<Location, const DefinitionSyntax*> owners;
   std::set<std::uint32_t> context_files;
   std::deque<ResolvedPrefab> prefab_storage;
   std::deque<FieldModel> parameter_storage;

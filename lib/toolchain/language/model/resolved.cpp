@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <toolchain/syntax/text.hpp>
+
 namespace prefab::toolchain {
 
 const ResolvedComponent* ResolvedEntity::find_component(std::string_view name) const {
@@ -11,6 +13,9 @@ const ResolvedComponent* ResolvedEntity::find_component(std::string_view name) c
 
 const ResolvedChild* ResolvedEntity::find_child(std::string_view name) const {
   const auto* found = children.find(name);
+  if (found != nullptr && (*found)->entity != nullptr) return *found;
+  const std::string_view* present = renamed_children.find(name);
+  found = present == nullptr ? nullptr : children.find(*present);
   return found != nullptr && (*found)->entity != nullptr ? *found : nullptr;
 }
 
@@ -77,13 +82,20 @@ std::string Bound::open_name() const {
 
 std::optional<std::string> Bound::target() const {
   if (!value->is_path) return std::nullopt;
-  std::string path = place->above(value->up).path();
-  if (path.size() > 1 && value->size != 0) path += '/';
-  return path.append(value->text());
+  const Place& start = place->above(value->up);
+  std::string path = start.path();
+  const ResolvedEntity* entity = start.entity;
+  for (std::string_view rest = value->text(); !rest.empty();) {
+    const std::string_view name = take_until(rest, '/');
+    const ResolvedChild* child = entity == nullptr ? nullptr : entity->find_child(name);
+    entity = child == nullptr ? nullptr : child->entity;
+    path.append(path.size() > 1 ? "/" : "").append(child == nullptr ? name : child->name);
+  }
+  return path;
 }
 
 Bound follow(const Value& value, const Place& place) {
-  if (value.form == Form::part) return follow(*value.whole, place).item(value.size);
+  if (value.form == Form::part) return follow(*value.whole, place).item(value.part_index());
   if (value.form != Form::parameter) return {&value, &place};
   const Place& owner = place.above(value.up);
   const ResolvedParameter* parameter = owner.entity->parameters.find(value.parameter->name);

@@ -71,23 +71,15 @@ struct Totals {
   std::uint64_t bytes = 0;
 };
 
-/// Parts of an entity that an error has left incomplete, so that their absence proves nothing.
-enum Unsure : std::uint8_t {
-  unsure_components = 1U << 0U,
-  unsure_children = 1U << 1U,
-  unsure_parameters = 1U << 2U,
-  unsure_events = 1U << 3U,
-  unsure_of_all = 0xF,
-};
-
 struct ResolvedEntity {
   SharedMap<const ResolvedComponent*> components;  ///< By type name, with the removed ones.
   SharedMap<const ResolvedChild*> children;        ///< By name, with the removed ones.
+  SharedMap<std::string_view> renamed_children;    ///< Present names by old ones.
   SharedMap<ResolvedParameter> parameters;         ///< By name and by old name.
   SharedList<ResolvedEvent> events;                ///< In order.
   SharedList<ResolvedEvent> removed_events;
-  /// For a child, what it was declared with: its `extends` and its `doc`, among others.
-  const Node* declaration = nullptr;
+  /// For a child, what it was declared with: its bases, its `was` and its `doc`, among others.
+  const EntitySyntax* declaration = nullptr;
   /// Set if it is this prefab, changed at most in its parameters and its root's components.
   const ResolvedPrefab* instance_of = nullptr;
   Totals totals;
@@ -97,7 +89,7 @@ struct ResolvedEntity {
   std::uint8_t unsure = 0;
   bool is_dynamic = false;  ///< It, or something below it, may hold a `$name` or an entity path.
 
-  /// These leave out what was removed.
+  /// These leave out what was removed. A child is found by an old name too.
   const ResolvedComponent* find_component(std::string_view name) const;
   const ResolvedChild* find_child(std::string_view name) const;
   std::vector<const ResolvedComponent*> components_by_name() const;
@@ -107,8 +99,8 @@ struct ResolvedEntity {
 };
 
 struct ResolvedPrefab : Definition {
-  const Node* body = nullptr;
-  std::size_t rank = 0;  ///< Its place in `Project::dependency_order`.
+  const PrefabSyntax* syntax = nullptr;  ///< Null for a prefab that comes from a bundle.
+  std::size_t rank = 0;                  ///< Its place in `Project::dependency_order`.
   bool is_abstract = false;
   bool is_context = false;                   ///< It comes from a context source.
   std::vector<const ResolvedPrefab*> bases;  ///< As its `extends` lists them.

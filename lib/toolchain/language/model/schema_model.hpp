@@ -10,25 +10,24 @@
 #include <unordered_map>
 #include <vector>
 
-#include <prefab/schema/type.hpp>
-#include <toolchain/syntax/node.hpp>
+#include <toolchain/language/model/syntax_tree.hpp>
 
 namespace prefab::toolchain {
 
 struct Value;
 struct TypeModel;
 
-struct Name {
-  std::string_view text;
-  Location where;
-};
-
 /// What every definition has.
 struct Definition {
   std::string_view name;
   Location where;  ///< Of its name. Nowhere for what is built in.
   std::string_view doc;
-  std::vector<Name> was;
+  std::vector<Name> was;  ///< Oldest first.
+
+  static Definition of(const Syntax& syntax) {
+    return {
+        syntax.name.text, syntax.name.where, syntax.doc, {syntax.was.begin(), syntax.was.end()}};
+  }
 
   /// Whether it has this name, or once had.
   bool answers_to(std::string_view other) const {
@@ -48,6 +47,7 @@ struct FieldModel : Definition {
 
 struct EnumeratorModel : Name {
   std::uint64_t value = 0;  ///< As `Enumerator::value`.
+  std::vector<Name> was{};  ///< From its type's `renamed`.
 };
 
 /// Equal types are one object. A type that has an error has `Kind::opaque`, and takes any value.

@@ -47,7 +47,7 @@ std::span<const Value* const> Value::items() const {
     return list == nullptr ? std::span<const Value* const>() : list->items();
   }
   if (kind == Kind::structure || kind == Kind::array || prefab::detail::is_vector(kind)) {
-    return {fixed, size};
+    return {fixed, extent_};
   }
   return {};
 }
@@ -57,6 +57,12 @@ std::vector<std::pair<std::string_view, const Value*>> Value::entries() const {
   auto sorted = map->sorted();
   std::erase_if(sorted, [](const auto& entry) { return entry.second->form == Form::removed; });
   return sorted;
+}
+
+void Value::set_items(std::span<const Value* const> items) {
+  fixed = items.data();
+  extent_ = static_cast<std::uint32_t>(items.size());
+  for (const Value* item : items) include(*item);
 }
 
 void Value::include(const Value& part) {
@@ -77,7 +83,7 @@ bool equal_values(const Value& left, const Value& right) {
   if (left.form != right.form || left.up != right.up) return false;
   if (left.form == Form::parameter) return left.parameter == right.parameter;
   if (left.form == Form::part) {
-    return left.size == right.size && equal_values(*left.whole, *right.whole);
+    return left.part_index() == right.part_index() && equal_values(*left.whole, *right.whole);
   }
   switch (left.type->kind) {
     case Kind::f32:
@@ -87,7 +93,7 @@ bool equal_values(const Value& left, const Value& right) {
     case Kind::prefab:
     case Kind::entity: return left.is_path == right.is_path && left.text() == right.text();
     case Kind::variant:
-      return left.size == right.size &&
+      return left.tag() == right.tag() &&
              (left.payload == nullptr || equal_values(*left.payload, *right.payload));
     case Kind::map: return equal_maps(left, right);
     case Kind::boolean:
@@ -100,6 +106,23 @@ bool equal_values(const Value& left, const Value& right) {
   const auto theirs = right.items();
   return std::equal(mine.begin(), mine.end(), theirs.begin(), theirs.end(),
                     [](const Value* a, const Value* b) { return equal_values(*a, *b); });
+}
+
+std::size_t hash_value(const Value& value) {
+  if (value.form != Form::literal) return static_cast<std::size_t>(value.form);
+  const Kind kind = value.type->kind;
+  if (is_float(kind)) return std::hash<double>{}(std::bit_cast<double>(value.bits));
+  if (kind >= Kind::string && kind <= Kind::entity)
+    return std::hash<std::string_view>{}(value.text());
+  if (kind < Kind::f32 || kind == Kind::enumeration || kind == Kind::flags)
+    return std::hash<std::uint64_t>{}(value.bits);
+  std::size_t hash = kind == Kind::variant ? value.tag() : 0;
+  const auto mix = [&](std::size_t part) { hash = hash * 1000003 + part; };
+  if (kind == Kind::map) {
+    for (const auto& entry : value.entries()) mix(std::hash<std::string_view>{}(entry.first));
+  }
+  for_each_part(value, [&](const Value& part, const FieldModel*) { mix(hash_value(part)); });
+  return hash;
 }
 
 std::string range_violation(const Value& number, const FieldModel& field) {

@@ -14,7 +14,7 @@ namespace prefab::toolchain {
 enum class Form : std::uint8_t {
   literal,
   parameter,  ///< `$name`: `parameter`, of the entity `up` levels above the one that has the value.
-  part,       ///< Item `size` of `whole`, which is a `$name` that a later line changed in part.
+  part,       ///< An item of `whole`, which is a `$name` that a later line changed in part.
   removed,    ///< A map's entry that `key: null` deleted.
 };
 
@@ -37,7 +37,11 @@ struct Value {
     const FieldModel* parameter;
     const Value* whole;
   };
-  std::uint32_t size = 0;
+
+ private:
+  std::uint32_t extent_ = 0;  // Completes the union's member. Only the accessors below know how.
+
+ public:
   std::uint32_t weight = 1;  ///< How many values it expands to, at most 2^32 - 1.
   std::uint16_t height = 0;
   std::uint8_t up = 0;
@@ -48,11 +52,17 @@ struct Value {
   bool is_tainted = false;  ///< A line that wrote it had an error.
 
   /// A string, an asset's path, a prefab's present name (empty for null), or see `is_path`.
-  std::string_view text() const { return {letters, size}; }
+  std::string_view text() const { return {letters, extent_}; }
+  void set_text(std::string_view text) {
+    letters = text.data();
+    extent_ = static_cast<std::uint32_t>(text.size());
+  }
   /// The value of an integer or a float.
   Number number() const;
   /// The fields of a struct, the lanes of a vector, or the items of an array or any list.
   std::span<const Value* const> items() const;
+  /// For a struct, a vector or an array. It keeps the pointer, and includes each item.
+  void set_items(std::span<const Value* const> items);
   /// A map's entries, sorted by key, without the removed ones.
   std::vector<std::pair<std::string_view, const Value*>> entries() const;
   /// A map's entry, or null if it has none or has removed it.
@@ -60,8 +70,18 @@ struct Value {
     const Value* const* found = map == nullptr ? nullptr : map->find(key);
     return found == nullptr || (*found)->form == Form::removed ? nullptr : *found;
   }
+  /// 0 if the union is null, and 1 for its first case.
+  std::uint32_t tag() const { return extent_; }
+  void set_tag(std::uint32_t tag) { extent_ = tag; }
   /// Null if the union is null.
-  const FieldModel* active_case() const { return size == 0 ? nullptr : &type->fields[size - 1]; }
+  const FieldModel* active_case() const { return tag() == 0 ? nullptr : &type->fields[tag() - 1]; }
+  /// Which item of `whole` a `Form::part` is.
+  std::uint32_t part_index() const { return extent_; }
+  void set_part(const Value& of, std::size_t index) {
+    form = Form::part;
+    whole = &of;
+    extent_ = static_cast<std::uint32_t>(index);
+  }
 
   /// Accounts for `part` in `weight`, `height` and `is_dynamic`.
   void include(const Value& part);
@@ -86,6 +106,8 @@ void for_each_part(const Value& value, const Visit& visit) {
 
 /// Equality as a list's `remove` sees it, for values of one type that belong to one entity.
 bool equal_values(const Value& left, const Value& right);
+/// Equal for values that are `equal_values`.
+std::size_t hash_value(const Value& value);
 
 /// Why `number` does not fit `field`, as in "-5 is below the min 0 of 'hp'". Empty if it fits.
 std::string range_violation(const Value& number, const FieldModel& field);

@@ -2,7 +2,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_map>
 
+#include <toolchain/language/read/hints.hpp>
 #include <toolchain/language/read/values.hpp>
 #include <toolchain/syntax/text.hpp>
 
@@ -35,9 +37,7 @@ const Value* ValueReader::item_of(const Value& whole, std::size_t index) {
   if (whole.form == Form::literal) return whole.items()[index];
   Value part = whole;
   part.type = whole.type->fields[index].type;
-  part.form = Form::part;
-  part.whole = &whole;
-  part.size = static_cast<std::uint32_t>(index);
+  part.set_part(whole, index);
   part.weight = 1;
   const Value* before = whole.overrode;
   part.overrode =
@@ -45,18 +45,26 @@ const Value* ValueReader::item_of(const Value& whole, std::size_t index) {
   return context_.arena.make(part);
 }
 
-const FieldModel* ValueReader::find_member(const TypeModel& type, const Node& key) {
+/// `above` is the field whose key comes before this one.
+const FieldModel* ValueReader::find_member(const TypeModel& type, const Node& key,
+                                           const FieldModel* above) {
+  const bool is_union = type.kind == Kind::variant;
   if (const auto found = type.members.find(key.text()); found != type.members.end()) {
-    context_.check_renamed(name_of(key), type.fields[found->second]);
-    return &type.fields[found->second];
+    const FieldModel& field = type.fields[found->second];
+    if (field.where)
+      context_.use(is_union ? NameKind::value : NameKind::field, name_of(key), field);
+    return &field;
   }
   if (type.is_incomplete) return nullptr;
-  context_.unknown(name_of(key),
-                   fmt::format("{} has no {} {}", quote(type.name),
-                               type.kind == Kind::variant ? "case" : "field", quote(key.text())),
-                   [&](Suggestion& suggestion) {
-                     for (const FieldModel& field : type.fields) suggestion.offer(field.name);
-                   });
+  Problem& problem = context_.unknown(name_of(key),
+                                      fmt::format("{} has no {} {}", quote(type.name),
+                                                  is_union ? "case" : "field", quote(key.text())),
+                                      [&](Suggestion& suggestion) {
+                                        for (const FieldModel& field : type.fields)
+                                          suggestion.offer(field.name);
+                                      });
+  if (above != nullptr && above->type->members.contains(key.text()))
+    problem.help(indentation_hint(key.text(), above->name));
   return nullptr;
 }
 
@@ -70,12 +78,14 @@ ValueReader::Outcome ValueReader::read_struct(const Write& write) {
   }
   Value value = blank(write);
   const std::span<const Value*> items = context_.arena.array<const Value*>(type.fields.size());
+  const FieldModel* above = nullptr;
   for (const auto& [key, node] : write.node.entries()) {
-    const FieldModel* field = find_member(type, key);
+    const FieldModel* field = find_member(type, key, above);
     if (field == nullptr) {
       value.is_tainted = true;
       continue;
     }
+    if (write.node.style == Style::block) above = field;
     const auto index = static_cast<std::size_t>(field - type.fields.data());
     if (items[index] != nullptr) {
       context_.reporter
@@ -92,7 +102,7 @@ ValueReader::Outcome ValueReader::read_struct(const Write& write) {
   for (std::size_t index = 0; index < items.size(); ++index) {
     if (items[index] == nullptr) items[index] = item_of(write.previous, index);
   }
-  set_items(value, items);
+  value.set_items(items);
   return value;
 }
 
@@ -112,9 +122,9 @@ ValueReader::Outcome ValueReader::read_union(const Write& write) {
   const Entry chosen = node.is(NodeKind::map) ? node.entries().front() : Entry{node, {}};
   const FieldModel* which = find_member(type, chosen.key);
   if (which == nullptr) return std::nullopt;
-  value.size = static_cast<std::uint32_t>(which - type.fields.data() + 1);
+  value.set_tag(static_cast<std::uint32_t>(which - type.fields.data() + 1));
   if (which->type != nullptr) {
-    const bool is_same = write.previous.size == value.size;
+    const bool is_same = write.previous.tag() == value.tag();
     value.payload = merge_fields(is_same ? *write.previous.payload : *implied(*which->type, {}),
                                  chosen.value, write.site);
     value.include(*value.payload);
@@ -146,33 +156,35 @@ ValueReader::Outcome ValueReader::read_array(const Write& write) {
   for (std::size_t index = 0; index < items.size(); ++index)
     items[index] = read_item(write, write.node.items()[index]);
   Value value = blank(write);
-  set_items(value, items);
+  value.set_items(items);
   return value;
 }
 
-std::span<const Node> ValueReader::listed(const Write& write, std::string_view key, Value& result) {
-  const Node* node = write.node.find(key);
+std::span<const Node> ValueReader::listed(const Node* node, std::string_view verb, Value& result) {
   if (node == nullptr) return {};
   if (!node->is(NodeKind::list)) {
-    context_.mismatch(*node, fmt::format("a list of items to {}", key),
+    context_.mismatch(*node, fmt::format("a list of items to {}", verb),
                       "put even one item in brackets");
     result.is_tainted = true;
   }
   return node->items();
 }
 
-void ValueReader::remove_items(const Write& write, SharedList<Value>& items, Value& result) {
-  const std::span<const Node> nodes = listed(write, "remove", result);
+void ValueReader::remove_items(const Write& write, std::span<const Node> nodes,
+                               SharedList<Value>& items, Value& result) {
   if (nodes.empty()) return;
-  std::vector<const Value*> kept(items.begin(), items.end());
+  const auto hash = [](const Value* item) { return hash_value(*item); };
+  const auto equal = [](const Value* a, const Value* b) { return equal_values(*a, *b); };
+  std::unordered_map<const Value*, bool, decltype(hash), decltype(equal)> is_kept(items.size());
+  for (const Value* item : items) is_kept.emplace(item, true);
+  const bool is_lenient = write.site.is_reapplied || is_tainted_inside(write.previous);
   for (const Node& node : nodes) {
     const Value* unwanted = read_item(write, node);
-    const auto matches = [&](const Value* item) { return equal_values(*item, *unwanted); };
-    if (std::erase_if(kept, matches) != 0 || std::any_of(items.begin(), items.end(), matches))
+    if (const auto found = is_kept.find(unwanted); found != is_kept.end()) {
+      found->second = false;
       continue;
-    if (write.site.is_reapplied || is_tainted_inside(write.previous) ||
-        is_tainted_inside(*unwanted))
-      continue;
+    }
+    if (is_lenient || is_tainted_inside(*unwanted)) continue;
     const std::string what = node.has_text() ? quote(node.text()) : "this item";
     context_.reporter
         .error(node.where,
@@ -180,9 +192,9 @@ void ValueReader::remove_items(const Write& write, SharedList<Value>& items, Val
         .help(node.has_text() ? "" : "items are compared whole, with their defaults filled in")
         .note(write.previous.where, "the list is set here");
   }
-  items = {};
   result.weight = 1;
-  for (const Value* item : kept) {
+  for (const Value* item : std::exchange(items, {})) {
+    if (!is_kept.at(item)) continue;
     items.push_back(item, context_.arena);
     result.include(*item);
   }
@@ -194,12 +206,12 @@ ValueReader::Outcome ValueReader::read_list(const Write& write) {
   SharedList<Value> items;
   std::span<const Node> added = write.node.items();
   if (write.node.is(NodeKind::map)) {
-    if (!context_.check_keys(write.node, {"remove", "append"}, "an edit of a list"))
-      return std::nullopt;
+    const std::optional<EditSyntax> edit = grammar_.lower_edit(write.node, write.type().kind);
+    if (!edit) return std::nullopt;
     if (previous.list != nullptr) items = *previous.list;
     value.continue_from(previous);
-    remove_items(write, items, value);
-    added = listed(write, "append", value);
+    remove_items(write, listed(edit->remove, "remove", value), items, value);
+    added = listed(edit->append, "append", value);
   } else if (!write.node.is(NodeKind::list)) {
     return mismatch(write, "a list", "put even one item in brackets; [] is the empty list");
   }
@@ -219,6 +231,19 @@ ValueReader::Outcome ValueReader::read_list(const Write& write) {
   return value;
 }
 
+void ValueReader::warn_of_absent_key(const Write& write, const Node& key) {
+  if (write.site.is_reapplied || write.previous.is_tainted) return;
+  Suggestion suggestion(key.text());
+  if (write.previous.map != nullptr && context_.reporter.wants_suggestions())
+    write.previous.map->for_each(
+        [&](std::string_view other, const Value*) { suggestion.offer(other); });
+  context_.reporter
+      .warning(key.where, fmt::format("this deletes nothing: the inherited map has no key {}",
+                                      quote(key.text())))
+      .help(suggestion.closest().empty() ? "under a map's key, null deletes that key"
+                                         : suggestion.help());
+}
+
 ValueReader::Outcome ValueReader::read_map(const Write& write) {
   if (!write.node.is(NodeKind::map)) return mismatch(write, "a map", "write it as in {key: value}");
   const TypeModel& item_type = *write.type().item;
@@ -232,6 +257,7 @@ ValueReader::Outcome ValueReader::read_map(const Write& write) {
     const Value* old = found == nullptr || (*found)->form == Form::removed ? nullptr : *found;
     Value* item = nullptr;
     if (node.is(NodeKind::null) || (node.is(NodeKind::empty) && takes_null(item_type.kind))) {
+      if (found == nullptr) warn_of_absent_key(write, key);
       if (old == nullptr) continue;
       item = context_.arena.make(blank({*old, key, write.site}));
       item->form = Form::removed;

@@ -58,7 +58,7 @@ void Context::mismatch(const Node& node, std::string_view wanted, std::string he
   std::string found = quote(node.text());
   if (node.is(NodeKind::empty)) {
     found = "no value";
-    help = "'#' starts a comment, so put a value such as \"#ff8000\" in quotes";
+    help = empty_value_hint(project.source_of(node.where).text(), node);
   } else if (!node.has_text()) {
     found = node.is(NodeKind::list) ? "a list" : "a map";
   } else if (node.is(NodeKind::null)) {
@@ -71,43 +71,6 @@ void Context::mismatch(const Node& node, std::string_view wanted, std::string he
       .help(std::move(help));
 }
 
-std::span<const Entry> Context::section(const Node* node, std::string_view what, std::string help) {
-  if (node == nullptr) return {};
-  const bool is_empty = node->is_nothing() || (node->is(NodeKind::list) && node->size == 0);
-  if (!node->is(NodeKind::map) && !is_empty) {
-    if (help.empty() && node->is(NodeKind::list))
-      help = "write each entry as 'name: ...', with no dash";
-    mismatch(*node, fmt::format("a map for {}", what), std::move(help));
-  }
-  return node->entries();
-}
-
-bool Context::check_keys(const Node& node, std::initializer_list<std::string_view> keys,
-                         std::string_view what, std::string help) {
-  bool known = node.is(NodeKind::map) || node.is_nothing();
-  for (const Entry& entry : section(&node, what, std::move(help))) {
-    if (std::find(keys.begin(), keys.end(), entry.key.text()) != keys.end()) continue;
-    known = false;
-    Problem& problem = unknown(name_of(entry.key),
-                               fmt::format("unknown key {} in {}", quote(entry.key.text()), what),
-                               [&](Suggestion& suggestion) { suggestion.offer_all(keys); });
-    // What is no identifier is a slip of punctuation, which has its help already.
-    if (!is_identifier(entry.key.text())) continue;
-    if (std::string hint = key_hint(entry.key.text(), keys, project.schema); !hint.empty())
-      problem.help(std::move(hint));
-  }
-  return known;
-}
-
-std::vector<Name> Context::names(const Node* node, std::string_view wanted) {
-  std::vector<Name> found;
-  if (node == nullptr || node->is_nothing()) return found;
-  for (const Node& item : node->one_or_more()) {
-    item.has_text() ? found.push_back(name_of(item)) : mismatch(item, wanted);
-  }
-  return found;
-}
-
 bool Context::check_identifier(const Name& name, std::string_view what) {
   if (is_identifier(name.text)) return true;
   reporter
@@ -117,24 +80,16 @@ bool Context::check_identifier(const Name& name, std::string_view what) {
   return false;
 }
 
-void Context::describe(Definition& definition, const Node& body) {
-  if (const Node* doc = body.find("doc")) {
-    if (!doc->has_text()) mismatch(*doc, "text for 'doc'");
-    definition.doc = doc->text();
-  }
-  const Node* was = body.find("was");
-  if (was != nullptr && was->is(NodeKind::empty)) mismatch(*was, "a list of earlier names");
-  definition.was = names(was, "an earlier name");
-}
-
 Problem& Context::unknown(const Name& name, std::string message,
                           const std::function<void(Suggestion&)>& offer) {
-  std::string help =
-      punctuation_hint(name.text, project.source_of(name.where).text({0, name.where.offset}));
+  const std::string_view text = project.source_of(name.where).text();
+  std::string help = punctuation_hint(name.text, text.substr(0, name.where.offset));
   if (reporter.wants_suggestions()) {
     Suggestion suggestion(name.text);
     offer(suggestion);
     const bool has_colon_too = suggestion.closest().find(':') != std::string_view::npos;
+    if (help.empty() && suggestion.closest().empty())
+      help = comma_hint(text, name.where.offset, name.text.size());
     if (help.empty() || has_colon_too) help = suggestion.help();
   }
   return reporter.error(name.where, std::move(message)).help(std::move(help));
@@ -146,12 +101,40 @@ void Context::defined_twice(const Name& name, Location first, std::string_view w
       .note(first, "it is also defined here");
 }
 
-void Context::check_renamed(const Name& used, const Definition& definition) {
-  if (used.text == definition.name) return;
+void Context::add_member(TypeModel& type, const Name& name, std::size_t index,
+                         std::string_view what) {
+  const auto [found, is_new] = type.members.emplace(name.text, static_cast<std::uint32_t>(index));
+  if (is_new) return;
+  defined_twice(name,
+                type.fields.empty() ? type.enumerators[found->second].where
+                                    : type.fields[found->second].where,
+                what);
+}
+
+Location Context::locate(std::string_view part, Location otherwise) const {
+  const auto in = [&](std::uint32_t file) {
+    const auto& source = project.sources[file - 1];
+    const auto offset = source == nullptr ? std::nullopt : source->offset_of(part);
+    return offset ? Location{file, *offset} : Location{};
+  };
+  Location found = otherwise ? in(otherwise.file) : Location{};
+  for (std::uint32_t file = 1; !found && file <= project.sources.size(); ++file) found = in(file);
+  return found ? found : otherwise;
+}
+
+void Context::warn_of_old_name(const Name& used, std::string_view present) {
   reporter
-      .warning(used.where,
-               fmt::format("{} is an old name of {}", quote(used.text), quote(definition.name)))
-      .help(fmt::format("write {} instead", quote(definition.name)));
+      .warning(used.where, fmt::format("{} is an old name of {}", quote(used.text), quote(present)))
+      .help(fmt::format("write {} instead", quote(present)));
+}
+
+void Context::use(NameKind kind, const Name& used, const Name& defined, bool is_old) {
+  if (is_old) warn_of_old_name(used, defined.text);
+  if (!options.record_uses) return;
+  const Location where = locate(used.text, used.where);
+  const bool is_verbatim = project.source_of(where).offset_of(used.text).has_value();
+  project.uses.push_back({where, is_verbatim ? static_cast<std::uint32_t>(used.text.size()) : 0,
+                          kind, defined.where, defined.text, is_old, is_verbatim});
 }
 
 bool Context::may_be_lost(std::string_view name) {
@@ -174,7 +157,7 @@ void Context::lose(const Node& definitions) {
 const ResolvedPrefab* Context::find_prefab(const Name& name) {
   const ResolvedPrefab* found = project.find_prefab(name.text);
   if (found != nullptr) {
-    check_renamed(name, *found);
+    use(NameKind::prefab, name, *found);
   } else if (!may_be_lost(name.text)) {
     Problem& problem =
         unknown(name, "unknown prefab " + quote(name.text), [&](Suggestion& suggestion) {
@@ -205,7 +188,7 @@ const TypeModel* Context::find_type(const Name& name, Role role) {
     return nullptr;
   }
   if (found->role == role) {
-    check_renamed(name, *found);
+    use(NameKind::type, name, *found);
     return found;
   }
   const std::string_view wanted = role == Role::value   ? "a field's type"
@@ -229,6 +212,24 @@ bool Context::asset_exists(std::string_view path) {
   if (!inside.empty() && *inside.begin() == "..") return false;
   const auto& whole = project.report.assets.emplace_back(options.read.asset_root / inside);
   return found->second = static_cast<bool>(files_->info(whole));
+}
+
+std::string Context::closest_asset(std::string_view path) const {
+  using prefab::detail::from_utf8;
+  std::string meant;
+  while (!path.empty() && reporter.wants_suggestions()) {
+    const std::string_view step = take_until(path, '/');
+    if (step.empty() || step == ".") continue;
+    const auto inside = files_->list(options.read.asset_root / from_utf8(meant));
+    if (!inside) return {};
+    std::vector<std::string> names;
+    for (const auto& one : *inside) names.push_back(prefab::detail::to_utf8(one.filename()));
+    const bool is_there = std::find(names.begin(), names.end(), step) != names.end();
+    const std::string_view closest = is_there ? step : Suggestion(step).offer_all(names).closest();
+    if (closest.empty()) return {};
+    meant.append(meant.empty() ? "" : "/").append(closest);
+  }
+  return meant;
 }
 
 }  // namespace prefab::toolchain

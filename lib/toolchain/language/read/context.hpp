@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <initializer_list>
 #include <span>
 #include <string>
 #include <string_view>
@@ -32,32 +31,22 @@ class Context {
 
   /// Reports that `node` is not what was `wanted`, unless it was reported before.
   void mismatch(const Node& node, std::string_view wanted, std::string help = {});
-  /// The entries of a map, which may be left empty. `what` names it, as in "'children'", and
-  /// `help` is for whoever wrote no map there.
-  std::span<const Entry> section(const Node* node, std::string_view what, std::string help = {});
-  /// Whether `node` is such a map, with no keys but these.
-  bool check_keys(const Node& node, std::initializer_list<std::string_view> keys,
-                  std::string_view what, std::string help = {});
-  /// The names in a list, which may be left empty, or one name.
-  std::vector<Name> names(const Node* node, std::string_view wanted);
   bool check_identifier(const Name& name, std::string_view what);
-  /// Reads `doc` and `was`.
-  void describe(Definition& definition, const Node& body);
 
   /// Reports a name that is not among those that `offer` gives to the suggestion.
   Problem& unknown(const Name& name, std::string message,
                    const std::function<void(Suggestion&)>& offer);
   void defined_twice(const Name& name, Location first, std::string_view what);
-  /// Makes `name` stand for the last of `members`, which are the type's fields or enumerators.
-  template <class Members>
-  void add_member(TypeModel& type, const Name& name, const Members& members,
-                  std::string_view what) {
-    const auto index = static_cast<std::uint32_t>(members.size() - 1);
-    const auto [found, is_new] = type.members.emplace(name.text, index);
-    if (!is_new) defined_twice(name, members[found->second].where, what);
+  /// Makes `name` stand for one of a type's fields, cases or enumerators.
+  void add_member(TypeModel& type, const Name& name, std::size_t index, std::string_view what);
+  /// Records that `used` names what is now called `defined`, and warns if it is an old name.
+  void use(NameKind kind, const Name& used, const Name& defined, bool is_old);
+  void use(NameKind kind, const Name& used, const Definition& defined) {
+    use(kind, used, {defined.name, defined.where}, used.text != defined.name);
   }
-  /// Warns if `used` is an old name of `definition`.
-  void check_renamed(const Name& used, const Definition& definition);
+  void warn_of_old_name(const Name& used, std::string_view present);
+  /// Where `part` stands, if it is a view of a source. Else `otherwise`.
+  Location locate(std::string_view part, Location otherwise) const;
   /// Whether a definition of this name may have been lost to an error that is already reported.
   bool may_be_lost(std::string_view name);
   void lose(const Node& definitions);
@@ -68,6 +57,16 @@ class Context {
 
   /// Whether it is under the asset root. The project's report then depends on that.
   bool asset_exists(std::string_view path);
+  /// The asset that a path which leads to none most likely meant. Empty if none is close.
+  std::string closest_asset(std::string_view path) const;
+
+  /// An entity path, kept for `Project::uses` until its prefab has all its children.
+  struct WrittenPath {
+    const ResolvedPrefab* writer;
+    std::vector<std::string_view> start;
+    Name path;
+  };
+  std::vector<WrittenPath> written_paths;
 
  private:
   const FileSystem* files_;
@@ -76,8 +75,6 @@ class Context {
   std::unordered_map<std::string_view, bool> assets_;
   Edition edition_ = 0;
 };
-
-inline Name name_of(const Node& node) { return {node.text(), node.where}; }
 
 /// "a component", "an enum".
 std::string_view describe_kind(const TypeModel& type);

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include <toolchain/language/read/scalars.hpp>
-#include <toolchain/syntax/suggest.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::toolchain {
@@ -58,26 +57,27 @@ std::string punctuation_hint(std::string_view key, std::string_view before) {
   return {};
 }
 
-std::string key_hint(std::string_view key, std::initializer_list<std::string_view> keys,
-                     const SchemaModel& schema) {
-  if (is_among("extends", keys) &&
-      is_among(key, {"base", "bases", "inherit", "inherits", "parent", "prefab"})) {
-    return "to start from another prefab, write 'extends'";
-  }
-  if (const TypeModel* type = schema.find(key);
-      type != nullptr && type->role != Role::value && is_among("children", keys)) {
-    return type->role == Role::event ? "list it under 'events'" : "put it under 'components'";
-  }
-  if (!Suggestion(key).offer_all(keys).closest().empty()) return {};
-  if (is_among("prefabs", keys)) {
-    return "a prefab goes under 'prefabs', and a type under 'components', 'events', 'structs', "
-           "'unions', 'enums' or 'flags'";
-  }
-  for (const std::string_view members : {"fields", "cases", "values"}) {
-    if (is_among(members, keys) && key != "was")
-      return fmt::format("its {0} go under '{0}'", members);
-  }
-  return {};
+std::string comma_hint(std::string_view source, std::size_t offset, std::size_t size) {
+  const std::string_view after = trim(source.substr(std::min(offset + size, source.size()), 80));
+  std::string_view before = source.substr(0, offset);
+  before = trim(before.substr(before.find_last_of("{}[]\"'\r\n") + 1));
+  const bool is_cut = before.ends_with(',') && before.find(": ") != before.npos &&
+                      (after.starts_with(',') || after.starts_with('}'));
+  return is_cut ? "a comma ends a value between brackets: put text that has one in quotes" : "";
+}
+
+std::string empty_value_hint(std::string_view source, const Node& empty) {
+  const std::size_t next = source.find_first_not_of(" \t", empty.range.end);
+  if (next < source.size() - 1 && source[next] == '#' && source[next + 1] > ' ')
+    return "'#' starts a comment, so put a value such as \"#ff8000\" in quotes";
+  const std::string hint =
+      comma_hint(source, empty.where.offset, empty.range.end - empty.where.offset);
+  return hint.empty() ? "write a value after the colon, indent what belongs under it, or delete it"
+                      : hint;
+}
+
+std::string indentation_hint(std::string_view field, std::string_view owner) {
+  return fmt::format("{} belongs to {}: indent it further than that", quote(field), quote(owner));
 }
 
 std::string type_hint(std::string_view text) {

@@ -1,7 +1,6 @@
 // Help with the slips that no spelling suggestion explains. Each is empty where it does not apply.
 #pragma once
 
-#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -13,9 +12,15 @@ namespace prefab::toolchain {
 /// punctuation turns into a key that has no value.
 std::string punctuation_hint(std::string_view name, std::string_view before);
 
-/// For a key that is not among `keys`: another tool's word for one, or a level that was left out.
-std::string key_hint(std::string_view key, std::initializer_list<std::string_view> keys,
-                     const SchemaModel& schema);
+/// For the key of `size` bytes at `offset` in `source`, if it has no value and follows text that a
+/// comma has cut short.
+std::string comma_hint(std::string_view source, std::size_t offset, std::size_t size);
+
+/// For a key with nothing after it. This one is never empty.
+std::string empty_value_hint(std::string_view source, const Node& empty);
+
+/// For a field of `owner` that stands beside it.
+std::string indentation_hint(std::string_view field, std::string_view owner);
 
 /// For text that is no type: another language's name for one, a default, or a container.
 std::string type_hint(std::string_view text);

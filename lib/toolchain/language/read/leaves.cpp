@@ -13,8 +13,7 @@ namespace prefab::toolchain {
 namespace {
 
 Value with_text(Value value, std::string_view text) {
-  value.letters = text.data();
-  value.size = static_cast<std::uint32_t>(text.size());
+  value.set_text(text);
   return value;
 }
 
@@ -26,6 +25,15 @@ bool has_escape_result(std::string_view path, bool quoted) {
     path.remove_prefix(character.size);
   }
   return false;
+}
+
+/// A leading slash alone says little: many games start the paths of their own assets with one.
+bool is_on_one_machine(std::string_view path) {
+  for (const std::string_view start : {"~/", "//", "/home/", "/Users/", "/Volumes/", "/mnt/",
+                                       "/opt/", "/root/", "/srv/", "/tmp/", "/usr/", "/var/"}) {
+    if (path.starts_with(start)) return true;
+  }
+  return path.size() > 2 && path.substr(1, 2) == ":/";
 }
 
 }  // namespace
@@ -59,7 +67,7 @@ ValueReader::Outcome ValueReader::read_parameter(const Write& write) {
     return std::nullopt;
   }
   const FieldModel& parameter = *found->declaration;
-  context_.check_renamed(name, parameter);
+  context_.use(NameKind::parameter, name, parameter);
   if (parameter.type->kind == Kind::opaque) return std::nullopt;
   if (parameter.type != &write.type()) {
     context_.reporter
@@ -94,6 +102,45 @@ ValueReader::Outcome ValueReader::read_number(const Write& write) {
   return value;
 }
 
+/// YAML reads each of these without a word, but seldom as it was meant.
+void ValueReader::warn_of_text(const Write& write) {
+  const Node& node = write.node;
+  const std::string_view text = node.text();
+  for (std::size_t at = text.find('$'); at != text.npos && write.site.root != nullptr;
+       at = text.find('$', at + 1)) {
+    const std::string_view name = leading_word(text.substr(at + 1));
+    if ((at > 0 && text[at - 1] == '$') || write.site.root->parameters.find(name) == nullptr)
+      continue;
+    context_.reporter
+        .warning(node.where, fmt::format("'${}' stays as it is: a parameter cannot be put into "
+                                         "text, and only stands alone",
+                                         name))
+        .help("pass the whole text as a 'string' parameter");
+  }
+  if (node.style != Style::plain || node.is_alias) return;
+  const SourceText& source = context_.project.source_of(node.where);
+  const std::string_view after = source.text().substr(node.range.end, 3);
+  if (after.size() == 3 && after.starts_with(" #") && after[2] > ' ' && after[2] != '#') {
+    context_.reporter
+        .warning({node.where.file, node.range.end + 1},
+                 fmt::format("'#' starts a comment here, so the text is only {}", quote(text)))
+        .help("put the whole text in quotes, or for a comment put a space after the '#'");
+  }
+  // Programs fold long text, and people start it on a line of its own.
+  constexpr std::size_t folding_column = 70;
+  const std::string_view written = source.text(node.range);
+  const std::size_t line_end = written.find_first_of("\r\n");
+  if (line_end == written.npos) return;
+  const std::string_view before = source.line_before(node.range.begin);
+  if (trim(before).empty() || before.size() + line_end >= folding_column) return;
+  const auto next = static_cast<std::uint32_t>(written.find_first_not_of(" \t\r\n", line_end));
+  context_.reporter
+      .warning(
+          {node.where.file, node.range.begin + next},
+          fmt::format("this indented line joins the text above it, which gives {}", quote(text)))
+      .help("fix its indentation, or if the lines are one text, put it in quotes");
+}
+
 ValueReader::Outcome ValueReader::read_text(const Write& write) {
   const Kind kind = write.type().kind;
   if (write.node.is_nothing() && kind != Kind::string) return blank(write);
@@ -104,6 +151,7 @@ ValueReader::Outcome ValueReader::read_text(const Write& write) {
     }
     return mismatch(write, kind == Kind::prefab ? "a prefab's name or null" : "a path or null");
   }
+  if (kind == Kind::string || kind == Kind::asset) warn_of_text(write);
   const std::string_view text =
       write.node.text().substr(write.node.text().starts_with("$$") ? 1 : 0);
   switch (kind) {
@@ -125,10 +173,20 @@ ValueReader::Outcome ValueReader::read_asset(const Write& write, std::string_vie
     std::replace(forward.begin(), forward.end(), '\\', '/');
     text = context_.arena.keep(forward);
   }
+  if (is_on_one_machine(text)) {
+    context_.reporter
+        .warning(write.node.where, fmt::format("the asset path {} is absolute, so it may lead "
+                                               "nowhere on another machine",
+                                               quote(text)))
+        .help("write it from the folder that holds the game's assets");
+  }
   const std::filesystem::path& root = context_.options.read.asset_root;
   if (!root.empty() && !text.empty() && !context_.asset_exists(text)) {
-    fail(write.node.where, fmt::format("the asset {} does not exist under '{}'", quote(text),
-                                       prefab::detail::to_utf8(root)));
+    const std::string meant = context_.closest_asset(text);
+    fail(write.node.where,
+         fmt::format("the asset {} does not exist under '{}'", quote(text),
+                     prefab::detail::to_utf8(root)),
+         meant.empty() ? "" : "did you mean " + quote(meant) + "?");
   }
   return with_text(blank(write), text);
 }
@@ -168,6 +226,10 @@ ValueReader::Outcome ValueReader::read_path(const Write& write, std::string_view
       target.push_back(name);
     }
   }
+  if (context_.options.record_uses) {
+    context_.written_paths.push_back(
+        {site.writer, {site.path.begin(), site.path.end()}, {text, write.node.where}});
+  }
   // The shortest way there, so that all spellings of one target are equal values.
   const auto [ours, theirs] =
       std::mismatch(site.path.begin(), site.path.end(), target.begin(), target.end());
@@ -183,8 +245,13 @@ ValueReader::Outcome ValueReader::read_path(const Write& write, std::string_view
 }
 
 const EnumeratorModel* ValueReader::find_enumerator(const TypeModel& type, const Node& node) {
+  const auto use = [&](const EnumeratorModel& one, bool is_old) {
+    context_.use(NameKind::value, name_of(node), one, is_old);
+    return &one;
+  };
   if (const auto found = type.members.find(node.text()); found != type.members.end()) {
-    return &type.enumerators[found->second];
+    const EnumeratorModel& one = type.enumerators[found->second];
+    return use(one, one.text != node.text());
   }
   if (type.is_incomplete) return nullptr;
   const std::string_view noun = type.kind == Kind::flags ? "flag" : "value";
@@ -199,7 +266,12 @@ const EnumeratorModel* ValueReader::find_enumerator(const TypeModel& type, const
     if (other.text.size() == lower.size() && lower_case(other.text) == lower)
       alike.push_back(&other);
   }
-  if (alike.size() == 1) return alike.front();
+  if (alike.size() == 1) return use(*alike.front(), false);
+  for (const EnumeratorModel& other : type.enumerators) {
+    for (const Name& old : other.was) {
+      if (alike.empty() && lower_case(old.text) == lower) return use(other, true);
+    }
+  }
   if (alike.empty()) {
     context_.unknown(name_of(node),
                      fmt::format("{} has no {} {}", quote(type.name), noun, quote(node.text())),
@@ -253,8 +325,8 @@ ValueReader::Outcome ValueReader::read_flags(const Write& write) {
     value.bits = bits.value_or(0);
     return bits ? Outcome(value) : std::nullopt;
   }
-  if (!context_.check_keys(write.node, {"remove", "append"}, "an edit of flags"))
-    return std::nullopt;
+  const std::optional<EditSyntax> edit = grammar_.lower_edit(write.node, Kind::flags);
+  if (!edit) return std::nullopt;
   if (previous.form != Form::literal) {
     context_.reporter.error(write.node.where, "cannot edit flags that come from a parameter")
         .help(
@@ -265,8 +337,8 @@ ValueReader::Outcome ValueReader::read_flags(const Write& write) {
   }
   const bool is_lenient = write.site.is_reapplied || previous.is_tainted;
   const auto removed =
-      read_flag_names(write.type(), write.node.find("remove"), is_lenient ? any : previous.bits);
-  const auto added = read_flag_names(write.type(), write.node.find("append"), any);
+      read_flag_names(write.type(), edit->remove, is_lenient ? any : previous.bits);
+  const auto added = read_flag_names(write.type(), edit->append, any);
   if (!removed || !added) return std::nullopt;
   value.bits = (previous.bits & ~*removed) | *added;
   value.is_tainted = previous.is_tainted;

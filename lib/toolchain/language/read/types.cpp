@@ -9,6 +9,7 @@
 #include <toolchain/language/read/hints.hpp>
 #include <toolchain/language/read/scalars.hpp>
 #include <toolchain/language/read/shapes.hpp>
+#include <toolchain/language/read/values.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::toolchain {
@@ -43,27 +44,11 @@ TypeModel& TypeReader::add_type(std::string_view name, Kind kind) {
   return type;
 }
 
-FieldModel TypeReader::read_field(const Entry& entry, std::string_view what) {
-  FieldModel field{{entry.key.text(), entry.key.where}, invalid_};
-  const Node& body = entry.value;
-  context_.check_identifier(name_of(entry.key), what);
-  const bool is_long = body.is(NodeKind::map);
-  const bool keys_known =
-      !is_long ||
-      context_.check_keys(body, {"type", "default", "min", "max", "capacity", "size", "doc", "was"},
-                          what);
-  context_.describe(field, body);
-  for (const Name& old : field.was) context_.check_identifier(old, what);
-  const Node* type = is_long ? body.find("type") : &body;
-  if (!keys_known) return field;
-  if (type == nullptr) {
-    context_.reporter.error(field.where, quote(field.name) + " has no type")
-        .help("add 'type: ...'");
-  } else if (!type->is(NodeKind::scalar)) {
-    context_.mismatch(*type, "a type's name", "a list of T is written 'list<T>'");
-  } else {
-    Counts counts{body.find("capacity"), body.find("size")};
-    field.type = read_expression(type->text(), type->where, counts, 0);
+FieldModel TypeReader::read_field(const FieldSyntax& syntax) {
+  FieldModel field{Definition::of(syntax), invalid_};
+  if (syntax.type != nullptr) {
+    Counts counts{syntax.capacity, syntax.size};
+    field.type = read_expression(syntax.type->text(), syntax.type->where, counts, 0);
     if (const Node* unused = counts.size != nullptr ? counts.size : counts.capacity;
         unused != nullptr && field.type != invalid_) {
       context_.reporter.error(unused->where,
@@ -73,10 +58,10 @@ FieldModel TypeReader::read_field(const Entry& entry, std::string_view what) {
       field.type = invalid_;
     }
   }
-  field.written_default = body.find("default");
-  field.range = {read_bound(body.find("min")), read_bound(body.find("max"))};
+  field.written_default = syntax.default_value;
+  field.range = {read_bound(syntax.min), read_bound(syntax.max)};
   if (field.range.min && field.range.max && *field.range.min > *field.range.max) {
-    context_.reporter.error(body.find("min")->where, "'min' is greater than 'max'");
+    context_.reporter.error(syntax.min->where, "'min' is greater than 'max'");
     field.range = {};
   }
   return field;
@@ -175,6 +160,110 @@ const TypeModel* TypeReader::container(Kind kind, const TypeModel& item, const N
   if (type.is_shared())
     type.shape = {.size = handle_size, .alignment = handle_size, .varies = true};
   return &type;
+}
+
+void TypeReader::read_members(TypeModel& type, const TypeSyntax& syntax) {
+  if (type.kind == Kind::variant) {
+    for (const MemberSyntax& one : syntax.members) {
+      context_.check_identifier(one.name, "a union's case");
+      type.fields.push_back({Definition::of(one), read_case_type(*one.value)});
+      context_.add_member(type, one.name, type.fields.size() - 1, "case");
+    }
+  } else {
+    read_enumerators(type, syntax);
+  }
+  if (type.is_incomplete) return;
+  for (const Renaming& renaming : syntax.renamed) add_old_name(type, renaming);
+}
+
+const TypeModel* TypeReader::read_case_type(const Node& node) {
+  if (node.has_no_fields()) return nullptr;
+  const TypeModel* type = nullptr;
+  if (node.has_text()) type = context_.find_type(name_of(node), Role::value);
+  if (type != nullptr && type->kind == Kind::structure) return type;
+  if (type != nullptr || !node.has_text())
+    context_.mismatch(node, "the name of a struct, or null, for a union's case");
+  return invalid_;
+}
+
+const TypeModel* TypeReader::read_integer_type(const Node* node, bool is_flags) {
+  if (node == nullptr) return context_.project.schema.find(is_flags ? "u32" : "i32");
+  const TypeModel* type = context_.project.schema.find(node->text());
+  if (type != nullptr && prefab::detail::is_integer(type->kind) &&
+      !(is_flags && prefab::detail::is_signed(type->kind))) {
+    context_.use(NameKind::type, name_of(*node), *type);
+    return type;
+  }
+  context_.mismatch(*node, is_flags ? "an unsigned integer type, u8 to u64"
+                                    : "an integer type, i8 to i64 or u8 to u64");
+  return context_.project.schema.find(is_flags ? "u64" : "i64");
+}
+
+void TypeReader::check_room(const TypeModel& type, std::span<const MemberSyntax> members) {
+  const bool is_flags = type.kind == Kind::flags;
+  const std::uint64_t bits =
+      type.shape.size * 8 - (prefab::detail::is_signed(type.item->kind) ? 1 : 0);
+  const std::uint64_t room =
+      is_flags ? bits : std::uint64_t{1} << std::min<std::uint64_t>(bits, 32);
+  if (members.size() <= room || members.front().value != nullptr) return;
+  context_.reporter
+      .error(members[room].name.where,
+             fmt::format("{} has {} {}, but {} has room for {}", quote(type.name), members.size(),
+                         is_flags ? "flags" : "values", type.item->name, room))
+      .help("give it a larger 'type'");
+}
+
+void TypeReader::read_enumerators(TypeModel& type, const TypeSyntax& syntax) {
+  const bool is_flags = type.kind == Kind::flags;
+  type.item = read_integer_type(syntax.integer, is_flags);
+  type.shape = type.item->shape;
+  check_room(type, syntax.members);
+  ValueReader values(context_);
+  const Value* zero = values.implied(*type.item, {});
+  for (const MemberSyntax& member : syntax.members) {
+    const auto index = static_cast<std::uint32_t>(type.enumerators.size());
+    const Value* written = member.value == nullptr
+                               ? nullptr
+                               : values.merge(*zero, *member.value, Site::constant("a schema"));
+    const std::uint64_t number = written != nullptr ? written->bits
+                                 : is_flags         ? std::uint64_t{1} << (index % 64)
+                                                    : index;
+    context_.check_identifier(member.name, is_flags ? "a flag" : "an enum's value");
+    type.enumerators.push_back({member.name, number});
+    context_.add_member(type, member.name, index, "value");
+    if (written != nullptr && written->is_tainted) continue;
+    const auto [taken, is_new] = type.by_value.emplace(number, index);
+    if (is_new || written == nullptr) continue;
+    const EnumeratorModel& other = type.enumerators[taken->second];
+    context_.reporter
+        .error(member.value->where, fmt::format("{} has the same number as {}",
+                                                quote(member.name.text), quote(other.text)))
+        .note(other.where, "which is given here");
+  }
+}
+
+void TypeReader::add_old_name(TypeModel& type, const Renaming& renaming) {
+  const auto& [old_name, new_name] = renaming;
+  const auto member_at = [&](std::size_t index) {
+    return type.fields.empty() ? Name(type.enumerators[index])
+                               : Name{type.fields[index].name, type.fields[index].where};
+  };
+  const auto found = type.members.find(new_name.text);
+  if (found == type.members.end()) {
+    context_.unknown(new_name,
+                     fmt::format("{} has no {} to take the old name {}", quote(type.name),
+                                 quote(new_name.text), quote(old_name.text)),
+                     [&](Suggestion& suggestion) {
+                       for (const auto& [name, index] : type.members)
+                         suggestion.offer(member_at(index).text);
+                     });
+    return;
+  }
+  const std::uint32_t index = found->second;
+  context_.use(NameKind::value, new_name, member_at(index), new_name.text != member_at(index).text);
+  context_.check_identifier(old_name, "a member");
+  context_.add_member(type, old_name, index, type.fields.empty() ? "value" : "case");
+  (type.fields.empty() ? type.enumerators[index].was : type.fields[index].was).push_back(old_name);
 }
 
 }  // namespace prefab::toolchain

@@ -7,14 +7,15 @@
 
 namespace prefab::toolchain {
 
-/// Reads fields and parameters with their type expressions.
+/// Reads what types are made of: fields with their type expressions, cases and enumerators.
 class TypeReader {
  public:
   /// Adds the built-in types to the schema.
   explicit TypeReader(Context& context);
 
-  /// `what` is "a field" or "a parameter".
-  FieldModel read_field(const Entry& entry, std::string_view what);
+  FieldModel read_field(const FieldSyntax& syntax);
+  /// Reads an enum, flags or a union, with the old names of its members.
+  void read_members(TypeModel& type, const TypeSyntax& syntax);
 
   const TypeModel& invalid() const { return *invalid_; }
 
@@ -30,6 +31,11 @@ class TypeReader {
                                    std::size_t depth);
   const TypeModel* container(Kind kind, const TypeModel& item, const Node* count, Location where);
   std::optional<Number> read_bound(const Node* node);
+  const TypeModel* read_case_type(const Node& node);
+  const TypeModel* read_integer_type(const Node* node, bool is_flags);
+  void read_enumerators(TypeModel& type, const TypeSyntax& syntax);
+  void check_room(const TypeModel& type, std::span<const MemberSyntax> members);
+  void add_old_name(TypeModel& type, const Renaming& renaming);
 
   Context& context_;
   const TypeModel* invalid_;

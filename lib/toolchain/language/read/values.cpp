@@ -107,12 +107,6 @@ void ValueReader::check_range(const Value& value, const FieldModel& field) {
   }
 }
 
-void ValueReader::set_items(Value& value, std::span<const Value*> items) {
-  value.fixed = items.data();
-  value.size = static_cast<std::uint32_t>(items.size());
-  for (const Value* item : items) value.include(*item);
-}
-
 const Value* ValueReader::implied(const TypeModel& type, Location where) {
   if (type.kind == Kind::structure) return implied_struct(type);
   Value value;
@@ -123,7 +117,7 @@ const Value* ValueReader::implied(const TypeModel& type, Location where) {
   if (type.kind == Kind::array) {
     const std::span<const Value*> items = context_.arena.array<const Value*>(type.count);
     std::fill(items.begin(), items.end(), implied(*type.item, where));
-    set_items(value, items);
+    value.set_items(items);
   } else if (prefab::detail::is_vector(type.kind)) {
     const std::span<const Value*> lanes = context_.arena.array<const Value*>(type.fields.size());
     for (std::size_t index = 0; index < lanes.size(); ++index) {
@@ -133,7 +127,7 @@ const Value* ValueReader::implied(const TypeModel& type, Location where) {
           std::bit_cast<std::uint64_t>(double{prefab::detail::implied_lane(type.kind, index)});
       lanes[index] = context_.arena.make(lane);
     }
-    set_items(value, lanes);
+    value.set_items(lanes);
   }
   return context_.arena.make(value);
 }
@@ -162,7 +156,7 @@ const Value* ValueReader::implied_struct(const TypeModel& type) {
   }
   --depth_;
   defaulting_.pop_back();
-  set_items(value, items);
+  value.set_items(items);
   return type.default_value = context_.arena.make(value);
 }
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include <toolchain/language/read/context.hpp>
+#include <toolchain/language/read/grammar.hpp>
 
 namespace prefab::toolchain {
 
@@ -22,6 +22,7 @@ struct Site {
   bool is_default = false;
   /// The line is being applied over what a sibling base wrote, so its targets may be gone.
   bool is_reapplied = false;
+  const ResolvedPrefab* writer = nullptr;  ///< The prefab that has the line, if `root` is set.
 
   static Site constant(std::string_view what) { return {.closed = what, .is_default = true}; }
 };
@@ -30,7 +31,7 @@ struct Site {
 /// right type, so that reading goes on.
 class ValueReader {
  public:
-  explicit ValueReader(Context& context) : context_(context) {}
+  explicit ValueReader(Context& context) : context_(context), grammar_(context) {}
 
   /// What writing `node` over `previous` gives.
   Value* merge(const Value& previous, const Node& node, const Site& site);
@@ -61,12 +62,12 @@ class ValueReader {
   Outcome read(const Write& write);
   void check_range(const Value& value, const FieldModel& field);
   const Value* implied_struct(const TypeModel& type);
-  void set_items(Value& value, std::span<const Value*> items);
 
   // In leaves.cpp:
   Outcome read_parameter(const Write& write);
   Outcome read_number(const Write& write);
   Outcome read_text(const Write& write);
+  void warn_of_text(const Write& write);
   Outcome read_asset(const Write& write, std::string_view text);
   Outcome read_prefab(const Write& write, std::string_view text);
   Outcome read_path(const Write& write, std::string_view text);
@@ -78,6 +79,8 @@ class ValueReader {
 
   // In vectors.cpp:
   Outcome read_vector(const Write& write);
+  Outcome read_any_vector(const Write& write);
+  void warn_of_lanes(const Value& vector);
   Outcome read_lanes(const Write& write, std::span<const Node> lanes);
   Outcome read_hex_color(const Write& write);
   Outcome read_rotation(const Write& write);
@@ -85,17 +88,21 @@ class ValueReader {
 
   // In containers.cpp:
   const Value* item_of(const Value& whole, std::size_t index);
-  const FieldModel* find_member(const TypeModel& type, const Node& key);
+  const FieldModel* find_member(const TypeModel& type, const Node& key,
+                                const FieldModel* above = nullptr);
   Outcome read_struct(const Write& write);
   Outcome read_union(const Write& write);
   Outcome read_array(const Write& write);
   Outcome read_list(const Write& write);
   Outcome read_map(const Write& write);
   Value* read_item(const Write& write, const Node& node);
-  std::span<const Node> listed(const Write& write, std::string_view key, Value& result);
-  void remove_items(const Write& write, SharedList<Value>& items, Value& result);
+  std::span<const Node> listed(const Node* node, std::string_view verb, Value& result);
+  void remove_items(const Write& write, std::span<const Node> nodes, SharedList<Value>& items,
+                    Value& result);
+  void warn_of_absent_key(const Write& write, const Node& key);
 
   Context& context_;
+  Grammar grammar_;
   std::size_t depth_ = 0;
   std::vector<const TypeModel*> defaulting_;
 };

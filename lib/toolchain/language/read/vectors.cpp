@@ -1,6 +1,7 @@
 // Vectors, quaternions and colours.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <charconv>
@@ -26,16 +27,44 @@ std::vector<Node> split_at_commas(const Node& node) {
   }
 }
 
+constexpr const char* rotation_help =
+    "to turn by an angle, write it as in {axis: [0, 1, 0], degrees: 90}";
+
 double real(const Value& value) { return std::bit_cast<double>(value.bits); }
 
 }  // namespace
 
 ValueReader::Outcome ValueReader::read_vector(const Write& write) {
+  const Outcome vector = read_any_vector(write);
+  if (vector && !vector->is_tainted && !vector->is_dynamic) warn_of_lanes(*vector);
+  return vector;
+}
+
+void ValueReader::warn_of_lanes(const Value& vector) {
+  const auto lane = [&](std::size_t index) { return real(*vector.items()[index]); };
+  if (vector.type->kind == Kind::quat) {
+    const double length = std::hypot(std::hypot(lane(0), lane(1)), std::hypot(lane(2), lane(3)));
+    if (std::abs(length - 1) <= 0.05) return;
+    context_.reporter
+        .warning(vector.where, fmt::format("this is no rotation: a quaternion has the length 1, "
+                                           "and this has {:.3g}",
+                                           length))
+        .help(rotation_help);
+  } else if (vector.type->kind == Kind::color) {
+    // A light may well be a few times brighter than white.
+    const double brightest = std::max({lane(0), lane(1), lane(2)});
+    if (lane(3) <= 1 && (brightest <= 16 || brightest > 255)) return;
+    context_.reporter.warning(vector.where, "this color seems to count to 255, but 1 is full")
+        .help("write it as in \"#ff8000\", or divide each number by 255");
+  }
+}
+
+ValueReader::Outcome ValueReader::read_any_vector(const Write& write) {
   const Node& node = write.node;
   const Kind kind = write.type().kind;
   if (node.is(NodeKind::map)) {
-    const bool is_rotation = node.find("axis") != nullptr || node.find("degrees") != nullptr;
-    return kind == Kind::quat && is_rotation ? read_rotation(write) : read_struct(write);
+    return kind == Kind::quat && Grammar::is_rotation(node) ? read_rotation(write)
+                                                            : read_struct(write);
   }
   if (node.is(NodeKind::list)) return read_lanes(write, node.items());
   if (kind == Kind::color && node.text().starts_with('#')) return read_hex_color(write);
@@ -45,6 +74,7 @@ ValueReader::Outcome ValueReader::read_vector(const Write& write) {
     }
     if (kind == Kind::color)
       return mismatch(write, "a color", "write \"#ff8000\", or 3 or 4 numbers");
+    if (kind == Kind::quat) return mismatch(write, "4 numbers for a quat", rotation_help);
     return mismatch(
         write, fmt::format("{} numbers for a {}", write.type().fields.size(), write.type().name),
         "write them as a list in brackets, with commas between them");
@@ -62,7 +92,8 @@ ValueReader::Outcome ValueReader::read_lanes(const Write& write, std::span<const
         write.node.where,
         fmt::format("a {} needs {}{} numbers, but this has {}", type.name, is_color ? "3 or " : "",
                     type.fields.size(), lanes.size()),
-        lanes.size() > type.fields.size()
+        type.kind == Kind::quat && lanes.size() == 3 ? rotation_help
+        : lanes.size() > type.fields.size()
             ? "a comma separates the numbers: write decimals with a point"
             : fmt::format("to set only some, write a map such as {{{}: 1}}", type.fields[0].name));
   }
@@ -74,7 +105,7 @@ ValueReader::Outcome ValueReader::read_lanes(const Write& write, std::span<const
                          index < lanes.size() ? lanes[index] : opaque, write.site);
     value.is_tainted |= items[index]->is_tainted;
   }
-  set_items(value, items);
+  value.set_items(items);
   return value;
 }
 
@@ -87,7 +118,7 @@ Value ValueReader::from_numbers(const Write& write, std::span<const double> numb
     items[index] = context_.arena.make(lane);
   }
   Value value = blank(write);
-  set_items(value, items);
+  value.set_items(items);
   return value;
 }
 
@@ -108,19 +139,15 @@ ValueReader::Outcome ValueReader::read_hex_color(const Write& write) {
 }
 
 ValueReader::Outcome ValueReader::read_rotation(const Write& write) {
-  if (!context_.check_keys(write.node, {"axis", "degrees"}, "a rotation")) return std::nullopt;
-  const Node* axis_node = write.node.find("axis");
-  const Node* degrees_node = write.node.find("degrees");
-  if (axis_node == nullptr || degrees_node == nullptr) {
-    return fail(write.node.where, "a rotation needs both 'axis' and 'degrees'");
-  }
+  const std::optional<RotationSyntax> rotation = grammar_.lower_rotation(write.node);
+  if (!rotation) return std::nullopt;
   const SchemaModel& schema = context_.project.schema;
   const Site site = Site::constant("a rotation by 'axis' and 'degrees'");
-  const Value* axis = merge(*implied(*schema.find("vec3"), {}), *axis_node, site);
-  const Value* angle = merge(*implied(*schema.find("f64"), {}), *degrees_node, site);
+  const Value* axis = merge(*implied(*schema.find("vec3"), {}), rotation->axis, site);
+  const Value* angle = merge(*implied(*schema.find("f64"), {}), rotation->degrees, site);
   if (axis->is_tainted || angle->is_tainted) return std::nullopt;
 
-  const std::string unit = lower_case(trim(degrees_node->text()));
+  const std::string unit = lower_case(trim(rotation->degrees.text()));
   const bool in_radians =
       unit.ends_with("deg") || unit.ends_with("rad");  // A unit has converted it.
   const double half = real(*angle) * (in_radians ? 1 : std::numbers::pi / 180) / 2;

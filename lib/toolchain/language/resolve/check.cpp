@@ -87,25 +87,19 @@ void PrefabChecker::check_argument(const Bound& argument, const Ranged* ranges, 
   }
 }
 
-bool PrefabChecker::is_own(Location where) {
-  if (starts_.empty()) {
-    for (const ResolvedPrefab* prefab : context_.project.prefabs) starts_.insert(prefab->where);
-  }
-  const auto next = starts_.upper_bound(where);
-  return next != starts_.begin() && *std::prev(next) == prefab_->where;
-}
-
 void PrefabChecker::check_path(const Value& path, const Place& place) {
   const ResolvedEntity* entity = place.above(path.up).entity;
   for (std::string_view rest = path.text(); !rest.empty();) {
     const std::string_view name = take_until(rest, '/');
     if (const ResolvedChild* child = entity->find_child(name)) {
+      if (name != child->name) context_.warn_of_old_name({name, path.where}, child->name);
       entity = child->entity;
       continue;
     }
     if ((entity->unsure & unsure_children) != 0 || reported_.contains({path.where, {}})) return;
     const auto* marker = entity->children.find(name);
-    const bool was_broken_later = marker != nullptr && !is_own(path.where);
+    const bool was_broken_later =
+        marker != nullptr && context_.project.owner_of(path.where) != prefab_->syntax->owner;
     if (!is_new(path.where, was_broken_later ? (*marker)->where : Location{})) return;
     const std::string target = quote(*Bound{&path, &place}.target());
     if (was_broken_later) {

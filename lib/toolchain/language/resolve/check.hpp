@@ -28,8 +28,6 @@ class PrefabChecker {
   void check_value(const Value& value, const Place& place, const Ranged* ranges);
   void check_argument(const Bound& argument, const Ranged* ranges, const Value& use);
   void check_path(const Value& path, const Place& place);
-  /// Whether a line is one of the prefab that is being checked.
-  bool is_own(Location where);
   void warn_of_fixed(const ResolvedParameter& parameter);
   bool is_new(Location first, Location second) { return reported_.emplace(first, second).second; }
 
@@ -37,7 +35,6 @@ class PrefabChecker {
   const ResolvedPrefab* prefab_ = nullptr;
   Edition since_ = 0;
   std::set<std::pair<Location, Location>> reported_;
-  std::set<Location> starts_;  // Of all prefabs, once that is needed.
 };
 
 }  // namespace prefab::toolchain

@@ -46,8 +46,9 @@ void EntityEditor::report_missing_child(const Target& target, std::string_view n
                                         const PathEdit& change) {
   const std::string cannot = fmt::format(
       "cannot {} {}", change.body == nullptr ? "remove" : "override", quote(change.path.text));
-  const auto* marker = target.entity.children.find(name);
-  if (target.seen.find_child(name) != nullptr) {
+  const ResolvedChild* seen = target.seen.find_child(name);
+  const auto* marker = target.entity.children.find(seen == nullptr ? name : seen->name);
+  if (seen != nullptr) {
     context_.reporter
         .error(change.path.where, fmt::format("{}: this prefab removes {}", cannot, quote(name)))
         .note((*marker)->entity == nullptr ? (*marker)->where : (*marker)->overrode->where,
@@ -73,7 +74,11 @@ void EntityEditor::edit_descendant(const Target& target, std::string_view rest,
                                    const PathEdit& change) {
   const std::string_view name = take_until(rest, '/');
   const ResolvedChild* seen = target.seen.find_child(name);
-  const ResolvedChild* ours = target.entity.find_child(name);
+  const ResolvedChild* ours = target.entity.find_child(seen == nullptr ? name : seen->name);
+  if (seen != nullptr) {
+    context_.use(NameKind::child, {name, change.path.where}, {seen->name, seen->where},
+                 name != seen->name);
+  }
   if (seen == nullptr || ours == nullptr || ours->writer != seen->writer) {
     const bool went_with_ancestor = seen != nullptr && change.body == nullptr && !rest.empty();
     if (!target.is_reapplied && !went_with_ancestor) report_missing_child(target, name, change);
@@ -88,8 +93,11 @@ void EntityEditor::edit_descendant(const Target& target, std::string_view rest,
   const Target inner{entity, *seen->entity, target.extends, target.is_reapplied};
   path_.push_back(ours->name);
   if (rest.empty()) {
-    check_keys(entity, *change.body, {"with", "remove", "components", "children", "events"},
-               "an entry of 'override'");
+    if (change.body->body->is(NodeKind::null)) {
+      context_.reporter
+          .warning(change.body->body->where, "null does not remove " + quote(change.path.text))
+          .help(fmt::format("write 'remove: {{children: [{}]}}'", change.path.text));
+    }
     edit(inner, *change.body);
     add_own(inner, *change.body);
   } else {
@@ -101,17 +109,16 @@ void EntityEditor::edit_descendant(const Target& target, std::string_view rest,
   set_child(target.entity, edited);
 }
 
-void EntityEditor::apply_overrides(const Target& target, const Node* overrides) {
+void EntityEditor::apply_overrides(const Target& target, std::span<const EntitySyntax> overrides) {
   // Parents go first, so that what one entry removes is gone for the others in any written order.
-  std::vector<std::pair<std::ptrdiff_t, const Entry*>> by_depth;
-  for (const Entry& entry : section(target, overrides, "'override'", unsure_children)) {
-    const std::string_view path = relative_path(entry.key.text());
+  std::vector<std::pair<std::ptrdiff_t, const EntitySyntax*>> by_depth;
+  for (const EntitySyntax& entry : overrides) {
+    const std::string_view path = relative_path(entry.name.text);
     by_depth.emplace_back(std::count(path.begin(), path.end(), '/'), &entry);
   }
   std::sort(by_depth.begin(), by_depth.end());
-  for (const auto& [depth, entry] : by_depth) {
-    edit_descendant(target, relative_path(entry->key.text()), {name_of(entry->key), &entry->value});
-  }
+  for (const auto& [depth, entry] : by_depth)
+    edit_descendant(target, relative_path(entry->name.text), {entry->name, entry});
 }
 
 bool EntityEditor::check_child_name(const Target& target, const Name& name) {
@@ -128,7 +135,9 @@ bool EntityEditor::check_child_name(const Target& target, const Name& name) {
   const ResolvedChild* other = target.entity.find_child(text);
   if (other == nullptr) return true;
   const ResolvedChild* seen = target.seen.find_child(text);
-  if (!target.is_reapplied) {
+  if (!target.is_reapplied && (seen == nullptr || other->name != text)) {
+    context_.defined_twice(name, other->where, "child");
+  } else if (!target.is_reapplied) {
     Problem& problem = context_.reporter.error(
         name.where,
         fmt::format("the child {} is inherited, so it cannot be declared again", quote(text)));
@@ -143,29 +152,29 @@ bool EntityEditor::check_child_name(const Target& target, const Name& name) {
   return false;
 }
 
-void EntityEditor::declare_child(const Target& target, const Entry& entry) {
-  const Name name = name_of(entry.key);
-  const Node& body = entry.value;
+void EntityEditor::add_old_names(const Target& target, const EntitySyntax& child) {
+  for (const Name& old : child.was) {
+    if (check_child_name(target, old))
+      target.entity.renamed_children.set(old.text, child.name.text, context_.arena, edition_);
+  }
+}
+
+void EntityEditor::declare_child(const Target& target, const EntitySyntax& body) {
+  const Name& name = body.name;
   const bool is_free = check_child_name(target, name);
-  const Node* extends = body.find("extends");
-  const Inheritance inheritance = lineages_.inherit(extends, writer_);
+  const Inheritance inheritance = lineages_.inherit(body, writer_);
   unchecked_since_ = std::min(unchecked_since_, inheritance.lineage->unchecked_since);
 
-  ResolvedEntity seen = inheritance.entity();
-  check_keys(seen, body,
-             {"extends", "with", "remove", "components", "override", "children", "events", "doc"},
-             "a child");
-  if (const Node* doc = body.find("doc"); doc != nullptr && !doc->has_text())
-    context_.mismatch(*doc, "text for 'doc'");
+  const ResolvedEntity seen = inheritance.entity();
   ResolvedEntity entity = seen;
   entity.declaration = &body;
   if (inheritance.bases.size() == 1 && can_be_called(*inheritance.bases.front())) {
     entity.instance_of = inheritance.bases.front();
   }
-  const Target inner{entity, seen, extends == nullptr ? Location{} : extends->where, false};
+  const Target inner{entity, seen, body.extends, false};
   path_.push_back(name.text);
   edit(inner, body);
-  apply_overrides(inner, body.find("override"));
+  apply_overrides(inner, body.overrides);
   add_own(inner, body);
   path_.pop_back();
 
@@ -173,6 +182,7 @@ void EntityEditor::declare_child(const Target& target, const Entry& entry) {
   const auto* removal = target.entity.children.find(name.text);
   set_child(target.entity, {name.text, context_.arena.make(entity), name.where, &writer_,
                             removal == nullptr ? nullptr : *removal, target.entity.next_order++});
+  add_old_names(target, body);
 }
 
 }  // namespace prefab::toolchain

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include <toolchain/language/read/hints.hpp>
 #include <toolchain/language/resolve/editor.hpp>
 #include <toolchain/syntax/text.hpp>
 
@@ -20,13 +21,10 @@ bool is_same_component(const ResolvedComponent* ours, const ResolvedComponent& s
   return false;
 }
 
-bool removes_component(const Node& body, const TypeModel& type) {
-  const Node* remove = body.find("remove");
-  const Node* names = remove == nullptr ? nullptr : remove->find("components");
-  if (names == nullptr) return false;
-  const std::span<const Node> items = names->one_or_more();
-  return std::any_of(items.begin(), items.end(),
-                     [&](const Node& name) { return type.answers_to(name.text()); });
+bool removes_component(const EntitySyntax& body, const TypeModel& type) {
+  return body.removals != nullptr &&
+         std::any_of(body.removals->components.begin(), body.removals->components.end(),
+                     [&](const Name& name) { return type.answers_to(name.text); });
 }
 
 void count_in(ResolvedEntity& entity, const Value& value) {
@@ -71,11 +69,17 @@ void EntityEditor::remove_component(const Target& target, const Name& name) {
 }
 
 void EntityEditor::write_component(const Target& target, const Entry& entry, const TypeModel& type,
-                                   const Node& body) {
+                                   const EntitySyntax& body) {
   const ResolvedComponent* ours = target.entity.find_component(type.name);
   const ResolvedComponent* seen =
       removes_component(body, type) ? nullptr : target.seen.find_component(type.name);
   if (target.is_reapplied && seen != nullptr && !is_same_component(ours, *seen)) return;
+  if (seen != nullptr && entry.value.is(NodeKind::null)) {
+    context_.reporter
+        .warning(entry.value.where,
+                 fmt::format("null does not remove the inherited {}", quote(type.name)))
+        .help(fmt::format("write 'remove: {{components: [{}]}}', or to keep it, {{}}", type.name));
+  }
 
   ResolvedComponent component =
       ours != nullptr
@@ -87,6 +91,26 @@ void EntityEditor::write_component(const Target& target, const Entry& entry, con
   component.value = values_.merge_fields(*component.value, entry.value, site(target));
   component.where = entry.key.where;
   set_component(target.entity, component);
+}
+
+void EntityEditor::write_components(const Target& target, const EntitySyntax& body) {
+  const TypeModel* above = nullptr;
+  for (const Entry& entry : body.components) {
+    const Name name = name_of(entry.key);
+    const bool is_stray_field = above != nullptr && above->members.contains(name.text) &&
+                                context_.project.schema.find(name.text) == nullptr;
+    const TypeModel* type = is_stray_field ? nullptr : context_.find_type(name, Role::component);
+    if (is_stray_field) {
+      context_.reporter.error(name.where, "unknown component " + quote(name.text))
+          .help(indentation_hint(name.text, above->name));
+    }
+    if (type == nullptr) {
+      target.entity.unsure |= unsure_components;
+      continue;
+    }
+    above = type;
+    if (!repeats_name(body.components, entry, *type)) write_component(target, entry, *type, body);
+  }
 }
 
 void EntityEditor::remove_events(const Target& target, const Name& name) {
@@ -112,21 +136,8 @@ void EntityEditor::remove_events(const Target& target, const Name& name) {
   target.entity.events = kept;
 }
 
-void EntityEditor::add_event(const Target& target, const Node& item) {
-  const bool has_fields = item.is(NodeKind::map) && item.size == 1;
-  const Entry entry = has_fields ? item.entries().front() : Entry{item, {}};
-  const TypeModel* type = nullptr;
-  if (entry.key.is(NodeKind::scalar)) {
-    type = context_.find_type(name_of(entry.key), Role::event);
-  } else if (item.is(NodeKind::map)) {
-    context_.reporter
-        .error(item.where,
-               fmt::format("an item of 'events' is exactly one event, but this has {} keys",
-                           item.size))
-        .help("start each event with its own dash, and indent its fields under its name");
-  } else {
-    context_.mismatch(item, "an event, as in '- Name: {...}'");
-  }
+void EntityEditor::add_event(const Target& target, const Entry& entry) {
+  const TypeModel* type = context_.find_type(name_of(entry.key), Role::event);
   if (type == nullptr) {
     target.entity.unsure |= unsure_events;
     return;

@@ -18,96 +18,39 @@ EntityEditor::EntityEditor(Context& context, ValueReader& values, Lineages& line
       edition_(context.new_edition()) {}
 
 const ResolvedEntity* EntityEditor::edit_root(ResolvedEntity root) {
-  const Node& body = *writer_.body;
-  const Node* extends = body.find("extends");
-  const Target target{root, *writer_.inherited, extends == nullptr ? Location{} : extends->where,
-                      static_cast<bool>(combined_at_)};
+  const EntitySyntax& body = *writer_.syntax;
+  const Target target{root, *writer_.inherited, body.extends, static_cast<bool>(combined_at_)};
   own_root_ = target.is_reapplied ? writer_.root : &root;
   root.unsure |= own_root_->unsure;
-  check_keys(root, body,
-             {"extends", "with", "remove", "components", "override", "children", "events", "params",
-              "abstract", "was", "doc"},
-             "a prefab");
-  section(target, body.find("params"), "'params'", unsure_parameters);
   declare_parameters(target);
   edit(target, body);
-  apply_overrides(target, body.find("override"));
+  apply_overrides(target, body.overrides);
   add_own(target, body);
   return context_.arena.make(root);
 }
 
 Site EntityEditor::site(const Target& target) const {
-  return {.root = own_root_, .path = path_, .is_reapplied = target.is_reapplied};
+  return {
+      .root = own_root_, .path = path_, .is_reapplied = target.is_reapplied, .writer = &writer_};
 }
 
-void EntityEditor::check_keys(ResolvedEntity& entity, const Node& body,
-                              std::initializer_list<std::string_view> keys, std::string_view what) {
-  const bool names_a_base = body.is(NodeKind::scalar) &&
-                            context_.project.find_prefab(body.text()) != nullptr &&
-                            std::find(keys.begin(), keys.end(), "extends") != keys.end();
-  const std::string help =
-      names_a_base ? fmt::format("to start from a prefab, write {{extends: {}}}", body.text()) : "";
-  if (context_.check_keys(body, keys, what, help)) return;
-  if (!body.is(NodeKind::map)) entity.unsure = unsure_of_all;
-  for (const Entry& entry : body.entries()) {
-    if (std::find(keys.begin(), keys.end(), entry.key.text()) != keys.end()) continue;
-    const std::string_view meant = Suggestion(entry.key.text()).offer_all(keys).closest();
-    entity.unsure |= meant == "components" ? unsure_components
-                     : meant == "children" ? unsure_children
-                     : meant == "events"   ? unsure_events
-                                           : unsure_of_all;
-  }
-}
-
-std::span<const Entry> EntityEditor::section(const Target& target, const Node* node,
-                                             std::string_view key, Unsure part) {
-  if (node != nullptr && !node->is(NodeKind::map) && node->size != 0 && !node->is_nothing()) {
-    target.entity.unsure |= part;
-  }
-  return context_.section(node, key);
-}
-
-void EntityEditor::edit(const Target& target, const Node& body) {
+void EntityEditor::edit(const Target& target, const EntitySyntax& body) {
   if (combined_at_) lineages_.count_reapplied();
-  set_arguments(target, body.find("with"));
-  if (const Node* remove = body.find("remove")) {
+  target.entity.unsure |= body.unsure;
+  set_arguments(target, body.arguments);
+  if (const Removals* removals = body.removals) {
     target.entity.instance_of = nullptr;
-    context_.check_keys(*remove, {"components", "events", "children"}, "'remove'",
-                        "write {components: [...], events: [...], children: [...]}");
-    for (const Name& name : context_.names(remove->find("components"), "a component's name")) {
-      remove_component(target, name);
-    }
-    for (const Name& name : context_.names(remove->find("events"), "an event's name")) {
-      remove_events(target, name);
-    }
-    for (const Name& path : context_.names(remove->find("children"), "a child's path")) {
+    for (const Name& name : removals->components) remove_component(target, name);
+    for (const Name& name : removals->events) remove_events(target, name);
+    for (const Name& path : removals->children)
       edit_descendant(target, relative_path(path.text), {path, nullptr});
-    }
   }
-  const auto components =
-      section(target, body.find("components"), "'components'", unsure_components);
-  for (const Entry& entry : components) {
-    const TypeModel* type = context_.find_type(name_of(entry.key), Role::component);
-    if (type == nullptr) {
-      target.entity.unsure |= unsure_components;
-    } else if (!repeats_name(components, entry, *type)) {
-      write_component(target, entry, *type, body);
-    }
-  }
+  write_components(target, body);
 }
 
-void EntityEditor::add_own(const Target& target, const Node& body) {
-  for (const Entry& entry : section(target, body.find("children"), "'children'", unsure_children)) {
-    declare_child(target, entry);
-  }
-  const Node* events = body.find("events");
-  if (events == nullptr || events->has_no_fields()) return;
-  if (!events->is(NodeKind::list)) {
-    target.entity.unsure |= unsure_events;
-    context_.mismatch(*events, "a list for 'events'",
-                      "start each with a dash, as in '- Name: {...}'");
-  }
-  for (const Node& item : events->items()) add_event(target, item);
+void EntityEditor::add_own(const Target& target, const EntitySyntax& body) {
+  for (const EntitySyntax& child : body.children) declare_child(target, child);
+  for (const Entry& event : body.events) add_event(target, event);
 }
 
 bool EntityEditor::repeats_name(std::span<const Entry> entries, const Entry& entry,

@@ -18,16 +18,11 @@ Lineages::Lineages(Context& context, ValueReader& values)
       nothing_(context.arena.make(Lineage{context.arena.make(ResolvedEntity{})})),
       unknown_(context.arena.make(ResolvedEntity{.unsure = unsure_of_all})) {}
 
-Inheritance Lineages::inherit(const Node* extends, const ResolvedPrefab& writer) {
+Inheritance Lineages::inherit(const EntitySyntax& entity, const ResolvedPrefab& writer) {
   Inheritance result{nothing_};
-  if (extends == nullptr) return result;
-  for (const Node& name : extends->one_or_more()) {
-    const ResolvedPrefab* base = nullptr;
-    if (name.is(NodeKind::scalar) || context_.project.find_prefab(name.text()) != nullptr) {
-      base = context_.find_prefab(name_of(name));
-    } else {
-      context_.mismatch(name, "a prefab's name for 'extends'");
-    }
+  result.is_complete = entity.unsure != unsure_of_all;
+  for (const Name& name : entity.bases) {
+    const ResolvedPrefab* base = context_.find_prefab(name);
     if (base == nullptr || base->rank >= writer.rank || base->root == unknown_) {
       result.is_complete = false;
       continue;

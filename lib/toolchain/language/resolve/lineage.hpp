@@ -33,8 +33,8 @@ class Lineages {
  public:
   Lineages(Context& context, ValueReader& values);
 
-  /// The bases that `extends` names, which may be null, in the prefab `writer`.
-  Inheritance inherit(const Node* extends, const ResolvedPrefab& writer);
+  /// The bases of an entity that the prefab `writer` declares.
+  Inheritance inherit(const EntitySyntax& entity, const ResolvedPrefab& writer);
   /// Makes a prefab available as a base. Call it in order of rank.
   void add(const ResolvedPrefab& prefab, const Lineage& inherited);
   /// The same for a prefab that is too large to use. It passes on nothing.

@@ -33,26 +33,21 @@ class PrefabSorter {
     std::size_t next = 0;
   };
 
-  void collect(const Node& entity, std::vector<Dependency>& found,
+  void collect(const EntitySyntax& entity, std::vector<Dependency>& found,
                std::unordered_set<const ResolvedPrefab*>& seen) const {
-    for (const auto& [key, value] : entity.entries()) {
-      if (key.text() == "children" || key.text() == "override") {
-        for (const Entry& child : value.entries()) collect(child.value, found, seen);
-      } else if (key.text() == "extends") {
-        for (const Node& name : value.one_or_more()) {
-          const auto base = context_.project.prefab_names.find(name.text());
-          if (base == context_.project.prefab_names.end() || !seen.insert(base->second).second)
-            continue;
-          found.push_back({base->second, name.where});
-        }
-      }
+    for (const Name& name : entity.bases) {
+      const auto base = context_.project.prefab_names.find(name.text);
+      if (base != context_.project.prefab_names.end() && seen.insert(base->second).second)
+        found.push_back({base->second, name.where});
     }
+    for (const EntitySyntax& entry : entity.overrides) collect(entry, found, seen);
+    for (const EntitySyntax& child : entity.children) collect(child, found, seen);
   }
 
   void enter(ResolvedPrefab& prefab) {
     depth_[&prefab] = stack_.size();
     std::unordered_set<const ResolvedPrefab*> seen;
-    collect(*prefab.body, stack_.emplace_back(Visit{&prefab}).dependencies, seen);
+    collect(*prefab.syntax, stack_.emplace_back(Visit{&prefab}).dependencies, seen);
   }
 
   void search(ResolvedPrefab& start) {

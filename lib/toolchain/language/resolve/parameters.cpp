@@ -7,8 +7,7 @@
 
 namespace prefab::toolchain {
 
-void EntityEditor::set_arguments(const Target& target, const Node* with) {
-  const std::span<const Entry> entries = context_.section(with, "'with'");
+void EntityEditor::set_arguments(const Target& target, std::span<const Entry> entries) {
   for (const Entry& entry : entries) {
     const Name name = name_of(entry.key);
     const ResolvedParameter* seen = target.seen.parameters.find(name.text);
@@ -27,7 +26,7 @@ void EntityEditor::set_arguments(const Target& target, const Node* with) {
       continue;
     }
     const FieldModel& declaration = *seen->declaration;
-    context_.check_renamed(name, declaration);
+    context_.use(NameKind::parameter, name, declaration);
     const ResolvedParameter* ours = target.entity.parameters.find(declaration.name);
     if (repeats_name(entries, entry, declaration) || ours == nullptr ||
         ours->declaration != &declaration)

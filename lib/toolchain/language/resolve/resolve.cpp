@@ -36,6 +36,7 @@ class Resolver {
         progress("resolving", prefab->rank, order.size());
       resolve(*prefab);
     }
+    list_uses();
     // The checks walk expanded prefabs, so they wait until the sizes are known to be in bounds.
     if (!check_total()) return;
     PrefabChecker checker(context_);
@@ -43,8 +44,36 @@ class Resolver {
   }
 
  private:
+  void list_uses() {
+    for (const Context::WrittenPath& written : context_.written_paths) use_children(written);
+    std::vector<Use>& uses = context_.project.uses;
+    std::sort(uses.begin(), uses.end());
+    uses.erase(std::unique(uses.begin(), uses.end()), uses.end());
+  }
+
+  void use_children(const Context::WrittenPath& written) {
+    std::vector<const ResolvedEntity*> way{written.writer->root};
+    const auto descend = [&](std::string_view name) {
+      const ResolvedChild* child = way.back() == nullptr ? nullptr : way.back()->find_child(name);
+      way.push_back(child == nullptr ? nullptr : child->entity);
+      return child;
+    };
+    if (!written.path.text.starts_with('/')) {
+      for (const std::string_view name : written.start) descend(name);
+    }
+    for (std::string_view rest = written.path.text; !rest.empty();) {
+      const std::string_view name = take_until(rest, '/');
+      if (name == "..") way.pop_back();
+      if (name.empty() || name == "." || name == "..") continue;
+      if (const ResolvedChild* child = descend(name)) {
+        context_.use(NameKind::child, {name, written.path.where}, {child->name, child->where},
+                     name != child->name);
+      }
+    }
+  }
+
   void resolve(ResolvedPrefab& prefab) {
-    const Inheritance inheritance = lineages_.inherit(prefab.body->find("extends"), prefab);
+    const Inheritance inheritance = lineages_.inherit(*prefab.syntax, prefab);
     prefab.bases = inheritance.bases;
     prefab.inherited = context_.arena.make(inheritance.entity());
     EntityEditor editor(context_, values_, lineages_, prefab);

@@ -35,11 +35,9 @@ bool equal_nodes(const Node& left, const Node& right) {
                     equal_entries);
 }
 
-std::vector<const ResolvedPrefab*> bases_in(const Node& body, const Project& project) {
-  const Node* extends = body.find("extends");
-  if (extends == nullptr) return {};
+std::vector<const ResolvedPrefab*> bases_in(const EntitySyntax& entity, const Project& project) {
   return keys_of<const ResolvedPrefab*>(
-      extends->one_or_more(), [&](const Node& name) { return project.find_prefab(name.text()); });
+      entity.bases, [&](const Name& name) { return project.find_prefab(name.text); });
 }
 
 std::string bases_text(std::span<const ResolvedPrefab* const> bases) {
@@ -51,7 +49,7 @@ std::string bases_text(std::span<const ResolvedPrefab* const> bases) {
 }  // namespace
 
 Blame::Blame(const Project& before, const Project& after, std::deque<Rebase>& rebases)
-    : before_(before), after_(after), rebases_(rebases), old_owners_(before), new_owners_(after) {
+    : before_(before), after_(after), rebases_(rebases) {
   if (before.sources.empty() || after.sources.empty()) return;
   const std::vector<const Definition*> old_prefabs(before.prefabs.begin(), before.prefabs.end());
   const std::vector<const Definition*> new_prefabs(after.prefabs.begin(), after.prefabs.end());
@@ -63,11 +61,11 @@ Blame::Blame(const Project& before, const Project& after, std::deque<Rebase>& re
   // A deleted base is not marked: what matters is the `extends` that no longer names it.
   for (const ResolvedPrefab* prefab : after.dependency_order) {
     const ResolvedPrefab* earlier = earlier_[prefab];
-    find_rebase(earlier == nullptr ? nullptr : earlier->body, *prefab->body, prefab->where);
+    find_rebase(earlier == nullptr ? nullptr : earlier->syntax, *prefab->syntax);
     if (earlier == nullptr) {
-      mark_all(*prefab->body, new_edits_);
+      mark_all(*prefab->syntax->body, new_edits_);
     } else {
-      compare(*earlier->body, *prefab->body);
+      compare(*earlier->syntax->body, *prefab->syntax->body);
     }
   }
   std::sort(old_edits_.begin(), old_edits_.end());
@@ -113,7 +111,7 @@ bool Blame::compare_maps(const Node& before, const Node& after) {
 }
 
 /// The answers for the bases of `after` are known already.
-const Rebase* Blame::find_rebase(const Node* before, const Node& after, Location otherwise) {
+const Rebase* Blame::find_rebase(const EntitySyntax* before, const EntitySyntax& after) {
   const auto [known, is_new] = rebase_of_.emplace(&after, nullptr);
   const Rebase*& rebase = known->second;
   if (!is_new || before == nullptr) return rebase;
@@ -121,42 +119,39 @@ const Rebase* Blame::find_rebase(const Node* before, const Node& after, Location
   const std::vector<const ResolvedPrefab*> new_bases = bases_in(after, after_);
   if (!std::equal(old_bases.begin(), old_bases.end(), new_bases.begin(), new_bases.end(),
                   [&](const auto* was, const auto* is) { return earlier_[is] == was; })) {
-    const Node* extends = after.find("extends");
-    return rebase = &rebases_.emplace_back(Rebase{extends == nullptr ? otherwise : extends->where,
+    return rebase = &rebases_.emplace_back(Rebase{after.extends ? after.extends : after.name.where,
                                                   bases_text(old_bases), bases_text(new_bases)});
   }
   for (const ResolvedPrefab* base : new_bases) {
-    if (rebase == nullptr) rebase = rebase_of_[base->body];
+    if (rebase == nullptr) rebase = rebase_of_[base->syntax];
   }
   return rebase;
 }
 
 const Rebase* Blame::nearest_rebase(const Place& before, const Place& after,
                                     const ResolvedPrefab& prefab) {
-  if (after.child == nullptr) return rebase_of_[prefab.body];
-  const Rebase* own =
-      find_rebase(before.entity->declaration, *after.entity->declaration, after.child->where);
+  if (after.child == nullptr) return rebase_of_[prefab.syntax];
+  const Rebase* own = find_rebase(before.entity->declaration, *after.entity->declaration);
   return own != nullptr ? own : nearest_rebase(*before.parent, *after.parent, prefab);
 }
 
 /// An edited line of an old base may show only because what overrode it is gone. That loss then
 /// says more about the difference than the line does.
 std::optional<Cause> Blame::loss_behind(const Delta& delta, const Rebase* rebase) {
-  const auto present_owner = [&](const Owners& owners, Location where) {
-    return after_.find_prefab(owners.owner_of(where).definition->name);
+  const auto present_owner = [&](const Project& side, Location where) {
+    return after_.find_prefab(side.owner_of(where)->name.text);
   };
-  if (!delta.old_line || old_owners_.owner_of(delta.old_line).is_type ||
-      new_owners_.owner_of(delta.new_line).is_type)
+  if (!delta.old_line || before_.owner_of(delta.old_line)->is_type() ||
+      after_.owner_of(delta.new_line)->is_type())
     return std::nullopt;
-  const ResolvedPrefab* base = present_owner(new_owners_, delta.new_line);
-  const ResolvedPrefab* overrider = present_owner(old_owners_, delta.old_line);
+  const ResolvedPrefab* base = present_owner(after_, delta.new_line);
+  const ResolvedPrefab* overrider = present_owner(before_, delta.old_line);
   const auto derives = [&](const ResolvedPrefab* prefab) {
     return prefab != nullptr && prefab->rank > base->rank;
   };
-  if (earlier_[base] == nullptr) return std::nullopt;
+  if (base == nullptr || earlier_[base] == nullptr) return std::nullopt;
   if (derives(overrider) && is_edited_before(delta.old_line)) return Cause{delta.old_line, true};
-  if (overrider == nullptr && rebase != nullptr &&
-      derives(present_owner(new_owners_, rebase->where))) {
+  if (overrider == nullptr && rebase != nullptr && derives(present_owner(after_, rebase->where))) {
     return Cause{rebase->where, false, rebase};
   }
   return std::nullopt;

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include <toolchain/review/diff/change.hpp>
-#include <toolchain/review/owners.hpp>
 
 namespace prefab::review {
 
@@ -27,7 +26,7 @@ class Blame {
  private:
   bool compare(const Node& before, const Node& after);
   bool compare_maps(const Node& before, const Node& after);
-  const Rebase* find_rebase(const Node* before, const Node& after, Location otherwise);
+  const Rebase* find_rebase(const EntitySyntax* before, const EntitySyntax& after);
   const Rebase* nearest_rebase(const Place& before, const Place& after,
                                const ResolvedPrefab& prefab);
   std::optional<Cause> loss_behind(const Delta& delta, const Rebase* rebase);
@@ -35,13 +34,11 @@ class Blame {
   const Project& before_;
   const Project& after_;
   std::deque<Rebase>& rebases_;
-  Owners old_owners_;
-  Owners new_owners_;
   std::vector<Location> old_edits_;  // Both are sorted.
   std::vector<Location> new_edits_;
   std::unordered_map<const ResolvedPrefab*, const ResolvedPrefab*> earlier_;  // By new prefab.
   /// The nearest changed `extends` at or above the body of each new prefab or child.
-  std::unordered_map<const Node*, const Rebase*> rebase_of_;
+  std::unordered_map<const EntitySyntax*, const Rebase*> rebase_of_;
 };
 
 }  // namespace prefab::review

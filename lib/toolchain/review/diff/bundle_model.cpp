@@ -135,8 +135,7 @@ class BundleModeller {
         arena_.keep(positions_[prefab::detail::load<Entity>(at).index].path);
     Value value = dynamic_value(part, depth);
     value.is_path = true;
-    value.letters = path.data();
-    value.size = static_cast<std::uint32_t>(path.size());
+    value.set_text(path);
     return arena_.make(value);
   }
 
@@ -148,10 +147,7 @@ class BundleModeller {
     std::vector<prefab::detail::Step> trail;
     prefab::detail::find_part(*type, nullptr, patch.from, *patch.part, &trail);
     for (const auto [field, index] : trail) {
-      value.whole = arena_.make(value);
-      value.form = Form::part;
-      value.size =
-          field == nullptr ? index : static_cast<std::uint32_t>(field - type->fields.data());
+      value.set_part(*arena_.make(value), field == nullptr ? index : field - type->fields.data());
       type = field == nullptr ? type->item : field->type;
       value.type = &values_.model_of(*type);
     }

@@ -12,7 +12,7 @@
 #include <toolchain/review/diff/effects.hpp>
 #include <toolchain/review/diff/lookalikes.hpp>
 #include <toolchain/review/diff/overriders.hpp>
-#include <toolchain/review/owners.hpp>
+#include <toolchain/review/model.hpp>
 
 namespace prefab::review {
 namespace {
@@ -68,11 +68,7 @@ std::vector<DigestFile> whole_prefabs(const Diff& diff, ChangeKind kind) {
 class Grouper {
  public:
   Grouper(const Diff& diff, bool all)
-      : diff_(diff),
-        all_(all),
-        old_owners_(*diff.before),
-        new_owners_(*diff.after),
-        overriders_(find_overriders(diff)) {}
+      : diff_(diff), all_(all), overriders_(find_overriders(diff)) {}
 
   std::vector<DigestGroup> groups() {
     std::vector<Effect> effects = find_effects(diff_);
@@ -94,16 +90,16 @@ class Grouper {
   }
 
  private:
-  const Owners::Owner& owner_of(const Cause& cause) const {
-    return (cause.is_old ? old_owners_ : new_owners_).owner_of(cause.where);
+  const DefinitionSyntax& owner_of(const Cause& cause) const {
+    return *diff_.side_of(cause).owner_of(cause.where);
   }
 
   /// The present name of the prefab or type in which an edit was made.
   std::string_view owner_name(const Cause& cause) const {
-    const Owners::Owner& owner = owner_of(cause);
-    const std::string_view name = owner.definition->name;
+    const DefinitionSyntax& owner = owner_of(cause);
+    const std::string_view name = owner.name.text;
     const Definition* present = diff_.after->find_prefab(name);
-    if (owner.is_type) present = diff_.after->schema.find(name);
+    if (owner.is_type()) present = diff_.after->schema.find(name);
     return present == nullptr ? name : present->name;
   }
 
@@ -119,7 +115,7 @@ class Grouper {
     std::string key;
     if (diff_.has_causes) {
       return key.append(owner_name(effect.edit()))
-          .append(owner_of(effect.edit()).is_type ? "\1" : "");
+          .append(owner_of(effect.edit()).is_type() ? "\1" : "");
     }
     for (const std::string_view prefab : effect.prefabs()) key.append(prefab).append(1, '\0');
     return key;
@@ -141,7 +137,7 @@ class Grouper {
     const Cause& first = effects.front()->edit();
     std::string_view home = prefabs.size() == 1 ? *prefabs.begin() : "";
     if (diff_.has_causes) {
-      const bool is_type = owner_of(first).is_type;
+      const bool is_type = owner_of(first).is_type();
       home = is_type ? "" : owner_name(first);
       group.position =
           line_text(diff_.side_of(first), first.where) + (first.is_old ? " (old)" : "");
@@ -242,8 +238,6 @@ class Grouper {
 
   const Diff& diff_;
   bool all_;
-  Owners old_owners_;
-  Owners new_owners_;
   std::map<WriteKey, std::vector<std::string_view>> overriders_;
 };
 

@@ -17,12 +17,10 @@ using toolchain::Suggestion;
   throw Exception(suggestion.not_found(message));
 }
 
-std::string extends_text(const Node& body) {
-  const Node* extends = body.find("extends");
+std::string extends_text(const EntitySyntax& entity) {
   std::string text;
-  for (const Node& base : extends == nullptr ? std::span<const Node>() : extends->one_or_more()) {
-    text.append(text.empty() ? " extends " : ", ").append(base.text());
-  }
+  for (const Name& base : entity.bases)
+    text.append(text.empty() ? " extends " : ", ").append(base.text);
   return text;
 }
 
@@ -49,7 +47,7 @@ class Explainer {
     }
     rows_.push_back({0,
                      fmt::format("{}{}{}", prefab_->is_abstract ? "abstract " : "", prefab_->name,
-                                 extends_text(*prefab_->body)),
+                                 extends_text(*prefab_->syntax)),
                      prefab_->where});
     const Place root{prefab_->root};
     options_.entity.empty() ? explain_tree(root) : explain_at(root, options_.entity);
@@ -177,11 +175,11 @@ class Explainer {
   std::set<std::string> seen_fields_;
 };
 
-std::string source_text(const ExplainRow& row, const Project& project, const Owners& owners) {
+std::string source_text(const ExplainRow& row, const Project& project) {
   if (!row.where) return "(default)";
   return fmt::format("{} ({}{})", line_text(project, row.where),
                      row.is_default ? "default in " : "",
-                     printable(owners.owner_of(row.where).definition->name));
+                     printable(project.owner_of(row.where)->name.text));
 }
 
 /// Two columns. A long statement pushes only its own source to the right.
@@ -195,12 +193,11 @@ std::string lay_out_rows(const std::vector<ExplainRow>& rows, const Project& pro
     const std::size_t width = toolchain::display_width(statement);
     if (width <= widest_column) column = std::max(column, width);
   }
-  const Owners owners(project);
   std::string text;
   for (std::size_t index = 0; index < rows.size(); ++index) {
     const std::size_t width = toolchain::display_width(statements[index]);
     text.append(statements[index]).append(column - std::min(column, width) + 2, ' ');
-    text.append(source_text(rows[index], project, owners)) += '\n';
+    text.append(source_text(rows[index], project)) += '\n';
   }
   return text;
 }

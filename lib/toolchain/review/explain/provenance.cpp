@@ -92,8 +92,9 @@ void Provenance::explain_union(const std::string& label, const Value& value, con
     add(0, fmt::format("{} = {}", label, case_name(value)), value);
     for (const Value* earlier = value.overrode; earlier != nullptr; earlier = earlier->overrode) {
       add(1,
-          fmt::format("overrides {}", earlier->size == value.size ? std::string(case_name(value))
-                                                                  : written_text(*earlier, place)),
+          fmt::format("overrides {}", earlier->tag() == value.tag()
+                                          ? std::string(case_name(value))
+                                          : written_text(*earlier, place)),
           *earlier);
     }
   }

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include <toolchain/review/owners.hpp>
+#include <toolchain/review/model.hpp>
 
 namespace prefab::review {
 

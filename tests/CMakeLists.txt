@@ -51,6 +51,7 @@ add_custom_command(OUTPUT "${awkward_header}"
           -o "${awkward_header}" --namespace awkward::types
   DEPENDS prefabc compiler/awkward.yaml VERBATIM)
 target_sources(compiler_test PRIVATE "${awkward_header}" fuzz/yaml_fuzzer.cpp)
+set_source_files_properties(compiler/header_macros_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(compiler_test PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 if(UNIX)
   prefab_test(prefabc prefab::core nlohmann_json::nlohmann_json)
@@ -65,6 +66,13 @@ if(UNIX)
     add_test(NAME ${name} COMMAND "${PREFAB_PYTHON}"
       "${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.py" $<TARGET_FILE:prefabc>)
     set_tests_properties(${name} PROPERTIES LABELS ${label})
+  endforeach()
+  file(GLOB scenarios CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/scenarios/*.txt")
+  foreach(scenario IN LISTS scenarios)
+    cmake_path(GET scenario STEM name)
+    add_test(NAME scenario.${name} COMMAND "${PREFAB_PYTHON}"
+      "${CMAKE_CURRENT_SOURCE_DIR}/scenarios/run.py" $<TARGET_FILE:prefabc> "${scenario}")
+    set_tests_properties(scenario.${name} PROPERTIES LABELS prefabc)
   endforeach()
 endif()
 

@@ -43,6 +43,7 @@ components:
       yes: {type: bool, default: yes}
 events:
   Nothing: {}
+  DrawText: {fields: {size: {type: f32, default: 2, min: 1}}}
 prefabs:
   Coin:
     components: {schema: {}, class: {}, Everything: {}}

@@ -64,4 +64,9 @@ TEST(GeneratedHeader, TypesBesidePrefabsInOneFlowMapAreNotPassedOver) {
 }
 
 }  // namespace
+
+const Type* draw_text_in_another_file(const Registry& registry) {
+  return registry.find<types::DrawText>();
+}
+
 }  // namespace prefab::test

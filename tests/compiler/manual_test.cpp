@@ -28,7 +28,7 @@ TEST(Manual, TheLanguagesExamplesCompileAndDumpAsShown) {
       blocks_of("command-line.md", "console"),
       testing::Contains("$ prefabc dump game.pfb Gate\n" + dump_text(compiled, {{"Gate"}})));
   EXPECT_EQ(Json::parse(blocks_of("command-line.md", "json").at(0)),
-            Json::parse(dump_text(compiled, {{"Wolf"}, {}, review::Notation::json})));
+            Json::parse(dump_text(compiled, {{"Wolf"}, {}, review::DumpFormat::json})));
 }
 
 TEST(Manual, TheDiagnosticIsAsShown) {

@@ -19,7 +19,7 @@ TEST_F(Program, CompilesTheUsualFoldersInSilenceAndDumpsTheResult) {
 }
 
 TEST_F(Program, HelpHasExamples) {
-  EXPECT_THAT(run({"--help"}).out, HasSubstr("Examples:\n  prefabc compile"));
+  EXPECT_THAT(run({"--help"}).out, HasSubstr("Examples:\n  prefabc init\n  prefabc compile"));
   EXPECT_THAT(run({"dump", "--help"}).out, HasSubstr("Examples:\n  prefabc dump"));
 }
 

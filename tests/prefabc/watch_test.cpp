@@ -10,6 +10,10 @@ namespace {
 
 class Watching : public Program {
  protected:
+  virtual std::vector<std::string> arguments() const {
+    return {"compile", "--watch", "--level", "0", "--asset-root", "assets", "-o", "game.pfb"};
+  }
+
   void SetUp() override {
     Program::SetUp();
     write("assets/art/lamp.png", "");
@@ -17,8 +21,7 @@ class Watching : public Program {
     write("../pid", "");
     write("../errors", "");
     watcher_ = std::async(std::launch::async, [this] {
-      return run({"compile", "--watch", "--level", "0", "--asset-root", "assets", "-o", "game.pfb"},
-                 [this] { write("../pid", std::to_string(getpid()) + '\n'); });
+      return run(arguments(), [this] { write("../pid", std::to_string(getpid()) + '\n'); });
     });
     ASSERT_TRUE(comes_to_hold("../pid", "\n"));
   }
@@ -77,6 +80,44 @@ TEST_F(Watching, AnAssetThatAppearsOrGoesIsNoticed) {
   ASSERT_TRUE(comes_to_hold("game.pfb", "art/dark.png"));
   remove(folder_ / "assets/art/dark.png");
   EXPECT_TRUE(comes_to_hold("../errors", "'art/dark.png' does not exist"));
+}
+
+TEST_F(Watching, AnOutputThatIsDeletedOrCouldNotBeWrittenIsWrittenAgain) {
+  ASSERT_TRUE(comes_to_hold("game.pfb", "Lamp"));
+  remove(folder_ / "game.pfb");
+  ASSERT_TRUE(comes_to_hold("game.pfb", "Lamp"));
+  std::filesystem::create_symlink("later/game.pfb", folder_ / "link");
+  rename(folder_ / "link", folder_ / "game.pfb");
+  write("prefabs/torch.yaml", "prefabs: {Torch: {}}\n");
+  ASSERT_TRUE(comes_to_hold("../errors", "cannot write"));
+  create_directory(folder_ / "later");
+  EXPECT_TRUE(comes_to_hold("later/game.pfb", "Torch"));
+}
+
+TEST_F(Watching, TheProjectFileIsFollowed) {
+  ASSERT_TRUE(comes_to_hold("game.pfb", "Lamp"));
+  write("prefab.project", "sources: [schemas, levels]\n");
+  ASSERT_TRUE(comes_to_hold("../errors", "cannot read 'levels'"));
+  write("levels/cave.yaml", "prefabs: {Cave: {}}\n");
+  ASSERT_TRUE(comes_to_hold("game.pfb", "Cave"));
+  remove(folder_ / "prefab.project");
+  EXPECT_TRUE(comes_to_hold("game.pfb", "Lamp"));
+}
+
+class WatchingACheck : public Watching {
+  std::vector<std::string> arguments() const override {
+    return {"check", "--watch", "--diagnostics", "json"};
+  }
+};
+
+TEST_F(WatchingACheck, EachOfManyFilesGetsItsTurn) {
+  for (int number = 0; number < 300; ++number)
+    write("more/" + std::to_string(number) + ".yaml", "{}");
+  write("more/last.yaml", "prefabs: {A: {extends: First}}");
+  rename(folder_ / "more", folder_ / "prefabs/more");
+  ASSERT_TRUE(comes_to_hold("../errors", "'First'"));
+  write("prefabs/more/250.yaml", "prefabs: {B: {extends: Second}}");
+  EXPECT_TRUE(comes_to_hold("../errors", "'Second'"));
 }
 
 TEST_F(Program, WatchingEndsIfTheOutputIsAnInput) {

@@ -21,7 +21,7 @@ inline compiler::Source bundle_side(const std::string& yaml, bool flatten = true
 inline review::Sides sides_of(compiler::Source before, compiler::Source after,
                               const std::string& context = "") {
   review::Sides sides =
-      review::load_sides({.sources = {std::move(before)}}, {.sources = {std::move(after)}},
+      review::load_sides({{.sources = {std::move(before)}}}, {{.sources = {std::move(after)}}},
                          {.read = {.threads = 1}, .context = with_schema(context)});
   for (const auto* side : {&sides.before, &sides.after}) {
     if (side->project.report) continue;

@@ -54,7 +54,7 @@ TEST(Dump, NumbersReadBackToTheSameBits) {
   const auto compiled = compile_text(R"(prefabs:
   A: {components: {Numbers: {wide: -0.0, signed: -9007199254740992,
                              id: 9007199254740993, ratio: 4.371139e-08}}})");
-  EXPECT_THAT(dump_text(compiled, {.notation = review::Notation::json}),
+  EXPECT_THAT(dump_text(compiled, {.format = review::DumpFormat::json}),
               HasSubstr(R"("wide": -0.0, "signed": -9007199254740992, )"
                         R"("id": "9007199254740993", "ratio": 4.371139e-08})"));
 }

@@ -54,7 +54,7 @@ inline std::string dump_text(const compiler::Compilation& compiled,
 
 /// The dump's "prefabs", which must be the same whether or not calls are flattened.
 inline Json spawned(const std::string& yaml, review::DumpOptions options = {}) {
-  options.notation = review::Notation::json;
+  options.format = review::DumpFormat::json;
   const std::string flat = dump_text(compile_text(yaml), options);
   EXPECT_EQ(flat, dump_text(compile_text(yaml, {.bake = {.level = 0, .flatten = false}}), options));
   return Json::parse(flat).at("prefabs");

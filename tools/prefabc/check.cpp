@@ -3,6 +3,7 @@
 #include <toolchain/syntax/text.hpp>
 
 #include "project_options.hpp"
+#include "watch.hpp"
 
 namespace prefabc {
 namespace {
@@ -13,22 +14,37 @@ class Check final : public Subcommand {
     Usage usage{"check",
                 "Report what compile would, and write nothing",
                 {"prefabc check", "prefabc check schemas prefabs --diagnostics github"}};
+    usage.options.push_back(
+        {"--watch", &keep_watching_, "", "Keep running, and check again at each change"});
     project_.add_asset_root_to(usage);
     project_.add_to(usage);
     return usage;
   }
 
   Exit run(Console& console) override {
-    using prefab::toolchain::counted;
-    const prefab::compiler::Compilation result =
-        prefab::compiler::compile(project_.input(), {project_.read_options(console), {.level = 0}});
-    console.summarize(fmt::format("Checked {} from {}", counted(result.prefab_count, "prefab"),
-                                  counted(result.files.size(), "file")));
-    return console.report(result);
+    if (!keep_watching_) return report(check(console), console);
+    project_.find_sources();  // With no project there is nothing to wait for.
+    for (SourceWatch sources;; sources.wait()) {
+      report(sources.settled([&] { return check(console); }), console);
+      console.flush();
+    }
   }
 
  private:
+  prefab::toolchain::Baked check(Console& console) {
+    return bake_project(project_.load(console),
+                        {.bake = {.level = 0}, .progress = console.progress()});
+  }
+
+  static Exit report(const prefab::toolchain::Baked& result, Console& console) {
+    using prefab::toolchain::counted;
+    console.summarize(fmt::format("Checked {} from {}", counted(result.prefab_count, "prefab"),
+                                  counted(result.report.files.size(), "file")));
+    return console.report(result.report);
+  }
+
   ProjectOptions project_;
+  bool keep_watching_ = false;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <optional>
+
 #include <prefab/core/detail/files.hpp>
 #include <toolchain/syntax/text.hpp>
 
@@ -24,6 +26,8 @@ class Compile final : public Subcommand {
     usage.options.push_back(
         {"--no-flatten", &keep_calls_, "", "Store each nested prefab once, and call it"});
     usage.options.push_back(
+        {"--root", &roots_, "PREFAB", "Bake only this, and the prefabs that its fields name"});
+    usage.options.push_back(
         {"--watch", &keep_watching_, "", "Keep running, and bake again at each change"});
     project_.add_asset_root_to(usage);
     project_.add_to(usage);
@@ -31,45 +35,61 @@ class Compile final : public Subcommand {
   }
 
   Exit run(Console& console) override {
-    const prefab::compiler::Input input = project_.input();
-    return keep_watching_ ? watch(input, console) : deliver(compile(input, console), console);
+    if (keep_watching_) return watch(console);
+    const Baked result = compile(console);
+    const Exit status = console.report(result.report);
+    return status == Exit::success ? write(result, console) : status;
   }
 
  private:
-  using Compilation = prefab::compiler::Compilation;
+  using Baked = prefab::toolchain::Baked;
 
-  Compilation compile(const prefab::compiler::Input& input, Console& console) const {
-    return prefab::compiler::compile(
-        input, {project_.read_options(console), {static_cast<int>(level_), !keep_calls_}});
+  Baked compile(Console& console) {
+    return bake_project(project_.load(console),
+                        {{static_cast<int>(level_), !keep_calls_}, roots_, console.progress()});
   }
 
   /// Returns only if the output may not be written, which no edit can mend.
-  Exit watch(const prefab::compiler::Input& input, Console& console) const {
-    std::vector<std::filesystem::path> roots = input.paths;
-    if (!project_.asset_root.empty())
-      roots.push_back(prefab::detail::from_utf8(project_.asset_root));
-    for (SourceWatch sources(std::move(roots));; sources.wait()) {
-      Compilation result = compile(input, console);
-      while (!sources.follow(result)) result = compile(input, console);
+  Exit watch(Console& console) {
+    project_.find_sources();  // With no project there is nothing to wait for.
+    std::optional<Baked> last_good;
+    std::string failure;  // Of the last write. It is reported once, however often that is tried.
+    const auto is_output_stale = [&] {
+      std::error_code absent;
+      return last_good &&
+             (!failure.empty() || !exists(prefab::detail::from_utf8(output_.path), absent));
+    };
+    SourceWatch sources;
+    for (bool has_changed = true;; has_changed = sources.wait(is_output_stale)) {
+      bool must_write = !has_changed;
+      if (has_changed) {
+        Baked result = sources.settled([&] { return compile(console); });
+        must_write = console.report(result.report) == Exit::success;
+        if (must_write) last_good = std::move(result);
+      }
       try {
-        if (deliver(result, console) == Exit::trouble && result) return Exit::trouble;
+        if (must_write && write(*last_good, console) == Exit::trouble) return Exit::trouble;
+        if (must_write) failure.clear();
       } catch (const prefab::Exception& exception) {
+        if (std::exchange(failure, exception.error().message) == exception.error().message &&
+            !has_changed)
+          continue;
         console.fail(exception.error());
       }
       console.flush();
     }
   }
 
-  Exit deliver(const Compilation& result, Console& console) const {
+  Exit write(const Baked& result, Console& console) const {
     using prefab::toolchain::counted;
-    if (const Exit status = console.report(result); status != Exit::success) return status;
     console.summarize(fmt::format("Compiled {} ({}) into {} ({})",
                                   counted(result.prefab_count, "prefab"),
                                   counted(result.entity_count, "entity", "entities"), output_.path,
                                   counted(result.bundle.size(), "byte")));
-    return output_.write(result.bundle, result, console);
+    return output_.write(result.bundle, result.report, console);
   }
 
+  std::vector<std::string> roots_;
   ProjectOptions project_;
   OutputOptions output_;
   std::uint64_t level_ = static_cast<std::uint64_t>(prefab::BakeOptions{}.level);

@@ -29,7 +29,7 @@ class Diff final : public Subcommand {
     usage.options = {
         {"PATH", &project_.paths, "",
          "OLD and NEW, each a folder, a file or a bundle; with --git, what to read on both sides "
-         "(default: schemas and prefabs)"},
+         "(default: the project)"},
         {"--git", &range_, "REV[..REV]",
          "Compare a revision with the working tree, A..B, or A...B (from their merge base)"},
         {"-I,--context", &context_, "PATH", "Context for both sides, such as the schemas"},
@@ -56,23 +56,29 @@ class Diff final : public Subcommand {
 
  private:
   Exit compare(Console& console) const {
-    review::InputPair inputs = read_inputs();
+    const std::vector<review::SideInput> inputs = read_inputs();
     const review::Sides sides =
-        review::load_sides(std::move(inputs.before.input), std::move(inputs.after.input),
-                           {project_.read_options(console), {to_paths(context_)}});
+        review::load_sides(inputs[0], inputs[1],
+                           {project_.read_options(console),
+                            range_.empty() ? review::Input{to_paths(context_)}
+                                           : review::read_from_disk(to_paths(context_))});
     const prefab::compiler::Report& before = sides.before.project.report;
     const prefab::compiler::Report& after = sides.after.project.report;
     // Nobody can act on the old side's warnings.
-    if (!before) report_side(before, "the old side, " + inputs.before.name, console);
-    report_side(after, "the new side, " + inputs.after.name, console);
+    if (!before) report_side(before, "the old side, " + inputs[0].name, console);
+    report_side(after, "the new side, " + inputs[1].name, console);
     return before && after ? print(sides, console) : Exit::trouble;
   }
 
-  review::InputPair read_inputs() const {
-    const std::vector<std::filesystem::path> paths = to_paths(project_.paths);
-    if (!range_.empty()) return review::read_git_inputs(range_, paths);
-    return {{review::quote(project_.paths[0]), {{paths[0]}}},
-            {review::quote(project_.paths[1]), {{paths[1]}}}};
+  std::vector<review::SideInput> read_inputs() const {
+    if (!range_.empty()) return review::git_range_inputs(range_, to_paths(project_.paths));
+    std::vector<review::SideInput> inputs;
+    for (const std::string& path : project_.paths) {
+      review::ProjectFile found = expand_paths({path});
+      inputs.push_back(
+          {{std::move(found.sources)}, nullptr, review::quote(path), std::move(found.report)});
+    }
+    return inputs;
   }
 
   static void report_side(const prefab::compiler::Report& report, const std::string& side,

@@ -2,6 +2,7 @@
 #include <toolchain/syntax/text.hpp>
 
 #include "bundle_options.hpp"
+#include "project_options.hpp"
 
 namespace prefabc {
 namespace {
@@ -14,6 +15,10 @@ class Dump final : public Subcommand {
                 {"prefabc dump game.pfb Turret",
                  "prefabc dump game.pfb Turret --set damage=7 --set 'at=[1, 2, 0]' --json"}};
     usage.options.push_back({"--json", &json_, "", "Print JSON instead of a tree"});
+    usage.options.push_back(
+        {"--yaml", &yaml_, "", "Print prefabs that compile back to the same values"});
+    usage.options.push_back(
+        {"-I,--context", &schemas_.paths, "PATH", "With --yaml, the schemas that will read it"});
     usage.options.push_back({"--set", &settings_, "NAME=VALUE", "Pass a parameter; VALUE is YAML"});
     bundle_.add_to(usage);
     return usage;
@@ -21,8 +26,17 @@ class Dump final : public Subcommand {
 
   Exit run(Console& console) override {
     namespace review = prefab::review;
-    review::DumpOptions options{
-        bundle_.prefabs, {}, json_ ? review::Notation::json : review::Notation::yaml};
+    if (json_ && yaml_) return console.misuse("--json and --yaml exclude each other");
+    if (!yaml_ && !schemas_.paths.empty()) return console.misuse("-I goes only with --yaml");
+    using enum review::DumpFormat;
+    review::DumpOptions options{bundle_.prefabs, {}, json_ ? json : yaml_ ? yaml : tree};
+    prefab::toolchain::Project project;
+    if (!schemas_.paths.empty()) {
+      project = schemas_.load(console, {.schemas_only = true});
+      if (const Exit status = console.report(project.report); status != Exit::success)
+        return status;
+      options.schemas = &project.schema;
+    }
     for (const std::string& setting : settings_) {
       const std::size_t equals = setting.find('=');
       if (equals == std::string::npos) {
@@ -36,7 +50,9 @@ class Dump final : public Subcommand {
  private:
   BundleOptions bundle_;
   std::vector<std::string> settings_;
+  ProjectOptions schemas_;
   bool json_ = false;
+  bool yaml_ = false;
 };
 
 }  // namespace

@@ -2,8 +2,6 @@
 
 #include "project_options.hpp"
 
-#include <toolchain/language/workspace.hpp>
-
 namespace prefabc {
 namespace {
 
@@ -24,8 +22,7 @@ class Explain final : public Subcommand {
   }
 
   Exit run(Console& console) override {
-    const prefab::toolchain::Project project =
-        prefab::toolchain::load_project(project_.input(), {project_.read_options(console)});
+    const prefab::toolchain::Project project = project_.load(console);
     const Exit status = console.report(project.report);
     if (status == Exit::success) Console::print(prefab::review::explain(project, options_).value());
     return status;

@@ -27,8 +27,11 @@ class Generate final : public Subcommand {
           prefab::toolchain::quote(namespace_) + " cannot be the types' namespace",
           "use C++ identifiers, as in 'game' or 'studio::game'");
     }
-    const prefab::compiler::GeneratedHeader result = prefab::compiler::generate_header(
-        project_.input(), {project_.read_options(console), namespace_});
+    const prefab::toolchain::ProjectFile found = project_.find_sources(false);
+    if (!found.report) return console.report(found.report);
+    prefab::compiler::GeneratedHeader result = prefab::compiler::generate_header(
+        {found.sources}, {project_.read_options(console), namespace_});
+    prefab::toolchain::add_report(result, found.report);
     if (const Exit status = console.report(result); status != Exit::success) return status;
     console.summarize("Generated " + output_.path);
     return output_.write(std::as_bytes(std::span(result.text)), result, console, true);

@@ -3,8 +3,6 @@
 #include "output_options.hpp"
 #include "project_options.hpp"
 
-#include <toolchain/language/workspace.hpp>
-
 namespace prefabc {
 namespace {
 
@@ -28,13 +26,11 @@ class JsonSchema final : public Subcommand {
   }
 
  private:
-  prefab::toolchain::Project load(Console& console) const {
-    using prefab::toolchain::load_project;
-    auto project = load_project(project_.input(), {project_.read_options(console)});
+  prefab::toolchain::Project load(Console& console) {
+    auto project = project_.load(console);
     if (project.report || !project.prefabs.empty()) return project;
     // Given the schemas alone, a default may name a prefab that is not there.
-    auto schemas = load_project(project_.input(),
-                                {.read = project_.read_options(console), .schemas_only = true});
+    auto schemas = project_.load(console, {.schemas_only = true});
     return schemas.report ? std::move(schemas) : std::move(project);
   }
 

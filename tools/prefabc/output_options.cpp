@@ -6,6 +6,7 @@
 #include <prefab/core/detail/files.hpp>
 #include <toolchain/emit/depfile.hpp>
 #include <toolchain/language/file_system.hpp>
+#include <toolchain/language/project_file.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefabc {
@@ -17,7 +18,8 @@ using prefab::detail::from_utf8;
 /// A name like a source's counts too: in `-o *.yaml` the first source is not among the inputs.
 bool is_input(const fs::path& output, const prefab::compiler::Report& report) {
   std::error_code absent;
-  if (prefab::toolchain::is_source_file(output)) return true;
+  if (prefab::toolchain::is_source_file(output) || prefab::toolchain::is_project_file(output))
+    return true;
   return fs::exists(output, absent) &&
          std::any_of(report.files.begin(), report.files.end(),
                      [&](const fs::path& input) { return fs::equivalent(output, input, absent); });

@@ -1,10 +1,13 @@
 #include "project_options.hpp"
 
+#include <algorithm>
+
 #include <prefab/core/detail/files.hpp>
 
 namespace prefabc {
 
 namespace fs = std::filesystem;
+namespace toolchain = prefab::toolchain;
 using prefab::detail::from_utf8;
 
 void add_size_limits(Usage& usage, prefab::compiler::Limits& limits) {
@@ -15,12 +18,14 @@ void add_size_limits(Usage& usage, prefab::compiler::Limits& limits) {
 }
 
 void ProjectOptions::add_to(Usage& usage) {
-  usage.options.push_back({"PATH", &paths, "", "Files and folders (default: schemas and prefabs)"});
+  usage.options.push_back(
+      {"PATH", &paths, "",
+       "Files and folders (default: those of prefab.project, or schemas and prefabs)"});
   add_settings_to(usage);
 }
 
 void ProjectOptions::add_settings_to(Usage& usage) {
-  usage.options.push_back({"-j,--jobs", Count{&threads, 0, 1024}, "N",
+  usage.options.push_back({"-j,--jobs", Count{&threads_, 0, 1024}, "N",
                            "Files to parse at once (default: one for each core)"});
   add_size_limits(usage, limits);
   usage.options.push_back({"--max-values", Count{&limits.values, 1, 4'000'000'000}, "N",
@@ -28,25 +33,66 @@ void ProjectOptions::add_settings_to(Usage& usage) {
 }
 
 void ProjectOptions::add_asset_root_to(Usage& usage) {
+  looks_for_assets_ = true;
   usage.options.push_back(
-      {"--asset-root", &asset_root, "DIR", "Require every asset to exist under this folder"});
+      {"--asset-root", &asset_root_, "DIR", "Require every asset to exist under this folder"});
 }
 
-prefab::compiler::Input ProjectOptions::input() const {
-  prefab::compiler::Input input;
-  for (const std::string& path : paths) input.paths.push_back(from_utf8(path));
-  if (!paths.empty()) return input;
-  for (const char* folder : {"schemas", "prefabs"}) {
-    if (std::error_code absent; fs::exists(folder, absent)) input.paths.emplace_back(folder);
+toolchain::ProjectFile expand_paths(const std::vector<std::string>& paths) {
+  toolchain::ProjectFile all;
+  for (const std::string& text : paths) {
+    const fs::path path = from_utf8(text);
+    if (!toolchain::is_project_file(path)) {
+      all.sources.push_back(path);
+      continue;
+    }
+    const toolchain::ProjectFile project = toolchain::read_project_file(*toolchain::disk(), path);
+    toolchain::add_report(all.report, project.report);
+    all.sources.insert(all.sources.end(), project.sources.begin(), project.sources.end());
+    if (all.asset_root.empty()) all.asset_root = project.asset_root;
   }
-  if (!input.paths.empty()) return input;
-  throw prefab::Exception(
-      {prefab::ErrorCode::io,
-       "no PATH is given, and the current folder has neither 'schemas' nor 'prefabs'"});
+  return all;
+}
+
+toolchain::ProjectFile ProjectOptions::find_sources(bool needs_prefabs) {
+  if (!paths.empty()) return expand_paths(paths);
+  if (const auto file = toolchain::find_project_file())
+    return toolchain::read_project_file(*toolchain::disk(), *file);
+  toolchain::ProjectFile defaults;
+  for (const char* folder : toolchain::default_folders) {
+    if (std::error_code absent;
+        fs::exists(folder, absent) || std::ranges::count(defaults_seen_, fs::path(folder)) != 0)
+      defaults.sources.emplace_back(folder);
+  }
+  defaults_seen_ = defaults.sources;
+  if (defaults.sources.empty()) {
+    throw prefab::Exception({prefab::ErrorCode::io,
+                             "no PATH is given, no 'prefab.project' was found, and the current "
+                             "folder has neither 'schemas' nor 'prefabs'"});
+  }
+  if (needs_prefabs) defaults.report = toolchain::warn_of_left_out(*toolchain::disk(), ".");
+  return defaults;
 }
 
 prefab::compiler::ReadOptions ProjectOptions::read_options(Console& console) const {
-  return {static_cast<unsigned>(threads), limits, from_utf8(asset_root), console.progress()};
+  return {static_cast<unsigned>(threads_), limits, from_utf8(asset_root_), console.progress()};
+}
+
+toolchain::Project ProjectOptions::load(Console& console, toolchain::ProjectOptions options) {
+  toolchain::ProjectFile found = find_sources(!options.schemas_only);
+  options.read = read_options(console);
+  if (looks_for_assets_ && asset_root_.empty()) options.read.asset_root = found.asset_root;
+  toolchain::Project project;
+  if (found.report) project = workspace.load({found.sources}, options);
+  // A watch must see these appear.
+  if (!project.report) {
+    for (const fs::path& path : found.sources) {
+      if (std::error_code absent; !fs::exists(path, absent)) found.report.folders.push_back(path);
+    }
+    if (!options.read.asset_root.empty()) project.report.assets.push_back(options.read.asset_root);
+  }
+  toolchain::add_report(project.report, found.report);
+  return project;
 }
 
 }  // namespace prefabc

@@ -1,32 +1,50 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <vector>
 
-#include <prefab/compiler/compiler.hpp>
+#include <toolchain/language/project_file.hpp>
+#include <toolchain/language/workspace.hpp>
 
 #include "subcommand.hpp"
 
 namespace prefabc {
 
 /// The sources, and how they are read.
-struct ProjectOptions {
+class ProjectOptions {
+ public:
   std::vector<std::string> paths;
-  std::string asset_root;
-  std::uint64_t threads = 0;
   prefab::compiler::Limits limits;
 
   /// PATH..., -j and the limits.
   void add_to(Usage& usage);
   /// -j and the limits alone.
   void add_settings_to(Usage& usage);
+  /// Only a subcommand that has this option looks for assets.
   void add_asset_root_to(Usage& usage);
 
-  /// With no paths, those of `schemas` and `prefabs` that exist. Throws if neither does.
-  prefab::compiler::Input input() const;
+  /// What the paths stand for, or with none the nearest project file, or else those of `schemas`
+  /// and `prefabs` that exist. Throws if there is none of these.
+  prefab::toolchain::ProjectFile find_sources(bool needs_prefabs = true);
   prefab::compiler::ReadOptions read_options(Console& console) const;
+
+  /// Fills in `options.read`. A later call parses only the files that have changed.
+  prefab::toolchain::Project load(Console& console, prefab::toolchain::ProjectOptions options = {});
+
+  prefab::toolchain::Workspace workspace;
+
+ private:
+  /// One that goes during a watch is an error, and no reason to bake a bundle without it.
+  std::vector<std::filesystem::path> defaults_seen_;
+  std::string asset_root_;
+  bool looks_for_assets_ = false;
+  std::uint64_t threads_ = 0;
 };
+
+/// The paths, with each project file among them replaced by its sources.
+prefab::toolchain::ProjectFile expand_paths(const std::vector<std::string>& paths);
 
 /// The flags that raise the limits on entities and on bytes.
 void add_size_limits(Usage& usage, prefab::compiler::Limits& limits);

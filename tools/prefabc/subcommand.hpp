@@ -53,6 +53,7 @@ class Subcommand {
   virtual Exit run(Console& console) = 0;
 };
 
+std::unique_ptr<Subcommand> make_init();
 std::unique_ptr<Subcommand> make_compile();
 std::unique_ptr<Subcommand> make_check();
 std::unique_ptr<Subcommand> make_generate();

@@ -1,37 +1,46 @@
 #pragma once
 
+#include <deque>
 #include <filesystem>
+#include <functional>
 #include <map>
-#include <set>
+#include <memory>
 #include <vector>
 
-#include <prefab/compiler/compiler.hpp>
-#include <prefab/core/detail/file_watch.hpp>
+#include <toolchain/emit/record.hpp>
 
 namespace prefabc {
 
 /// Polls a project's sources, the folders in which more may appear, and whether its assets exist.
+///
+/// Each poll looks at a fixed number of paths, so an idle watch costs the same for any project. It
+/// takes those that changed last, since they are the likeliest to change again, and the next few of
+/// all the rest. Of 10,000 files each thus gets its turn within two seconds, and of 400 within 80
+/// ms.
 class SourceWatch {
  public:
-  /// `roots` are watched whether or not they exist.
-  explicit SourceWatch(std::vector<std::filesystem::path> roots);
+  SourceWatch();
+  ~SourceWatch();
 
-  /// Watches what this report depends on, and no more. Returns false if any of that was not watched
-  /// while it was read, so that the report may be out of date already.
-  bool follow(const prefab::compiler::Report& report);
+  /// Calls `build` until what its result depends on has stayed the same throughout, and from then
+  /// on watches that and no more. A running game must not be handed a file that was half written.
+  prefab::toolchain::Baked settled(const std::function<prefab::toolchain::Baked()>& build);
 
-  /// Returns once something has changed and then stayed the same for a moment. An editor may empty
-  /// a file before it writes it, and a running game must not be handed that.
-  void wait();
+  /// Returns true once something has changed, and then stayed the same for a moment. Returns false
+  /// if `is_wanted`, which it asks every second, says so first.
+  bool wait(const std::function<bool()>& is_wanted = {});
 
  private:
-  bool changed();
+  class Watched;
 
-  std::vector<std::filesystem::path> roots_;
-  std::map<std::filesystem::path, prefab::detail::FileWatch> files_;
-  /// What a search would take from each.
-  std::map<std::filesystem::path, std::set<std::filesystem::path>> folders_;
-  std::map<std::filesystem::path, bool> assets_;
+  bool follow(const prefab::compiler::Report& report);
+  bool poll(Watched& watched);
+  bool poll_all();
+  bool poll_some();
+
+  std::vector<std::unique_ptr<Watched>> all_;
+  std::deque<Watched*> recent_;  // The latest comes first.
+  std::size_t next_ = 0;
 };
 
 }  // namespace prefabc

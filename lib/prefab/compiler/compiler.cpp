@@ -9,34 +9,12 @@
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::compiler {
-namespace {
-
-/// Ends the project before it returns, so that baking can use that memory.
-std::vector<NamedBuffer> record_input(Input input, const ReadOptions& options,
-                                      std::unique_ptr<Registry>& registry, Report& report) {
-  toolchain::Project project = toolchain::load_project(std::move(input), {.read = options});
-  report = std::move(project.report);
-  if (!report) return {};
-  registry = prefab::detail::make_registry(toolchain::to_schema(project.schema)).value();
-  return toolchain::record_prefabs(project, *registry, options.progress).value();
-}
-
-}  // namespace
 
 Compilation compile(Input input, const CompileOptions& options) {
-  Compilation result;
-  try {
-    std::unique_ptr<Registry> registry;
-    const std::vector<NamedBuffer> prefabs =
-        record_input(std::move(input), options.read, registry, result);
-    if (!result) return result;
-    result.bundle = bake(prefabs, options.bake).value();
-    result.prefab_count = prefabs.size();
-    for (const NamedBuffer& prefab : prefabs) result.entity_count += prefab.buffer.entity_count();
-  } catch (const Exception& exception) {
-    toolchain::add_error(result, exception.error());
-  }
-  return result;
+  toolchain::Baked baked =
+      toolchain::bake_project(toolchain::load_project(std::move(input), {.read = options.read}),
+                              {.bake = options.bake, .progress = options.read.progress});
+  return {std::move(baked.report), std::move(baked.bundle), baked.prefab_count, baked.entity_count};
 }
 
 GeneratedHeader generate_header(Input input, const GenerateOptions& options) {

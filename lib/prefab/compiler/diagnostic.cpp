@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include <toolchain/syntax/paint.hpp>
+#include <toolchain/syntax/colors.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::compiler {
@@ -26,7 +26,7 @@ std::string position_text(const SourceSpan& span) {
 
 class TextRenderer {
  public:
-  explicit TextRenderer(bool colored) : paint_{colored} {}
+  explicit TextRenderer(bool colored) : colorize_{colored} {}
 
   std::string render(const Diagnostic& diagnostic) const {
     std::string text =
@@ -34,7 +34,7 @@ class TextRenderer {
               diagnostic.severity == Severity::error ? ink::bold_red : ink::bold_yellow,
               diagnostic.message);
     if (!diagnostic.help.empty()) {
-      text += fmt::format("      = {} {}\n", paint_("help:", ink::bold_green),
+      text += fmt::format("      = {} {}\n", colorize_("help:", ink::bold_green),
                           printable(diagnostic.help));
     }
     for (const Note& note : diagnostic.notes)
@@ -45,9 +45,9 @@ class TextRenderer {
  private:
   std::string block(const SourceSpan& span, std::string_view label, std::string_view color,
                     std::string_view message) const {
-    return fmt::format("{} {} {}\n{}", paint_(position_text(span) + ":", ink::bold),
-                       paint_(fmt::format("{}:", label), color),
-                       paint_(printable(message), ink::bold),
+    return fmt::format("{} {} {}\n{}", colorize_(position_text(span) + ":", ink::bold),
+                       colorize_(fmt::format("{}:", label), color),
+                       colorize_(printable(message), ink::bold),
                        span.line == 0 ? "" : excerpt(span, color));
   }
 
@@ -66,10 +66,10 @@ class TextRenderer {
     return fmt::format("{} | {}{}\n{} | {}{}\n", number, cut, printable(line),
                        std::string(number.size(), ' '),
                        std::string(cut.size() + toolchain::display_width(printable(before)), ' '),
-                       paint_(caret, color));
+                       colorize_(caret, color));
   }
 
-  toolchain::Painter paint_;
+  toolchain::Colorizer colorize_;
 };
 
 std::string json_members(const SourceSpan& span, std::string_view message) {

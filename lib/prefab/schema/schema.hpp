@@ -1,5 +1,5 @@
-// A game's types, described for a `Library`. `prefabc generate` writes a function that makes the
-// calls below; a game can add to its result, or make them all itself:
+// A game's types, described for a `Library`. `prefabc generate` writes a function that returns
+// one; a game can add to that, or describe all its types itself:
 //
 //   prefab::Schema schema;
 //   schema.enumeration<Faction>("Faction").value("neutral", Faction::neutral);

@@ -58,7 +58,7 @@ CppSpelling::CppSpelling(const SchemaModel& schema, std::string_view cpp_namespa
   written.reserve(schema.definitions.size());
   for (const TypeModel* type : schema.definitions) written.push_back(type->name);
   std::vector<std::string> own =
-      cpp_names(written, {"schema", "has", "std", "Case", "which", "null"});
+      cpp_names(written, {"schema", "has", "std", "Case", "which", "null", "its_own"});
   for (std::size_t index = 0; index < own.size(); ++index) {
     names_.emplace(schema.definitions[index],
                    names_within(*schema.definitions[index], std::move(own[index])));

@@ -3,13 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <set>
+#include <tuple>
 #include <unordered_set>
 
 #include <prefab/schema/detail/traits.hpp>
 #include <toolchain/emit/cpp_names.hpp>
 #include <toolchain/emit/cpp_spelling.hpp>
+#include <toolchain/syntax/text.hpp>
 
 namespace prefab::toolchain {
 namespace {
@@ -27,6 +30,7 @@ constexpr std::string_view header_preamble =
 #include <utility>
 
 #include <prefab/core/entity.hpp>
+#include <prefab/schema/detail/schema_tables.hpp>
 #include <prefab/schema/registry.hpp>
 #include <prefab/schema/schema.hpp>
 #include <prefab/schema/values.hpp>
@@ -43,7 +47,12 @@ class HeaderWriter {
       : schema_(schema),
         registry_(registry),
         namespace_(cpp_namespace),
-        spelling_(schema, cpp_namespace) {}
+        spelling_(schema, cpp_namespace) {
+    for (const TypeModel* type : schema.definitions) {
+      if (const std::string& name = spelling_.names(*type).own; !looks_like_macro(name))
+        renamable_.insert(name);
+    }
+  }
 
   std::string write() {
     out_ = header_preamble;
@@ -60,8 +69,11 @@ class HeaderWriter {
     }
     for (const TypeModel* type : schema_.definitions) define(*type);
     write_schema_function();
+    write_macro_aliases();
     line("\n}}  // namespace {}", namespace_);
-    for (const std::string_view name : macros) line("#pragma pop_macro(\"{}\")", name);
+    for (const std::string_view name : macros) {
+      if (!renamable_.contains(name)) line("#pragma pop_macro(\"{}\")", name);
+    }
     return std::move(out_);
   }
 
@@ -72,7 +84,7 @@ class HeaderWriter {
   }
 
   std::set<std::string_view> possible_macros() const {
-    std::set<std::string_view> macros;
+    std::set<std::string_view> macros = renamable_;
     for (const TypeModel* type : schema_.definitions) {
       const CppSpelling::Names& names = spelling_.names(*type);
       if (looks_like_macro(names.own)) macros.insert(names.own);
@@ -185,73 +197,103 @@ class HeaderWriter {
     }
   }
 
-  void write_schema_function() {
-    line("\n/// These types, described for a `prefab::Library`.");
-    line("inline ::prefab::Schema schema() {{\n  ::prefab::Schema all_types;");
-    for (const TypeModel* type : schema_.definitions) {
-      const std::string_view builder = type->role == Role::component     ? "component"
-                                       : type->role == Role::event       ? "event"
-                                       : type->kind == Kind::variant     ? "variant"
-                                       : type->kind == Kind::enumeration ? "enumeration"
-                                       : type->kind == Kind::flags       ? "flags"
-                                                                         : "structure";
-      out_ +=
-          fmt::format("  all_types.{}<{}>(\"{}\"{})", builder, spelling_.type(*type), type->name,
-                      type->storage == Storage::gapped ? ", ::prefab::Storage::gapped" : "");
-      describe_members(*type);
-      if (type->kind == Kind::structure) describe_defaults(*type);
-      line(";");
-    }
-    line("  return all_types;\n}}");
+  /// Without these, a file that has the macro would define a second type, and miss the first's
+  /// events.
+  void write_macro_aliases() {
+    if (renamable_.empty()) return;
+    line(
+        "\n// Where a macro renames a type, as <windows.h> does PlaySound, the new name is an "
+        "alias.");
+    line("namespace its_own {{");
+    for (const std::string_view name : renamable_)
+      line("using its_{0} = ::{1}::{0};", name, namespace_);
+    line("}}");
+    for (const std::string_view name : renamable_)
+      line("#pragma pop_macro(\"{0}\")\n#ifdef {0}\nusing {0} = its_own::its_{0};\n#endif", name);
   }
 
-  static std::string field_options(const Range& range) {
-    if (!range) return {};
+  void write_schema_function() {
+    std::string types;
+    std::string members;
+    std::string ranges;
+    for (const TypeModel* type : schema_.definitions) {
+      types += type_row(*type);
+      for (const EnumeratorModel& one : type->enumerators)
+        members += fmt::format("      {{\"{}\", \"\", {}U}},\n", one.text, one.value);
+      for (const FieldModel& field : type->fields) members += field_row(field, ranges);
+    }
+    line("\n/// These types, described for a `prefab::Library`.");
+    // An inline function's tables would be shared with a library's next version, after a reload.
+    line("[[maybe_unused]] static inline ::prefab::Schema schema() {{");
+    std::string arguments;
+    for (const auto& [type, name, rows] : {std::tuple("detail::TypeRow", "its_types", &types),
+                                           std::tuple("detail::MemberRow", "its_members", &members),
+                                           std::tuple("Range", "its_ranges", &ranges)}) {
+      if (!rows->empty())
+        line("  static constexpr ::prefab::{} {}[] = {{\n{}  }};", type, name, *rows);
+      append_item(arguments, rows->empty() ? "{}" : name);
+    }
+    line("  return ::prefab::detail::schema_from_tables({});\n}}", arguments);
+  }
+
+  std::string type_row(const TypeModel& type) const {
+    constexpr std::array roles{"value", "component", "event"};
+    const std::string name = spelling_.type(type);
+    const std::string_view kind = type.kind == Kind::variant       ? "variant"
+                                  : type.kind == Kind::enumeration ? "enumeration"
+                                  : type.kind == Kind::flags       ? "flags"
+                                                                   : "structure";
+    const bool is_empty = type.kind == Kind::structure && type.fields.empty();
+    std::string row = fmt::format(
+        "      {{\"{0}\", \"{1}\", ::prefab::detail::find_type_key<{2}>, {3}, alignof({2}),\n"
+        "       ::prefab::Kind::{4}, ::prefab::Role::{5}, ::prefab::Storage::{6}, {7}",
+        type.name, name.substr(2), name, is_empty ? "0" : "sizeof(" + name + ")", kind,
+        roles.at(static_cast<std::size_t>(type.role)),
+        type.storage == Storage::gapped ? "gapped" : "archetype",
+        type.fields.size() + type.enumerators.size());
+    if (has_enumerators(type)) {
+      row += fmt::format(", \"{}\"", type.item->name);
+    } else if (!is_empty) {
+      row += fmt::format(",\n       \"\", &::prefab::detail::initial_value<{}>{}", name,
+                         fill_function(type));
+    }
+    return row + "},\n";
+  }
+
+  std::string field_row(const FieldModel& field, std::string& ranges) {
+    std::string row = fmt::format(R"(      {{"{}", "{}")", field.name,
+                                  field.type == nullptr ? "" : field.type->name);
+    if (!field.range) return row + "},\n";
     const auto bound = [](const std::optional<Number>& number) {
       return number ? CppSpelling::number(*number, Kind::f64) : "{}";
     };
-    return fmt::format(", {{.type = {{}}, .min = {}, .max = {}}}", bound(range.min),
-                       bound(range.max));
+    ranges += fmt::format("      {{{}, {}}},\n", bound(field.range.min), bound(field.range.max));
+    return fmt::format("{}, {}}},\n", row, ++range_count_);
   }
 
-  void describe_members(const TypeModel& type) {
-    const std::vector<std::string>& members = spelling_.names(type).members;
-    for (std::size_t index = 0; index < members.size(); ++index) {
-      const std::string member = spelling_.type(type) + "::" + members[index];
-      out_ += "\n      ";
-      if (has_enumerators(type)) {
-        out_ += fmt::format(".value(\"{}\", {})", type.enumerators[index].text, member);
-        continue;
-      }
-      const FieldModel& field = type.fields[index];
-      out_ += type.kind == Kind::variant
-                  ? fmt::format(R"(.alternative("{}", "{}"))", field.name,
-                                field.type == nullptr ? "" : field.type->name)
-                  : fmt::format(".field(\"{}\", &{}{})", field.name, member,
-                                field_options(field.range));
-    }
-  }
-
-  void describe_defaults(const TypeModel& type) {
+  /// For the defaults that need a registry, if the type has any.
+  std::string fill_function(const TypeModel& type) const {
     std::string body;
-    for (std::size_t index = 0; index < type.fields.size(); ++index) {
+    for (std::size_t index = 0; type.kind == Kind::structure && index < type.fields.size();
+         ++index) {
       const Value& value = *type.fields[index].default_value;
       if (!CppSpelling::needs_registry(value)) continue;
-      body += fmt::format("        its_value.{} = {};\n", spelling_.names(type).members[index],
-                          spelling_.value(value, true));
+      body += fmt::format("         static_cast<{}*>(its_value)->{} = {};\n", spelling_.type(type),
+                          spelling_.names(type).members[index], spelling_.value(value, true));
     }
-    if (body.empty()) return;
-    out_ += fmt::format(
-        "\n      .defaults([](const ::prefab::Registry& its_registry, {}& its_value) {{\n{}      "
-        "}})",
-        spelling_.type(type), body);
+    if (body.empty()) return {};
+    return fmt::format(
+        ",\n       [](const ::prefab::Registry& its_registry, void* its_value) {{\n{}       }}",
+        body);
   }
 
   const SchemaModel& schema_;
   const Registry& registry_;
   std::string_view namespace_;
   CppSpelling spelling_;
+  std::set<std::string_view> renamable_;  // The types' names that a macro may turn into another.
   std::unordered_set<const TypeModel*> defined_;
+  std::size_t range_count_ = 0;
   std::string out_;
 };
 

@@ -6,6 +6,7 @@
 
 #include <prefab/command/recorder.hpp>
 #include <toolchain/emit/encode.hpp>
+#include <toolchain/emit/roots.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::toolchain {
@@ -163,24 +164,44 @@ class PrefabRecorder {
   std::vector<std::optional<Buffer>> buffers_;  // By rank.
 };
 
-}  // namespace
-
 Result<std::vector<NamedBuffer>> record_prefabs(const Project& project, const Registry& registry,
-                                                const Progress& progress) {
+                                                const BakeSettings& settings) {
+  const Result<std::vector<Need>> needs = find_needs(project, settings.roots);
+  if (!needs) return needs.error();
   const std::size_t count = project.dependency_order.size();
   PrefabRecorder recorder(registry, count);
   std::vector<NamedBuffer> buffers;
   for (const ResolvedPrefab* prefab : project.dependency_order) {
-    if (progress) progress("baking", prefab->rank, count);
-    if (prefab->is_abstract) continue;
+    if (settings.progress) settings.progress("baking", prefab->rank, count);
+    const Need need = (*needs)[prefab->rank];
+    if (need == Need::none) continue;
     Result<Buffer> buffer = recorder.record(*prefab);
     if (!buffer) {
       return Error{buffer.error().code,
                    fmt::format("cannot bake {}: {}", quote(prefab->name), buffer.error().message)};
     }
-    buffers.push_back({std::string(prefab->name), std::move(*buffer)});
+    if (need == Need::baked) buffers.push_back({std::string(prefab->name), std::move(*buffer)});
   }
   return buffers;
+}
+
+}  // namespace
+
+Baked bake_project(Project project, const BakeSettings& settings) {
+  Baked baked{std::move(project.report)};
+  if (!baked.report) return baked;
+  try {
+    const std::unique_ptr<Registry> registry =
+        prefab::detail::make_registry(to_schema(project.schema)).value();
+    const std::vector<NamedBuffer> prefabs = record_prefabs(project, *registry, settings).value();
+    project = {};
+    baked.bundle = bake(prefabs, settings.bake).value();
+    baked.prefab_count = prefabs.size();
+    for (const NamedBuffer& prefab : prefabs) baked.entity_count += prefab.buffer.entity_count();
+  } catch (const Exception& exception) {
+    add_error(baked.report, exception.error());
+  }
+  return baked;
 }
 
 }  // namespace prefab::toolchain

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include <prefab/bundle/bake.hpp>
@@ -7,9 +8,21 @@
 
 namespace prefab::toolchain {
 
-/// A buffer for each prefab that is not abstract. The project has no errors, and the registry is
-/// made from its `to_schema`.
-Result<std::vector<NamedBuffer>> record_prefabs(const Project& project, const Registry& registry,
-                                                const Progress& progress = {});
+struct BakeSettings {
+  BakeOptions bake;
+  /// If there are any, only these prefabs are baked, and those that their `prefab` fields reach.
+  std::vector<std::string> roots;
+  Progress progress;
+};
+
+struct Baked {
+  Report report;
+  std::vector<std::byte> bundle;  ///< Empty unless the report is ok.
+  std::size_t prefab_count = 0;
+  std::uint64_t entity_count = 0;
+};
+
+/// Ends the project once its prefabs are recorded, so that baking can use that memory.
+Baked bake_project(Project project, const BakeSettings& settings);
 
 }  // namespace prefab::toolchain

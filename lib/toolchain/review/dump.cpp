@@ -8,6 +8,7 @@
 
 #include <toolchain/review/argument.hpp>
 #include <toolchain/review/dumped_instance.hpp>
+#include <toolchain/review/value_model.hpp>
 #include <toolchain/syntax/reporter.hpp>
 #include <toolchain/syntax/suggest.hpp>
 #include <toolchain/syntax/text.hpp>
@@ -15,16 +16,12 @@
 namespace prefab::review {
 namespace {
 
-using EventTypes = std::unordered_map<prefab::detail::TypeKey, const Type*>;
-
 class InstanceWriter {
  public:
-  InstanceWriter(DumpedInstance& instance, Notation notation, const EventTypes& event_types,
-                 std::string& out, const Sink& sink)
+  InstanceWriter(DumpedInstance& instance, Notation notation, std::string& out, const Sink& sink)
       : instance_(instance),
         notation_(notation),
         style_{[&instance](Entity entity) { return instance.path_of(entity); }},
-        event_types_(event_types),
         out_(out),
         sink_(sink) {}
 
@@ -100,17 +97,92 @@ class InstanceWriter {
 
   template <class Visit>
   void each_event(const Visit& visit) {
-    dispatcher_of(instance_.world.events())
-        .this_frame.each([&](const prefab::detail::QueuedEvent& event) {
-          visit(*event_types_.at(event.key()), event.source, event.payload());
-          drain(out_, sink_);
-        });
+    instance_.for_each_event([&](const Type& type, Entity source, const std::byte* payload) {
+      visit(type, source, payload);
+      drain(out_, sink_);
+    });
   }
 
   DumpedInstance& instance_;
   Notation notation_;
   BytesStyle style_;
-  const EventTypes& event_types_;
+  std::string& out_;
+  const Sink& sink_;
+};
+
+/// Writes an instance as a prefab with no bases and no parameters, and with every field.
+class SourceWriter {
+ public:
+  SourceWriter(DumpedInstance& instance, const SchemaModel* schemas, std::string& out,
+               const Sink& sink)
+      : instance_(instance), style_{.read_by = schemas}, out_(out), sink_(sink) {}
+
+  void write(std::string_view name) {
+    check_form(name);
+    std::unordered_map<std::uint32_t, std::vector<std::string>> events;  // By the source's index.
+    instance_.for_each_event([&](const Type& type, Entity source, const std::byte* payload) {
+      events[(source ? source : instance_.members.front().entity).index].push_back(
+          entry_text(type, payload));
+    });
+    for (const DumpedInstance::Member& member : instance_.members) {
+      const std::string indent(2 + member.depth * 4, ' ');
+      const std::string_view path = instance_.path_of(member.entity);
+      const std::string key =
+          name_text(member.depth == 0 ? name : path.substr(path.rfind('/') + 1), Notation::yaml);
+      // YAML limits the length of a key that has no '?' before it.
+      out_ +=
+          key.size() > 1000 ? fmt::format("{0}? {1}\n{0}:\n", indent, key) : indent + key + ":\n";
+      const std::vector<const Type*> types = instance_.world.components(member.entity);
+      if (!types.empty()) out_ += indent + "  components:\n";
+      for (const Type* type : types)
+        out_ += indent + "    " + entry_text(*type, instance_.world.try_get(member.entity, *type));
+      if (const auto own = events.find(member.entity.index); own != events.end()) {
+        out_ += indent + "  events:\n";
+        for (const std::string& event : own->second)
+          out_.append(indent).append("    - ").append(event);
+      }
+      const Children children = instance_.world.children(member.entity);
+      if (children.begin() != children.end()) out_ += indent + "  children:\n";
+      drain(out_, sink_);
+    }
+  }
+
+ private:
+  /// Only a buffer that a game recorded itself can be refused here.
+  void check_form(std::string_view name) const {
+    const auto roots =
+        std::ranges::count(instance_.members, std::size_t{0}, &DumpedInstance::Member::depth);
+    if (roots == 1 && instance_.extension_calls.empty()) return;
+    throw Exception(
+        {ErrorCode::invalid_argument,
+         fmt::format("{} cannot be written as YAML: it {}", quote(name),
+                     roots == 1 ? "runs extensions" : "does not have exactly one root")});
+  }
+
+  std::string entry_text(const Type& type, const std::byte* bytes) {
+    const Value* value = values_.value_of(type, bytes, [&](const Type& part, const std::byte* at) {
+      return part.kind == Kind::entity ? path_value(part, prefab::detail::load<Entity>(at))
+                                       : nullptr;
+    });
+    return fmt::format("{}: {}\n", name_text(type.name, Notation::yaml),
+                       value_text(*value, Place{}, style_));
+  }
+
+  const Value* path_value(const Type& type, Entity entity) {
+    if (!instance_.world.is_alive(entity)) return nullptr;
+    const std::string_view path = instance_.path_of(entity).substr(1);
+    Value value;
+    value.type = &values_.model_of(type);
+    value.is_path = true;
+    value.set_text(path);
+    return arena_.make(value);
+  }
+
+  DumpedInstance& instance_;
+  ValueStyle style_;
+  SchemaModel models_;
+  Arena arena_;
+  ValueModeller values_{models_, arena_};
   std::string& out_;
   const Sink& sink_;
 };
@@ -160,27 +232,32 @@ compiler::Report dump(const StandaloneBundle& file, const DumpOptions& options, 
   const std::vector<Arguments> arguments =
       read_arguments(file.library, *prefabs, options.arguments, storage, report);
   if (!report) return report;
+  DumpedInstance instance(file.library);
   // Only a spawn knows all the ranges that an argument must fit, so try those first.
   for (std::size_t index = 0; index < prefabs->size(); ++index) {
     if (arguments[index].empty()) continue;
     try {
-      const DumpedInstance trial(file.library, (*prefabs)[index], arguments[index]);
+      instance.spawn((*prefabs)[index], arguments[index]);
     } catch (const Exception& refused) {
       return refusal(refused.error());
     }
   }
 
-  EventTypes event_types;
-  for (const Type* type : file.library.registry().types())
-    event_types.emplace(type->detail.key, type);
-  const bool is_json = options.notation == Notation::json;
-  std::string out = is_json ? "{\"prefabs\": {" : "";
+  const bool is_json = options.format == DumpFormat::json;
+  std::string out = is_json                              ? "{\"prefabs\": {"
+                    : options.format == DumpFormat::yaml ? "prefabs:\n"
+                                                         : "";
+  InstanceWriter writer(instance, is_json ? Notation::json : Notation::yaml, out, sink);
+  SourceWriter source_writer(instance, options.schemas, out, sink);
   for (std::size_t index = 0; index < prefabs->size(); ++index) {
     if (index != 0) out += is_json ? ',' : '\n';
     const Prefab prefab = (*prefabs)[index];
-    DumpedInstance instance(file.library, prefab, arguments[index]);
-    InstanceWriter writer(instance, options.notation, event_types, out, sink);
-    is_json ? writer.write_json(prefab.name()) : writer.write_tree(prefab.name());
+    instance.spawn(prefab, arguments[index]);
+    switch (options.format) {
+      case DumpFormat::tree: writer.write_tree(prefab.name()); break;
+      case DumpFormat::json: writer.write_json(prefab.name()); break;
+      case DumpFormat::yaml: source_writer.write(prefab.name()); break;
+    }
   }
   sink(is_json ? out + "}}\n" : out);
   return report;

@@ -15,14 +15,18 @@ struct WrittenArgument {
   std::string yaml;
 };
 
+enum class DumpFormat { tree, json, yaml };
+
 struct DumpOptions {
   std::vector<std::string> prefabs;  ///< With none, all of them.
   /// Each goes to those prefabs that have such a parameter, and at least one must.
   std::vector<WrittenArgument> arguments;
-  Notation notation = Notation::yaml;  ///< YAML gives a tree for a person to read.
+  DumpFormat format = DumpFormat::tree;
+  /// Those that will read the YAML, if they are known. A bundle does not have their defaults.
+  const SchemaModel* schemas = nullptr;
 };
 
-/// Spawns each prefab into a world of its own, and writes what that world and its event queue then
+/// Spawns each prefab into an empty world, and writes what that world and its event queue then
 /// hold. After a mistake in the options it writes nothing.
 compiler::Report dump(const StandaloneBundle& file, const DumpOptions& options, const Sink& sink);
 

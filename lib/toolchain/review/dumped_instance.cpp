@@ -28,8 +28,17 @@ void gather_names(const Buffer& buffer, std::span<std::string_view> names) {
 
 }  // namespace
 
-DumpedInstance::DumpedInstance(const Library& library, Prefab prefab, const Arguments& arguments)
-    : world(library) {
+DumpedInstance::DumpedInstance(const Library& library) : world(library) {
+  for (const Type* type : library.registry().types()) event_types_.emplace(type->detail.key, type);
+}
+
+void DumpedInstance::spawn(Prefab prefab, const Arguments& arguments) {
+  for (const Member& member : std::exchange(members, {})) {
+    if (member.depth == 0) world.destroy(member.entity);
+  }
+  dispatcher_of(world.events()).this_frame.clear();
+  extension_calls.clear();
+  letters_ = 0;
   const Buffer buffer = prefab.buffer().value();
   std::vector<Entity> entities(buffer.entity_count());
   const SpawnOptions options{.args = arguments, .entities = entities};
@@ -61,8 +70,8 @@ void DumpedInstance::note_extensions(const Buffer& buffer) {
       extension_calls.push_back(
           {use.name.view(), entity, use.type, {payload, payload + use.type->size}});
     };
-    player_of(world).extensions.try_emplace(std::string(use.name.view()),
-                                            prefab::detail::Extension{use.type, note});
+    player_of(world).extensions.insert_or_assign(std::string(use.name.view()),
+                                                 prefab::detail::Extension{use.type, note});
   }
 }
 

@@ -3,13 +3,14 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include <prefab/world/world.hpp>
 
 namespace prefab::review {
 
-/// A prefab spawned into a world of its own, or replayed if it destroys or runs extensions. Of the
+/// A prefab spawned into an empty world, or replayed if it destroys or runs extensions. Of the
 /// bundle only the names of entities are used: the hierarchy and all values are read back.
 class DumpedInstance {
  public:
@@ -25,10 +26,20 @@ class DumpedInstance {
     std::vector<std::byte> payload;
   };
 
+  explicit DumpedInstance(const Library& library);
+
+  /// Takes the place of the last one: making a world anew would cost as much as there are types.
   /// Throws `Exception` if the prefab or its arguments are refused.
-  DumpedInstance(const Library& library, Prefab prefab, const Arguments& arguments);
+  void spawn(Prefab prefab, const Arguments& arguments);
 
   std::string_view path_of(Entity entity) const;
+  /// Calls `visit(type, source, payload)` for each event that it has queued.
+  template <class Visit>
+  void for_each_event(const Visit& visit) {
+    dispatcher_of(world.events()).this_frame.each([&](const prefab::detail::QueuedEvent& event) {
+      visit(*event_types_.at(event.key()), event.source, event.payload());
+    });
+  }
 
   World world;
   std::vector<Member> members;  ///< In pre-order.
@@ -38,6 +49,7 @@ class DumpedInstance {
   void note_extensions(const Buffer& buffer);
   void visit(Entity root);
 
+  std::unordered_map<prefab::detail::TypeKey, const Type*> event_types_;
   std::vector<std::string> paths_;  ///< By entity index. Until it is visited, just the name.
   std::size_t letters_ = 0;
 };

@@ -1,5 +1,6 @@
 #include <prefab/core/detail/platform_process.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -34,6 +35,14 @@ struct CloseScratch {
 /// Standard input, output and error. They are nameless files, since pipes can fill up and block.
 using ScratchStreams = std::array<std::unique_ptr<std::FILE, CloseScratch>, 3>;
 
+/// `setting` is `NAME=value`.
+template <class Letter>
+bool is_among(std::basic_string_view<Letter> setting, std::span<const std::string_view> names) {
+  return std::ranges::any_of(names, [&](std::string_view name) {
+    return std::ranges::equal(setting.substr(0, setting.find('=')), name);
+  });
+}
+
 #ifdef _WIN32
 
 /// Quotes an argument so that the C runtime of the program gives it back unchanged.
@@ -49,6 +58,7 @@ std::wstring quote_argument(const std::wstring& argument) {
 }
 
 std::error_code spawn_and_wait(std::span<const std::string> arguments,
+                               std::span<const std::string_view> unset,
                                const ScratchStreams& streams, int& status) {
   const auto failure = [] {
     return std::error_code(static_cast<int>(GetLastError()), std::system_category());
@@ -77,9 +87,16 @@ std::error_code spawn_and_wait(std::span<const std::string> arguments,
   startup.hStdInput = inherited(0);
   startup.hStdOutput = inherited(1);
   startup.hStdError = inherited(2);
+  std::wstring environment;
+  wchar_t* const settings = GetEnvironmentStringsW();
+  for (std::wstring_view one = settings; !one.empty(); one = one.data() + one.size() + 1) {
+    if (!is_among(one, unset)) environment.append(one) += L'\0';
+  }
+  FreeEnvironmentStringsW(settings);
   PROCESS_INFORMATION process{};
-  if (CreateProcessW(program.c_str(), command.data(), nullptr, nullptr, TRUE, 0, nullptr, nullptr,
-                     &startup, &process) == 0) {
+  if (CreateProcessW(program.c_str(), command.data(), nullptr, nullptr, TRUE,
+                     CREATE_UNICODE_ENVIRONMENT, environment.data(), nullptr, &startup,
+                     &process) == 0) {
     return failure();
   }
   WaitForSingleObject(process.hProcess, INFINITE);
@@ -94,11 +111,17 @@ std::error_code spawn_and_wait(std::span<const std::string> arguments,
 #else
 
 std::error_code spawn_and_wait(std::span<const std::string> arguments,
+                               std::span<const std::string_view> unset,
                                const ScratchStreams& streams, int& status) {
   std::vector<std::string> copies(arguments.begin(), arguments.end());
   std::vector<char*> pointers(copies.size() + 1);
   for (std::size_t index = 0; index < copies.size(); ++index)
     pointers[index] = copies[index].data();
+  std::vector<char*> environment;
+  for (char** setting = environ; *setting != nullptr; ++setting) {
+    if (!is_among<char>(*setting, unset)) environment.push_back(*setting);
+  }
+  environment.push_back(nullptr);
   posix_spawn_file_actions_t actions;
   int error = posix_spawn_file_actions_init(&actions);
   if (error != 0) return {error, std::generic_category()};
@@ -107,7 +130,8 @@ std::error_code spawn_and_wait(std::span<const std::string> arguments,
   }
   pid_t child = 0;
   if (error == 0)
-    error = posix_spawnp(&child, pointers[0], &actions, nullptr, pointers.data(), environ);
+    error =
+        posix_spawnp(&child, pointers[0], &actions, nullptr, pointers.data(), environment.data());
   posix_spawn_file_actions_destroy(&actions);
   int outcome = 0;
   while (error == 0 && waitpid(child, &outcome, 0) < 0) {
@@ -130,7 +154,8 @@ bool read_back(std::FILE* file, std::string& text) {
 
 }  // namespace
 
-Result<ProcessOutput> run_process(std::span<const std::string> arguments, std::string_view input) {
+Result<ProcessOutput> run_process(std::span<const std::string> arguments, std::string_view input,
+                                  std::span<const std::string_view> unset) {
   const auto failure = [&](const std::string& reason) {
     return Error{ErrorCode::io, "cannot run '" + arguments.front() + "': " + reason};
   };
@@ -148,7 +173,7 @@ Result<ProcessOutput> run_process(std::span<const std::string> arguments, std::s
     return scratch_failure();
   }
   ProcessOutput output;
-  if (const std::error_code error = spawn_and_wait(arguments, streams, output.status)) {
+  if (const std::error_code error = spawn_and_wait(arguments, unset, streams, output.status)) {
     return failure(error.message());
   }
   if (!read_back(streams[1].get(), output.out) || !read_back(streams[2].get(), output.errors)) {

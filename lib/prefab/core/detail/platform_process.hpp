@@ -16,8 +16,9 @@ struct ProcessOutput {
 
 /// Runs a program from the PATH and waits for it. No shell is involved: `arguments`, which are
 /// UTF-8 and start with the program's name, reach it exactly as they are. Fails only if it cannot
-/// be started.
+/// be started. It gets this program's environment, without the variables named in `unset`.
 Result<ProcessOutput> run_process(std::span<const std::string> arguments,
-                                  std::string_view input = {});
+                                  std::string_view input = {},
+                                  std::span<const std::string_view> unset = {});
 
 }  // namespace prefab::detail

@@ -75,7 +75,7 @@ bool can_stand_for(const Registry& registry, std::string_view expression, std::s
 
 Result<> check_binding(const Registry& registry, const Binding& binding) {
   const Type& type = *find_by_key(registry, binding.key);
-  if (type.kind == Kind::structure) {
+  if (type.kind == Kind::structure && !binding.is_generated) {
     if (Result<> members = check_members(registry, binding, type); !members) return members;
   }
   const bool is_empty_struct = type.kind == Kind::structure && type.fields.empty();

@@ -55,6 +55,7 @@ struct Binding {
   std::uint32_t size = 0;  ///< Zero for an empty class.
   std::uint32_t alignment = 1;
   std::vector<CppMember> members;  ///< One for each field of a struct.
+  bool is_generated = false;       ///< It needs no `members`: its header asserts their places.
 };
 
 struct SchemaSpec {

@@ -4,14 +4,13 @@
 
 #include <prefab/bundle/detail/envelope.hpp>
 #include <prefab/core/detail/files.hpp>
+#include <toolchain/language/project_file.hpp>
 #include <toolchain/language/workspace.hpp>
 #include <toolchain/review/diff/bundle_model.hpp>
 #include <toolchain/syntax/reporter.hpp>
 
 namespace prefab::review {
 namespace {
-
-using toolchain::ProjectOptions;
 
 bool is_bundle(const compiler::Source& file) {
   const auto& magic = prefab::detail::bundle_magic;
@@ -26,35 +25,44 @@ Side open_bundle(const compiler::Source& file, const compiler::Limits& limits) {
 }
 
 /// Reads an input that is one file into memory, once, since it may be a pipe.
-void read_lone_path(compiler::Input& input, const compiler::Limits& limits) {
+void read_lone_path(SideInput& side, const compiler::Limits& limits) {
+  Input& input = side.input;
   if (input.paths.size() != 1 || !input.sources.empty()) return;
   const std::filesystem::path& path = input.paths.front();
-  if (std::error_code error; !std::filesystem::is_directory(path, error)) {
+  const std::shared_ptr<const FileSystem> files = side.files ? side.files : disk();
+  if (const Result<FileInfo> info = files->info(path);
+      !info || info->type != FileInfo::Type::folder) {
+    // A bundle may be larger than any source.
     input.sources.push_back(
-        {prefab::detail::to_utf8(path), prefab::detail::read_file(path, limits.bytes).value()});
-  } else if (!std::filesystem::is_empty(path, error)) {
+        {prefab::detail::to_utf8(path),
+         (side.files ? files->read(path) : prefab::detail::read_file(path, limits.bytes)).value()});
+  } else if (const auto inside = files->list(path); !inside || !inside->empty()) {
     return;
   }
   input.paths.clear();
 }
 
-Side load_side(compiler::Input& input, const ProjectOptions& options) {
+Side load_side(SideInput& from, const ProjectOptions& options) {
+  Side side;
+  side.project.report = from.problems;
+  if (!from.problems) return side;
   try {
-    read_lone_path(input, options.read.limits);
+    read_lone_path(from, options.read.limits);
+    const Input& input = from.input;
     if (input.paths.empty() && input.sources.size() == 1 && is_bundle(input.sources.front())) {
       return open_bundle(input.sources.front(), options.read.limits);
     }
-    return {nullptr, toolchain::load_project(input, options)};
+    side.project = Workspace(from.files ? from.files : disk()).load(input, options);
+    add_report(side.project.report, from.problems);
   } catch (const Exception& exception) {
-    Side failed;
-    toolchain::add_error(failed.project.report, exception.error());
-    return failed;
+    add_error(side.project.report, exception.error());
   }
+  return side;
 }
 
 /// The context may hold a copy of what only the other side defines, and that copy need not compile
 /// on this side. It is hidden only now, since this side may just as well rely on it.
-void retry_with_less_context(Side& side, compiler::Input& input, const Side& other,
+void retry_with_less_context(Side& side, SideInput& input, const Side& other,
                              ProjectOptions options) {
   const bool has_context = !options.context.paths.empty() || !options.context.sources.empty();
   if (!has_context || side.project.report.status != compiler::Status::invalid) return;
@@ -64,7 +72,7 @@ void retry_with_less_context(Side& side, compiler::Input& input, const Side& oth
 
 }  // namespace
 
-Sides load_sides(compiler::Input before, compiler::Input after, const ProjectOptions& options) {
+Sides load_sides(SideInput before, SideInput after, const ProjectOptions& options) {
   ProjectOptions quiet = options;
   quiet.read.progress = {};
   const std::launch policy = options.read.threads == 1 ? std::launch::deferred

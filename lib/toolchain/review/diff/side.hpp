@@ -1,11 +1,23 @@
 #pragma once
 
 #include <memory>
+#include <string>
+#include <vector>
 
+#include <toolchain/language/file_system.hpp>
 #include <toolchain/review/model.hpp>
 #include <toolchain/review/standalone_bundle.hpp>
 
 namespace prefab::review {
+
+/// Where one side of a diff comes from. One file may be a bundle, whatever its name; an empty
+/// folder holds nothing.
+struct SideInput {
+  Input input;
+  std::shared_ptr<const FileSystem> files;  ///< Null for the disk.
+  std::string name;                         ///< Such as `'HEAD~1'` or `the working tree`.
+  Report problems;                          ///< Those of its project file.
+};
 
 /// One side of a diff. It can be compared only if `project.report` is ok.
 struct Side {
@@ -18,9 +30,7 @@ struct Sides {
   Side after;
 };
 
-/// Resolves both inputs, at the same time unless the options ask for one thread. An input that is
-/// one file may be a bundle, whatever its name; one that is an empty folder holds nothing.
-Sides load_sides(compiler::Input before, compiler::Input after,
-                 const toolchain::ProjectOptions& options = {});
+/// Resolves both inputs, at the same time unless the options ask for one thread.
+Sides load_sides(SideInput before, SideInput after, const ProjectOptions& options = {});
 
 }  // namespace prefab::review

@@ -4,7 +4,7 @@
 
 #include <toolchain/review/diff/digest.hpp>
 #include <toolchain/review/diff/output.hpp>
-#include <toolchain/syntax/paint.hpp>
+#include <toolchain/syntax/colors.hpp>
 
 namespace prefab::review {
 namespace {
@@ -13,10 +13,10 @@ namespace ink = toolchain::ink;
 
 class DiffTextWriter {
  public:
-  explicit DiffTextWriter(const DiffStyle& style) : style_(style), paint_{style.color} {}
+  explicit DiffTextWriter(const DiffStyle& style) : style_(style), colorize_{style.color} {}
 
   std::string write(const Digest& digest) {
-    out_ = paint_(digest.headline, ink::bold) + '\n';
+    out_ = colorize_(digest.headline, ink::bold) + '\n';
     for (const DigestGroup& group : digest.groups) write_group(group);
     write_files('-', "removed", digest.removed);
     write_files('+', "added", digest.added);
@@ -29,14 +29,14 @@ class DiffTextWriter {
   static constexpr std::size_t names_width = 60;
 
   std::string signed_text(char sign, std::string_view text) const {
-    return paint_(fmt::format("{} {}", sign, text), sign == '+'   ? ink::green
-                                                    : sign == '-' ? ink::red
-                                                                  : ink::yellow);
+    return colorize_(fmt::format("{} {}", sign, text), sign == '+'   ? ink::green
+                                                       : sign == '-' ? ink::red
+                                                                     : ink::yellow);
   }
 
   void write_group(const DigestGroup& group) {
     out_ += fmt::format("\n{}{}{}\n", group.position, group.position.empty() ? "" : ": ",
-                        paint_(group.title, ink::bold));
+                        colorize_(group.title, ink::bold));
     const bool has_names = std::any_of(
         group.runs.begin(), group.runs.end(),
         [](const DigestRun& run) { return !run.reached.empty() || !run.overriders.empty(); });
@@ -53,9 +53,10 @@ class DiffTextWriter {
 
   void write_files(char sign, std::string_view word, const std::vector<DigestFile>& files) {
     if (files.empty()) return;
-    out_ += '\n' +
-            paint_(fmt::format("{} {}", counted(count_prefabs(files), "prefab"), word), ink::bold) +
-            '\n';
+    out_ +=
+        '\n' +
+        colorize_(fmt::format("{} {}", counted(count_prefabs(files), "prefab"), word), ink::bold) +
+        '\n';
     for (const DigestFile& file : files) {
       write_names("  " + signed_text(sign, file_text(file)), file.prefabs);
     }
@@ -77,7 +78,7 @@ class DiffTextWriter {
   }
 
   const DiffStyle& style_;
-  toolchain::Painter paint_;
+  toolchain::Colorizer colorize_;
   std::string out_;
   bool is_cut_ = false;
 };

@@ -4,33 +4,61 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <prefab/core/detail/platform_process.hpp>
+
 namespace prefab::review {
-
-/// The absolute path of the working tree that `folder` lies in.
-std::filesystem::path git_top_level(const std::filesystem::path& folder);
-
-/// The id of the object that a user's revision names. It can never be taken as an option.
-std::string git_resolve(const std::filesystem::path& folder, const std::string& revision);
-
-/// For two ids. `range` is how the user wrote them.
-std::string git_merge_base(const std::filesystem::path& folder, const std::string& left,
-                           const std::string& right, std::string_view range);
 
 struct GitEntry {
   enum class Type { file, link, folder, submodule };
   Type type;
   std::string id;
+  bool is_sparse = false;  ///< The index has it, and a sparse checkout leaves it off the disk.
 };
 
-/// All that a commit or a tree holds, by its path from the top.
-std::map<std::string, GitEntry> git_list(const std::filesystem::path& folder,
-                                         const std::string& id);
+/// By path from the top.
+using GitEntries = std::map<std::string, GitEntry>;
 
-/// Fills in the bytes of each id, with one process for all of them.
-void git_read(const std::filesystem::path& folder, std::map<std::string, std::string>& blobs);
+class Repository {
+ public:
+  /// The one that git would use in this folder.
+  static Repository around(const std::filesystem::path& folder);
+  /// A submodule that is checked out there.
+  explicit Repository(std::filesystem::path top) : folder_(top), top_(std::move(top)) {}
+
+  /// The absolute path of its working tree.
+  const std::filesystem::path& top() const { return top_; }
+
+  /// The id of the object that a user's revision names. It can never be taken as an option.
+  std::string resolve(const std::string& revision) const;
+  bool has_tree(const std::string& id) const;
+  std::vector<std::string> parents(const std::string& id) const;
+  /// For two ids. `range` is how the user wrote them.
+  std::string merge_base(const std::string& left, const std::string& right,
+                         std::string_view range) const;
+
+  /// All that a commit or a tree holds.
+  GitEntries list(const std::string& id) const;
+  /// What the index holds, which is no folders.
+  GitEntries list_index() const;
+  /// Fills in the bytes of each id, with one process for all of them.
+  void read(std::map<std::string, std::string>& blobs) const;
+
+  prefab::detail::ProcessOutput attempt(std::vector<std::string> arguments,
+                                        std::string_view input = {}) const;
+  /// What it prints.
+  std::string run(const std::vector<std::string>& arguments, std::string_view input = {}) const;
+
+ private:
+  std::filesystem::path folder_;  // Where git runs.
+  std::filesystem::path top_;
+  /// Whether GIT_DIR and its like apply. A hook has them set, but only for its own repository and
+  /// for the folder in which it started.
+  bool obeys_environment_ = false;
+};
 
 }  // namespace prefab::review

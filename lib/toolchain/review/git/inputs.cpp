@@ -4,116 +4,208 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 
 #include <prefab/core/detail/files.hpp>
-#include <toolchain/review/git/snapshot.hpp>
-#include <toolchain/syntax/text.hpp>
+#include <toolchain/language/project_file.hpp>
+#include <toolchain/review/git/git_files.hpp>
 
 namespace prefab::review {
 namespace {
 
 namespace fs = std::filesystem;
 using prefab::detail::to_utf8;
-using toolchain::quote;
+
+/// Adds what a search of `path` takes. A folder that cannot be listed stands for itself.
+void find_sources(const FileSystem& files, const fs::path& path, bool is_named,
+                  std::set<fs::path>& seen, std::vector<fs::path>& sources) {
+  const Result<FileInfo> info = files.info(path);
+  if (!info) return;
+  const bool is_folder = info->type == FileInfo::Type::folder;
+  const bool is_wanted = is_named || (is_folder ? is_searched_folder(path) : is_source_file(path));
+  if (!is_wanted || !seen.insert(info->identity).second) return;
+  if (!is_folder) return sources.push_back(path);
+  Result<std::vector<fs::path>> inside = files.list(path);
+  if (!inside) return sources.push_back(path);
+  std::sort(inside->begin(), inside->end());
+  for (const fs::path& next : *inside) find_sources(files, next, false, seen, sources);
+}
 
 class GitSides {
  public:
-  explicit GitSides(const std::string& range)
-      : here_(fs::canonical(".")), top_(git_top_level(here_)) {
-    const std::size_t dots = range.find("..");
-    const bool from_base = dots != std::string::npos && range.compare(dots, 3, "...") == 0;
-    const auto or_head = [](const std::string& end) { return end.empty() ? "HEAD" : end; };
-    const std::string left = or_head(range.substr(0, dots));
-    std::string left_id = git_resolve(here_, left);
-    pair_ = {{quote(left)}, {"the working tree"}};
-    if (dots != std::string::npos) {
-      const std::string right = or_head(range.substr(dots + (from_base ? 3 : 2)));
-      const std::string right_id = git_resolve(here_, right);
-      after_.emplace(top_, right_id);
-      pair_.after.name = quote(right);
-      if (from_base) left_id = git_merge_base(here_, left_id, right_id, range);
-      if (from_base) pair_.before.name = "the merge base of " + quote(range);
-    }
-    before_.emplace(top_, left_id);
+  const Repository repository = Repository::around(fs::canonical("."));
+
+  /// With no `id` it is the working tree.
+  void add(std::string name, const std::optional<std::string>& id) {
+    auto files = std::make_shared<GitFiles>(repository, id);
+    sides_.push_back({{{}, files, std::move(name)}, files.get(), !id});
   }
 
-  InputPair read(const std::vector<fs::path>& paths) {
-    if (paths.empty()) gather_nearest_project();
-    for (const fs::path& path : paths) gather_named(path);
-    for (const std::optional<GitSnapshot>* snapshot : {&before_, &after_}) {
-      if (!*snapshot) continue;
-      for (const GitSnapshot::File& file : (*snapshot)->files) blobs_[file.repository][file.id];
-    }
-    for (auto& [repository, blobs] : blobs_) git_read(repository, blobs);
-    fill(pair_.before.input, *before_);
-    if (after_) fill(pair_.after.input, *after_);
-    const auto is_empty = [](const NamedInput& side) {
-      return side.input.paths.empty() && side.input.sources.empty();
+  std::vector<SideInput> read(const std::vector<fs::path>& paths) {
+    if (paths.empty()) add_nearest_project();
+    for (const fs::path& path : paths) add_named(path);
+    check_submodules();
+    std::vector<SideInput> inputs;
+    inputs.reserve(sides_.size());
+    for (GitSide& side : sides_) inputs.push_back(std::move(side.input));
+    const auto is_empty = [](const SideInput& side) {
+      return side.input.paths.empty() && side.problems;
     };
-    if (is_empty(pair_.before) && is_empty(pair_.after))
-      refuse("a .yaml or .yml file in those folders");
-    return std::move(pair_);
+    if (std::all_of(inputs.begin(), inputs.end(), is_empty))
+      refuse("a .yaml or .yml file in those folders", inputs.front(), inputs.back());
+    return inputs;
   }
 
  private:
-  [[noreturn]] void refuse(std::string_view what) const {
-    throw Exception({ErrorCode::io, fmt::format("neither {} nor {} has {}", pair_.before.name,
-                                                pair_.after.name, what)});
+  struct GitSide {
+    SideInput input;
+    const GitFiles* files;
+    bool is_working_tree;
+    std::set<fs::path> seen;
+  };
+
+  [[noreturn]] static void refuse(std::string_view what, const SideInput& first,
+                                  const SideInput& last) {
+    throw Exception(
+        {ErrorCode::io, fmt::format("neither {} nor {} has {}", first.name, last.name, what)});
   }
 
   fs::path from_here(const fs::path& path) const { return path.lexically_proximate(here_); }
 
-  /// Returns false if neither side has it.
-  bool gather(const fs::path& path) {
-    std::error_code absent;
-    const bool is_after = after_ ? after_->has(path) : fs::exists(path, absent);
-    before_->gather(path);
-    if (after_) after_->gather(path);
-    if (!after_ && is_after && !(fs::is_directory(path, absent) && fs::is_empty(path, absent))) {
-      pair_.after.input.paths.push_back(from_here(path));
-    }
-    return is_after || before_->has(path);
+  bool any_has(const fs::path& path) const {
+    return std::any_of(sides_.begin(), sides_.end(),
+                       [&](const GitSide& side) { return bool(side.files->info(path)); });
   }
 
-  void gather_named(const fs::path& path) {
+  static void add_path(GitSide& side, const fs::path& path) {
+    std::vector<fs::path> sources;
+    find_sources(*side.files, path, true, side.seen, sources);
+    std::vector<fs::path>& paths = side.input.input.paths;
+    if (side.is_working_tree && !sources.empty()) return paths.push_back(path);
+    for (const fs::path& source : sources) paths.push_back(source.lexically_normal());
+  }
+
+  static void add_project(GitSide& side, const fs::path& path) {
+    const ProjectFile project = read_project_file(*side.files, path);
+    side.input.problems = project.report;
+    for (const fs::path& source : project.sources) add_path(side, source);
+  }
+
+  void add_named(const fs::path& path) {
     fs::path full = (here_ / path).lexically_normal();
     // An absolute path may come to the working tree by way of a link.
     if (path.is_absolute()) full = fs::weakly_canonical(path);
-    if (*full.lexically_proximate(top_).begin() == "..") {
+    if (*full.lexically_proximate(repository.top()).begin() == "..") {
       throw Exception({ErrorCode::io, fmt::format("{} is outside the repository; pass it with -I",
                                                   quote(to_utf8(path)))});
     }
-    if (!gather(full)) refuse(quote(to_utf8(path)));
-  }
-
-  void gather_nearest_project() {
-    for (fs::path folder = here_;; folder = folder.parent_path()) {
-      const bool has_schemas = gather(folder / "schemas");
-      if (gather(folder / "prefabs") || has_schemas) return;
-      if (folder == top_ || !folder.has_relative_path()) break;
-    }
-    refuse("'schemas' or 'prefabs' in or above the current folder, and no PATH is given");
-  }
-
-  void fill(compiler::Input& input, const GitSnapshot& snapshot) {
-    input.paths = snapshot.outside;
-    for (const GitSnapshot::File& file : snapshot.files) {
-      input.sources.push_back({to_utf8(from_here(file.path)), blobs_[file.repository][file.id]});
+    if (!any_has(full)) refuse(quote(to_utf8(path)), sides_.front().input, sides_.back().input);
+    for (GitSide& side : sides_) {
+      if (is_project_file(full) && side.files->info(full)) {
+        add_project(side, from_here(full));
+      } else {
+        add_path(side, from_here(full));
+      }
     }
   }
 
-  fs::path here_;
-  fs::path top_;
-  std::optional<GitSnapshot> before_;
-  std::optional<GitSnapshot> after_;                              // Nothing for the working tree.
-  std::map<fs::path, std::map<std::string, std::string>> blobs_;  // By repository and id.
-  InputPair pair_;
+  void add_nearest_project() {
+    fs::path folder = here_;
+    while (!any_has(folder / project_file_name) && !any_has(folder / "schemas") &&
+           !any_has(folder / "prefabs")) {
+      if (folder == repository.top() || !folder.has_relative_path()) {
+        refuse(
+            "'prefab.project', 'schemas' or 'prefabs' in or above the current folder, and no PATH "
+            "is given",
+            sides_.front().input, sides_.back().input);
+      }
+      folder = folder.parent_path();
+    }
+    for (GitSide& side : sides_) {
+      if (side.files->info(folder / project_file_name)) {
+        add_project(side, from_here(folder / project_file_name));
+        continue;
+      }
+      for (const char* name : default_folders) add_path(side, from_here(folder / name));
+      if (side.is_working_tree) side.input.problems = warn_of_left_out(*disk(), from_here(folder));
+    }
+  }
+
+  /// One that cannot be read may be left out only if it is the same on all sides.
+  void check_submodules() const {
+    for (const GitSide& side : sides_) {
+      for (const auto& [path, id] : side.files->unread_submodules()) {
+        for (const GitSide& other : sides_) {
+          const auto theirs = other.files->unread_submodules().find(path);
+          if (theirs != other.files->unread_submodules().end() && theirs->second == id) continue;
+          throw Exception(
+              {ErrorCode::io,
+               fmt::format("the submodule {} is not the same in {} as in {}, and is not "
+                           "checked out; run 'git submodule update --init'",
+                           quote(to_utf8(from_here(path))), side.input.name, other.input.name)});
+        }
+      }
+    }
+  }
+
+  fs::path here_ = fs::canonical(".");
+  std::vector<GitSide> sides_;
 };
 
 }  // namespace
 
-InputPair read_git_inputs(const std::string& range, const std::vector<fs::path>& paths) {
-  return GitSides(range).read(paths);
+std::vector<SideInput> git_range_inputs(const std::string& range,
+                                        const std::vector<fs::path>& paths) {
+  GitSides sides;
+  const std::size_t dots = range.find("..");
+  const auto or_head = [](const std::string& end) { return end.empty() ? "HEAD" : end; };
+  const std::string left = or_head(range.substr(0, dots));
+  const std::string left_id = sides.repository.resolve(left);
+  if (dots == std::string::npos) {
+    sides.add(quote(left), left_id);
+    sides.add("the working tree", std::nullopt);
+    return sides.read(paths);
+  }
+  const bool from_base = range.compare(dots, 3, "...") == 0;
+  const std::string right = or_head(range.substr(dots + (from_base ? 3 : 2)));
+  const std::string right_id = sides.repository.resolve(right);
+  sides.add(from_base ? "the merge base of " + quote(range) : quote(left),
+            from_base ? sides.repository.merge_base(left_id, right_id, range) : left_id);
+  sides.add(quote(right), right_id);
+  return sides.read(paths);
+}
+
+std::vector<SideInput> git_merge_inputs(const std::string& revision,
+                                        const std::vector<fs::path>& paths) {
+  GitSides sides;
+  const std::string id = sides.repository.resolve(revision);
+  const std::vector<std::string> parents = sides.repository.parents(id);
+  if (parents.size() != 2) {
+    throw Exception({ErrorCode::io, fmt::format("{} is not a merge of two branches: it has {}{}",
+                                                quote(revision), counted(parents.size(), "parent"),
+                                                parents.empty() ? ", as in a shallow clone" : "")});
+  }
+  const std::string range = fmt::format("{0}^1...{0}^2", revision);
+  sides.add("the merge base of " + quote(range),
+            sides.repository.merge_base(parents[0], parents[1], range));
+  sides.add(quote(revision + "^1"), parents[0]);
+  sides.add(quote(revision + "^2"), parents[1]);
+  sides.add(quote(revision), id);
+  return sides.read(paths);
+}
+
+Input read_from_disk(const std::vector<fs::path>& paths) {
+  const std::shared_ptr<const FileSystem> files = disk();
+  std::set<fs::path> seen;
+  std::vector<fs::path> sources;
+  for (const fs::path& path : paths) {
+    if (!files->info(path)) sources.push_back(path);  // Reading it will say why.
+    find_sources(*files, path, true, seen, sources);
+  }
+  Input input;
+  for (const fs::path& path : sources)
+    input.sources.push_back({to_utf8(path), files->read(path).value()});
+  return input;
 }
 
 }  // namespace prefab::review

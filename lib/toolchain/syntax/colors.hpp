@@ -18,7 +18,7 @@ inline constexpr std::string_view bold_cyan = "1;36";
 }  // namespace ink
 
 /// Colours text for a terminal, or leaves it as it is.
-struct Painter {
+struct Colorizer {
   bool is_colored = false;
 
   std::string operator()(std::string_view text, std::string_view ink) const {

@@ -1,0 +1,46 @@
+// The form in which a generated header describes its types: constant tables, which take a compiler
+// no time, where a call for each field would take it half a minute for a large game.
+//
+// Games keep generated headers, so every later release must compile these as they are. Add members
+// only at the end.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include <prefab/schema/schema.hpp>
+
+namespace prefab::detail {
+
+/// A field, a union's case, an enum's value or a flag.
+struct MemberRow {
+  const char* name;
+  const char* type = "";    ///< As `FieldSpec::type`.
+  std::uint64_t value = 0;  ///< An enumerator's; for a field, 1 + the index of its range, or 0.
+};
+
+struct TypeRow {
+  const char* name;
+  const char* cpp_name;
+  TypeKey (*key)();
+  std::uint32_t size;
+  std::uint32_t alignment;
+  Kind kind;
+  Role role;
+  Storage storage;
+  std::uint32_t member_count;  ///< Its members follow those of the row before.
+  const char* integer = "";    ///< What stores an enum or flags.
+  const void* initial = nullptr;
+  /// Sets what `initial` cannot hold, as `TypeBuilder::defaults` does.
+  void (*fill)(const Registry&, void*) = nullptr;
+};
+
+/// `T{}`. Each file has its own, so that a reloaded library never gets an earlier one's.
+template <class T>
+static constexpr T initial_value{};
+
+Schema schema_from_tables(std::span<const TypeRow> types, std::span<const MemberRow> members,
+                          std::span<const Range> ranges);
+
+}  // namespace prefab::detail

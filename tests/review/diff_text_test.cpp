@@ -124,7 +124,10 @@ TEST(DiffText, ARenamedComponentIsOneLineHoweverManyHaveIt) {
   const std::string prefabs = "prefabs: {A: {components: {Old: {}}}, B: {extends: A}}\n";
   EXPECT_EQ(
       text_between(prefabs + "components: {Old: {}}", prefabs + "components: {New: {was: [Old]}}"),
-      R"(2 prefabs differ: 2 changed
+      R"(2 prefabs differ: 2 changed; 1 type differs
+
+types
+  ~ New: renamed from Old  (old data migrates)
 
 a.yaml:2: schema of New
   ~ New: renamed from Old
@@ -140,6 +143,98 @@ TEST(DiffText, BundlesAreGroupedByWhatTheyReach) {
       diff_text(compare_sides(sides, review::Notation::yaml)),
       HasSubstr(
           "\n2 prefabs\n  ~ Health.max: 5 -> 6\n    reaches 2 prefabs: Teacup1000, Teacup1001\n"));
+}
+
+TEST(DiffText, WhatIsAddedShowsItsBasesAndWhatItWritesAndRemovalsComeFirst) {
+  EXPECT_EQ(
+      text_between("prefabs: {Knife: {components: {Weapon: {damage: 12}, Enemy: {}}}, Gone: {}}",
+                   R"(prefabs:
+  Knife: {components: {Weapon: {damage: 12}, Enemy: {}}}
+  Cursed: {abstract: true, extends: Knife, components: {Weapon: {damage: 9999}}}
+  Shiv:
+    extends: Cursed
+    remove: {components: [Enemy]}
+    components: {Weapon: {automatic: true}}
+    children: {spare: {extends: Knife, children: {tip: {components: {Health: {max: 3}}}}}}
+)"),
+      R"(2 prefabs differ: 1 removed, 1 added
+
+1 prefab removed
+  - a.yaml: Gone
+
+a.yaml:3: Cursed (added, abstract)
+  + extends Knife
+  ~ Weapon.damage: 12 -> 9999
+
+a.yaml:4: Shiv (added)
+  + extends Cursed
+  - Enemy
+  + Weapon.automatic: true
+  + child /spare extends Knife
+      + child ./tip
+          + Health: {max: 3}
+
+1 prefab added
+  + a.yaml: Shiv
+)");
+}
+
+TEST(DiffText, AChildThatMovedShowsTheEditsBelowIt) {
+  const std::string gun = "{components: {Weapon: {damage: 5, muzzle: tip}}, children: {tip: {}}}";
+  EXPECT_THAT(
+      text_between(
+          "prefabs: {A: {children: {deck: {}, gun: " + gun + "}}}",
+          "prefabs: {A: {children: {deck: {children: {gun: " + replaced(gun, "5", "6") + "}}}}}"),
+      HasSubstr(
+          "  + child /deck/gun, like the removed /gun but for:\n      ~ Weapon.damage: 5 -> 6\n"));
+}
+
+TEST(DiffText, IdenticalEditsAreToldOnce) {
+  const auto project = [](const std::string& max) {
+    const std::string body = "{components: {Health: {max: " + max + "}}}";
+    return "prefabs:\n  A: " + body + "\n  B: " + body + "\n  C: {extends: B}\n";
+  };
+  EXPECT_THAT(
+      text_between(project("1"), project("2")),
+      testing::EndsWith("changed\n\na.yaml:2: A, and the same in 1 other\n  ~ Health.max: 1 -> 2\n"
+                        "    reaches 3 prefabs: A, B, C\n"));
+}
+
+TEST(DiffText, ManyMovesByOneOffsetAreOneLine) {
+  const auto level = [](double offset) {
+    std::string yaml = "prefabs:\n  Level:\n    children:\n";
+    for (int index = 0; index < 30; ++index) {
+      yaml += "      c" + std::to_string(index) + ": {components: {Transform: {position: [" +
+              std::to_string(index * 3.3 + offset) + ", 1, 2]}}}\n";
+    }
+    return yaml;
+  };
+  EXPECT_THAT(text_between(level(0), level(10.1)),
+              testing::EndsWith("Level\n  ~ Transform.position: moved by [10.1, 0, 0]\n"
+                                "    reaches 1 prefab: Level (/c0, /c1, /c2 and 27 more)\n"));
+  EXPECT_THAT(text_between(level(0), level(10.1), {.all = true}),
+              HasSubstr("/c1 Transform.position: [3.3, 1, 2] -> [13.4, 1, 2]"));
+  EXPECT_THAT(text_between("prefabs: {A: {children: {a, b, c, d, e, f, g, h, i}}}",
+                           "prefabs: {A: {children: {e, f, g, h, i, a, b, c, d}}}"),
+              HasSubstr("~ 4 children: moved by +5 in the order\n"));
+}
+
+TEST(DiffText, AnEditInsideAnItemIsToldAsThatField) {
+  const std::string before =
+      "prefabs: {A: {components: {Loot: {drops: [{count: 7}, {item: A, count: 2}]}}}}";
+  EXPECT_THAT(text_between(before, replaced(before, "count: 2", "count: 5")),
+              testing::EndsWith("A\n  ~ Loot.drops[1].count: 2 -> 5\n"));
+}
+
+TEST(DiffText, AnEditToAnInheritedMapNamesThoseWhoOverrideThatKey) {
+  const std::string before = R"(prefabs:
+  Shop: {components: {Loot: {prices: {axe: 1, bow: 2, cap: 3, dye: 4}}}}
+  Dear: {extends: Shop, components: {Loot: {prices: {axe: 9}}}}
+  Wide: {extends: Shop, components: {Loot: {prices: {egg: 5, dye: null}}}}
+)";
+  EXPECT_THAT(text_between(before, replaced(before, "axe: 1", "axe: 2")),
+              HasSubstr("Loot.prices.axe: 1 -> 2\n    reaches 2 prefabs: Shop, Wide\n"
+                        "    1 descendant overrides it and does not change: Dear\n"));
 }
 
 TEST(DiffText, ControlCharactersInNamesAreEscaped) {
@@ -159,7 +254,8 @@ TEST(DiffMarkdown, LongPartsAreFoldedAndTheWholeFitsAComment) {
     std::string yaml = "prefabs:\n";
     for (int index = 0; index < 200; ++index) {
       yaml += "  P" + std::to_string(index) +
-              ": {components: {Sprite: {state: " + std::string(150, letter) + "}}}\n";
+              ": {components: {Sprite: {state: " + std::to_string(index) +
+              std::string(150, letter) + "}}}\n";
     }
     return yaml;
   };

@@ -30,12 +30,14 @@ inline review::Sides sides_of(compiler::Source before, compiler::Source after,
   return sides;
 }
 
-inline Json changes_of(const review::Sides& sides) {
+inline Json json_of(const review::Sides& sides) {
   std::string text;
-  write_diff_json(compare_sides(sides, review::Notation::json),
-                  [&](std::string_view piece) { text += piece; });
-  return Json::parse(text).at("changes");
+  const review::Diff diff = compare_sides(sides, review::Notation::json);
+  review::write_diff_json({&diff, 1}, [&](std::string_view piece) { text += piece; });
+  return Json::parse(text);
 }
+
+inline Json changes_of(const review::Sides& sides) { return json_of(sides).at("changes"); }
 
 inline Json changes_between(const std::string& before, const std::string& after,
                             const std::string& context = "") {
@@ -65,16 +67,21 @@ inline testing::AssertionResult are_changes(const Json& changes, const Json& wan
   return testing::AssertionFailure() << "got " << changes << "\nnot " << wanted;
 }
 
+/// Takes out what only sources can tell.
+inline void forget_sources(Json& changes) {
+  for (Json& change : changes) {
+    for (const char* key : {"cause", "edit", "extends"}) change.erase(key);
+    if (change.contains("changes")) forget_sources(change["changes"]);
+  }
+}
+
 /// The same between sources, and with a bundle, flat or not, in place of either side or both.
 inline testing::AssertionResult differ_in_every_form(const std::string& before,
                                                      const std::string& after,
                                                      const std::string& wanted) {
   Json changes = changes_between(before, after);
   testing::AssertionResult result = are_changes(changes, Json::parse(wanted));
-  for (Json& change : changes) {
-    change.erase("cause");
-    change.erase("edit");
-  }
+  forget_sources(changes);
   for (const auto& [old_side, new_side] :
        {std::pair(bundle_side(before), bundle_side(after, false)),
         std::pair(bundle_side(before, false), source_side(after)),

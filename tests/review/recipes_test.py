@@ -105,6 +105,8 @@ class Recipes(unittest.TestCase):
         comment = run_on_merge("radius:  2", "radius: 3")
         self.assertRegex(comment, r"(?s)^pr comment 7\n### .*2 -> 3")
         self.assertNotIn("NotOfThisRequest", comment)
+        self.shell("git checkout -q request; sed -i 's/damage: i32/damage: i16/' schemas/*.yaml")
+        self.assertIn("may fail to migrate", run_on_merge("", "", 3))
         self.assertEqual(run_on_merge("radius: 3", "radus: 3", 2), "")
 
 

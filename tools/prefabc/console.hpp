@@ -11,8 +11,9 @@ namespace prefabc {
 
 enum class Exit {
   success = 0,
-  bad_input = 1,  ///< Also for `diff`: there are differences.
-  trouble = 2,    ///< Wrong usage, or a file that cannot be read or written.
+  bad_input = 1,    ///< Also for `diff`: there are differences.
+  trouble = 2,      ///< Wrong usage, or a file that cannot be read or written.
+  type_change = 3,  ///< What `diff --fail-on` looks for.
 };
 
 /// All that prefabc prints. Diagnostics are held back until `flush`, so that in JSON they make one

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <new>
 
 #include <prefab/core/detail/files.hpp>
@@ -25,23 +26,33 @@ class Diff final : public Subcommand {
     Usage usage{"diff",
                 "Compare resolved prefabs, and show all that each edit reaches",
                 {"prefabc diff --git HEAD", "prefabc diff --git main...HEAD --format markdown",
-                 "prefabc diff old.yaml new.yaml -I schemas", "prefabc diff shipped.pfb game.pfb"}};
+                 "prefabc diff --merge HEAD", "prefabc diff old.yaml new.yaml -I schemas",
+                 "prefabc diff shipped.pfb game.pfb"}};
     usage.options = {
         {"PATH", &project_.paths, "",
          "OLD and NEW, each a folder, a file or a bundle; with --git, what to read on both sides "
          "(default: the project)"},
         {"--git", &range_, "REV[..REV]",
          "Compare a revision with the working tree, A..B, or A...B (from their merge base)"},
+        {"--merge", &merge_, "REV",
+         "Show what a merge commit does that neither of its branches did"},
         {"-I,--context", &context_, "PATH", "Context for both sides, such as the schemas"},
         {"--format", Choice{&format_, {"text", "markdown", "json"}}, "FORM",
          "text (the default), markdown or json"},
+        {"--keep-going", &keep_going_, "",
+         "If a side has errors, compare the prefabs that they leave whole"},
+        {"--fail-on", Choice{&fail_on_, {"migrates", "may_fail"}}, "EFFECT",
+         "Exit with 3 if a type's change has this effect on old data, or worse: migrates or "
+         "may_fail"},
         {"--all", &all_, "", "List every prefab, edit and item, and not only the first few"}};
     project_.add_settings_to(usage);
     return usage;
   }
 
   Exit run(Console& console) override {
-    if (range_.empty() && project_.paths.size() != 2) {
+    if (!merge_.empty() && !(range_.empty() && fail_on_.empty()))
+      return console.misuse("--merge goes with neither --git nor --fail-on");
+    if (!uses_git() && project_.paths.size() != 2) {
       return console.misuse("diff takes OLD and NEW, or --git REV",
                             "pass what both sides need, such as the schemas, with -I");
     }
@@ -55,22 +66,41 @@ class Diff final : public Subcommand {
   }
 
  private:
+  bool uses_git() const { return !range_.empty() || !merge_.empty(); }
+
   Exit compare(Console& console) const {
     const std::vector<review::SideInput> inputs = read_inputs();
-    const review::Sides sides =
-        review::load_sides(inputs[0], inputs[1],
-                           {project_.read_options(console),
-                            range_.empty() ? review::Input{to_paths(context_)}
-                                           : review::read_from_disk(to_paths(context_))});
-    const prefab::compiler::Report& before = sides.before.project.report;
-    const prefab::compiler::Report& after = sides.after.project.report;
-    // Nobody can act on the old side's warnings.
-    if (!before) report_side(before, "the old side, " + inputs[0].name, console);
-    report_side(after, "the new side, " + inputs[1].name, console);
-    return before && after ? print(sides, console) : Exit::trouble;
+    const review::ProjectOptions options{project_.read_options(console),
+                                         uses_git() ? review::read_from_disk(to_paths(context_))
+                                                    : review::Input{to_paths(context_)}};
+    std::vector<review::Side> sides;
+    sides.reserve(inputs.size());
+    for (std::size_t index = 0; index < inputs.size(); index += 2) {
+      review::Sides pair = review::load_sides(inputs[index], inputs[index + 1], options);
+      sides.push_back(std::move(pair.before));
+      sides.push_back(std::move(pair.after));
+    }
+    bool can_compare = true;
+    for (std::size_t index = 0; index < sides.size(); ++index) {
+      const bool is_new = index + 1 == sides.size();
+      const std::string role = !merge_.empty() ? "" : is_new ? "the new side, " : "the old side, ";
+      can_compare =
+          report_side(sides[index].project, role + inputs[index].name + (role.empty() ? "" : ","),
+                      is_new, console) &&
+          can_compare;
+    }
+    if (!can_compare) return Exit::trouble;
+    const review::Notation notation =
+        format_ == "json" ? review::Notation::json : review::Notation::yaml;
+    std::vector<review::Diff> diffs;
+    if (merge_.empty()) diffs.push_back(review::compare_sides(sides[0], sides[1], notation));
+    if (!merge_.empty()) diffs = review::compare_merge(std::span(sides).first<4>(), notation);
+    print(diffs);
+    return status_of(diffs, console);
   }
 
   std::vector<review::SideInput> read_inputs() const {
+    if (!merge_.empty()) return review::git_merge_inputs(merge_, to_paths(project_.paths));
     if (!range_.empty()) return review::git_range_inputs(range_, to_paths(project_.paths));
     std::vector<review::SideInput> inputs;
     for (const std::string& path : project_.paths) {
@@ -81,32 +111,66 @@ class Diff final : public Subcommand {
     return inputs;
   }
 
-  static void report_side(const prefab::compiler::Report& report, const std::string& side,
-                          Console& console) {
-    console.report(report);
-    if (report.status == prefab::compiler::Status::invalid && !report.diagnostics.empty() &&
-        !report.diagnostics.back().span.file.empty()) {
-      console.misuse(side + ", does not compile");
-    }
+  /// Returns whether the side can be compared.
+  bool report_side(const review::Project& side, const std::string& name, bool is_new,
+                   Console& console) const {
+    const prefab::compiler::Report& report = side.report;
+    // Nobody can act on an old side's warnings.
+    if (is_new || !report) console.report(report);
+    if (report) return true;
+    const auto is_in_a_source = [](const review::Diagnostic& one) {
+      return one.severity == review::Severity::warning || one.span.line != 0;
+    };
+    if (report.status != review::Status::invalid ||
+        !std::ranges::all_of(report.diagnostics, is_in_a_source))
+      return false;
+    if (keep_going_ && !side.sources.empty()) return true;
+    console.misuse(name + " does not compile", "--keep-going compares the prefabs that do");
+    return false;
   }
 
-  Exit print(const review::Sides& sides, Console& console) const {
-    const review::Diff diff = review::compare_sides(
-        sides, format_ == "json" ? review::Notation::json : review::Notation::yaml);
-    if (format_ == "json") {
-      review::write_diff_json(diff, Console::print);
-    } else if (format_ == "markdown") {
-      Console::print(review::diff_markdown(diff, {all_}));
-    } else {
-      Console::print(review::diff_text(diff, {all_, Console::prints_color()}));
+  void print(const std::vector<review::Diff>& diffs) const {
+    if (format_ == "json") return review::write_diff_json(diffs, Console::print);
+    review::DiffStyle style{all_, Console::prints_color()};
+    style.most_characters /= diffs.size();
+    std::string text;
+    for (const review::Diff& diff : diffs) {
+      if (!merge_.empty()) {
+        if (diff.changes.empty() && diff.skipped.empty()) continue;
+        style.lead = std::string("Only in the merge, against its ") +
+                     (&diff == diffs.data() ? "first" : "second") + " parent: ";
+      }
+      if (!text.empty()) text += '\n';
+      text += format_ == "markdown" ? review::diff_markdown(diff, style)
+                                    : review::diff_text(diff, style);
     }
-    if (!diff.changes.empty()) return Exit::bad_input;
-    console.summarize("Found no differences in " + review::counted(diff.compared.size(), "prefab"));
+    if (text.empty() && format_ == "markdown")
+      text = "### The merge does nothing that its branches did not\n";
+    Console::print(text);
+  }
+
+  Exit status_of(const std::vector<review::Diff>& diffs, Console& console) const {
+    const auto limit =
+        fail_on_ == "migrates" ? review::Migration::migrates : review::Migration::may_fail;
+    const auto is_refused = [&](const review::TypeChange& change) {
+      return change.effect >= limit;
+    };
+    if (!fail_on_.empty() && std::ranges::any_of(diffs.front().types, is_refused))
+      return Exit::type_change;
+    for (const review::Diff& diff : diffs) {
+      if (!diff.changes.empty() || !diff.skipped.empty()) return Exit::bad_input;
+    }
+    if (console.has_denied_warning()) return Exit::bad_input;
+    console.summarize("Found no differences in " +
+                      review::counted(diffs.front().compared.size(), "prefab"));
     return Exit::success;
   }
 
   ProjectOptions project_;
   std::string range_;
+  std::string merge_;
+  std::string fail_on_;
+  bool keep_going_ = false;
   std::vector<std::string> context_;
   std::string format_ = "text";
   bool all_ = false;

@@ -16,13 +16,15 @@ class Explain final : public Subcommand {
          {"--entity", &options_.entity, "PATH", "Only this entity; / is the root"},
          {"--component", &options_.component, "NAME", "Only this component or event"},
          {"--field", &options_.field, "NAME",
-          "Only this field, as in max, position.x or Health.max"}}};
+          "Only this field, as in max, position.x or Health.max"},
+         {"--format", Choice{&format_, {"text", "json"}}, "FORM", "text (the default) or json"}}};
     project_.add_to(usage);
     return usage;
   }
 
   Exit run(Console& console) override {
     const prefab::toolchain::Project project = project_.load(console);
+    options_.is_json = format_ == "json";
     const Exit status = console.report(project.report);
     if (status == Exit::success) Console::print(prefab::review::explain(project, options_).value());
     return status;
@@ -31,6 +33,7 @@ class Explain final : public Subcommand {
  private:
   ProjectOptions project_;
   prefab::review::ExplainOptions options_;
+  std::string format_;
 };
 
 }  // namespace

@@ -100,11 +100,11 @@ class DepfileWriter {
     if (!suffers(name, misreading)) return false;
     if (!warned_.insert(&misreading).second) return true;
     const char letter = name[std::min(name.find_first_of(misreading.letters), name.size() - 1)];
-    depfile_.warnings.push_back(
-        {.severity = compiler::Severity::warning,
-         .message = fmt::format("a depfile cannot escape the {} in {}, {}", quote({&letter, 1}),
-                                quote(name), result.empty() ? misreading.result : result),
-         .help = "rename it; with prefab_bake, run CMake again"});
+    compiler::Diagnostic& warning = depfile_.warnings.emplace_back();
+    warning.severity = compiler::Severity::warning;
+    warning.message = fmt::format("a depfile cannot escape the {} in {}, {}", quote({&letter, 1}),
+                                  quote(name), result.empty() ? misreading.result : result);
+    warning.help = "rename it; with prefab_bake, run CMake again";
     return true;
   }
 

@@ -31,7 +31,7 @@ class ResolvedView {
 
   std::string stand_in() const {
     if (value().form != Form::literal) return '$' + written_name(value());
-    if (bound_.open == nullptr) return {};
+    if (bound_.open == nullptr || style_->fills_parameters) return {};
     if (style_->notation == Notation::yaml) return '$' + bound_.open_name();
     return fmt::format(R"({{"$param": {}}})", json_string(bound_.open_name()));
   }

@@ -26,6 +26,8 @@ struct ValueStyle {
   /// The schemas that will read the text. With them, it deletes each key of a default map that the
   /// value lacks.
   const SchemaModel* read_by = nullptr;
+  /// Shows the default of an open parameter, as a spawn with no arguments would have it.
+  bool fills_parameters = false;
 };
 
 /// A value of the entity at `place`. An open parameter is `$name`, or `{"$param": "name"}`.

@@ -175,14 +175,14 @@ std::vector<fs::path> find_left_out(const FileSystem& files, const fs::path& fol
 Report warn_of_left_out(const FileSystem& files, const fs::path& folder) {
   Report report;
   for (const fs::path& path : find_left_out(files, folder)) {
-    report.diagnostics.push_back(
-        {.severity = Severity::warning,
-         .message =
-             fmt::format("the prefabs in {} are left out: only 'schemas' and 'prefabs' are read",
-                         quote(to_utf8(path.lexically_normal()))),
-         .help = fmt::format(
-             "list the project's sources in a file '{}', as in 'sources: [schemas, prefabs, {}]'",
-             project_file_name, printable(to_utf8(path.filename())))});
+    Diagnostic& warning = report.diagnostics.emplace_back();
+    warning.severity = Severity::warning;
+    warning.message =
+        fmt::format("the prefabs in {} are left out: only 'schemas' and 'prefabs' are read",
+                    quote(to_utf8(path.lexically_normal())));
+    warning.help = fmt::format(
+        "list the project's sources in a file '{}', as in 'sources: [schemas, prefabs, {}]'",
+        project_file_name, printable(to_utf8(path.filename())));
   }
   return report;
 }

@@ -1,6 +1,11 @@
 // The toolchain's resolved form, which `diff`, `explain` and `dump --yaml` all work from.
 #pragma once
 
+#include <list>
+#include <span>
+#include <string>
+#include <vector>
+
 #include <toolchain/language/model/project.hpp>
 #include <toolchain/language/print.hpp>
 #include <toolchain/syntax/text.hpp>
@@ -13,6 +18,55 @@ using prefab::detail::is_sequence;
 /// "prefabs/ship.yaml:12", safe to show.
 inline std::string line_text(const Project& project, Location where) {
   return printable(project.source_of(where).name) + ":" + std::to_string(project.line_of(where));
+}
+
+/// A place together with all those above it, so that it can be kept.
+class Trail {
+ public:
+  explicit Trail(const Place& place) { copy(place); }
+  /// The path must lead to an entity.
+  Trail(const ResolvedEntity& root, std::string_view path) : places_{{&root}} {
+    while (!path.empty()) {
+      const std::string_view name = take_until(path, '/');
+      if (!name.empty()) places_.push_back(end().below(*end().entity->find_child(name)));
+    }
+  }
+  Trail(Trail&&) = default;
+  Trail& operator=(Trail&&) = default;
+
+  const Place& end() const { return places_.back(); }
+
+ private:
+  void copy(const Place& place) {
+    if (place.parent != nullptr) copy(*place.parent);
+    places_.push_back({place.entity, places_.empty() ? nullptr : &end(), place.child});
+  }
+
+  std::list<Place> places_;
+};
+
+/// The prefabs that an entity's own `extends` names, as far as they exist.
+inline std::vector<const ResolvedPrefab*> bases_in(const EntitySyntax& entity,
+                                                   const Project& project) {
+  std::vector<const ResolvedPrefab*> bases;
+  for (const Name& name : entity.bases) {
+    if (const ResolvedPrefab* base = project.find_prefab(name.text)) bases.push_back(base);
+  }
+  return bases;
+}
+
+/// `A, B`.
+inline std::string names_of(std::span<const ResolvedPrefab* const> prefabs) {
+  std::string text;
+  for (const ResolvedPrefab* prefab : prefabs) append_item(text, prefab->name);
+  return text;
+}
+
+/// `["A", "B"]`.
+inline std::string json_names_of(std::span<const ResolvedPrefab* const> prefabs) {
+  std::string text;
+  for (const ResolvedPrefab* prefab : prefabs) append_item(text, json_string(prefab->name));
+  return '[' + text + ']';
 }
 
 /// For maps whose key is two pointers.

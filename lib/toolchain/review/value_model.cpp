@@ -17,6 +17,7 @@ const TypeModel& ValueModeller::model_of(const Type& type) {
   model.name = type.name;
   model.kind = type.kind;
   model.role = type.role;
+  model.storage = type.storage;
   model.count = type.count;
   if (type.item != nullptr) model.item = &model_of(*type.item);
   for (const Field& field : type.fields) {

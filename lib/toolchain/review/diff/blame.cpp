@@ -35,14 +35,8 @@ bool equal_nodes(const Node& left, const Node& right) {
                     equal_entries);
 }
 
-std::vector<const ResolvedPrefab*> bases_in(const EntitySyntax& entity, const Project& project) {
-  return keys_of<const ResolvedPrefab*>(
-      entity.bases, [&](const Name& name) { return project.find_prefab(name.text); });
-}
-
 std::string bases_text(std::span<const ResolvedPrefab* const> bases) {
-  std::string text;
-  for (const ResolvedPrefab* base : bases) append_item(text, printable(base->name));
+  const std::string text = printable(names_of(bases));
   return bases.size() == 1 ? text : "[" + text + "]";
 }
 
@@ -130,7 +124,8 @@ const Rebase* Blame::find_rebase(const EntitySyntax* before, const EntitySyntax&
 
 const Rebase* Blame::nearest_rebase(const Place& before, const Place& after,
                                     const ResolvedPrefab& prefab) {
-  if (after.child == nullptr) return rebase_of_[prefab.syntax];
+  // A child that has moved may lie deeper on one side.
+  if (after.child == nullptr || before.child == nullptr) return rebase_of_[prefab.syntax];
   const Rebase* own = find_rebase(before.entity->declaration, *after.entity->declaration);
   return own != nullptr ? own : nearest_rebase(*before.parent, *after.parent, prefab);
 }

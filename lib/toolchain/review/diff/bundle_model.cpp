@@ -22,6 +22,11 @@ class BundleModeller {
   explicit BundleModeller(Project& project)
       : project_(project), arena_(project.arenas.emplace_back()), values_(project.schema, arena_) {}
 
+  void add(const Type& type) {
+    const TypeModel* model = project_.schema.definitions.emplace_back(&values_.model_of(type));
+    project_.schema.by_name.emplace(model->name, model);
+  }
+
   void add(Prefab loaded) {
     const Buffer buffer = loaded.buffer().value().flatten().value();
     const Flat& flat = *data_of(buffer).flat;
@@ -178,6 +183,7 @@ class BundleModeller {
 Project model_bundle(const StandaloneBundle& file) {
   Project project;
   BundleModeller modeller(project);
+  for (const Type* type : file.library.registry().types()) modeller.add(*type);
   for (const Prefab loaded : file.bundle.prefabs()) modeller.add(loaded);
   std::sort(project.prefabs.begin(), project.prefabs.end(),
             [](const auto* a, const auto* b) { return a->name < b->name; });

@@ -1,8 +1,10 @@
 // What a diff finds. All of it points into the two sides, which must outlive it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,7 +32,10 @@ struct Cause {
   const Rebase* rebase = nullptr;
 };
 
-/// An item that a list, or a set of flags, gained or lost.
+struct Addition;
+
+/// An item that a list, or a set of flags, gained or lost. If it is `changed`, the text goes on
+/// from the list's name, as in `[2].count: 1 -> 5`.
 struct ItemChange {
   ChangeKind kind;
   std::string text;
@@ -52,8 +57,11 @@ struct Delta {
   Location new_line;
   /// Those lines are the edit itself, so no other needs to be looked for.
   bool is_direct = false;
+  bool was_default = false;  ///< No prefab wrote the old value.
   /// What a descendant has to override if it is not to be reached.
   const Value* written = nullptr;
+  std::string offset;                  ///< How far a vector or a child has moved, for a person.
+  const Addition* addition = nullptr;  ///< For a prefab or a child that is added.
 
   Cause cause() const { return new_line ? Cause{new_line} : Cause{old_line, true}; }
 };
@@ -67,6 +75,32 @@ struct Change {
   Cause edit;
 };
 
+/// What is in a new prefab or child.
+struct Addition {
+  std::string path;  ///< Where the paths of the changes below start; empty for a prefab.
+  std::vector<const ResolvedPrefab*> bases;
+  /// The old path of a removed child that is mostly the same.
+  std::string resembles;
+  /// How it differs from that child. With none, and only for a person, from its bases.
+  std::vector<Change> changes;
+};
+
+/// What a change of a type means for the bundles and saves that were made before it.
+enum class Migration : std::uint8_t { none, migrates, may_fail };
+inline constexpr std::array<std::string_view, 3> migration_names{"none", "migrates", "may_fail"};
+
+struct TypeChange {
+  std::string_view type;
+  std::string_view member;  ///< A field, a value or a case. Empty for the whole type.
+  ChangeKind kind = ChangeKind::changed;
+  std::string_view aspect;  ///< What `before` and `after` are: "name", "type", "range", ...
+  std::string before;       ///< As the language writes them.
+  std::string after;
+  Migration effect = Migration::none;
+  Cause cause;
+};
+
+/// It can be moved, but a copy would point into the original.
 struct Diff {
   const Project* before = nullptr;
   const Project* after = nullptr;
@@ -75,9 +109,16 @@ struct Diff {
   std::vector<Change> changes;
   /// The new form of each prefab that both sides have.
   std::vector<const ResolvedPrefab*> compared;
+  std::vector<TypeChange> types;  ///< The removed ones first, and then by name.
+  /// The prefabs that have errors on a side, sorted.
+  std::vector<std::string_view> skipped;
+  /// The abstract prefabs that are new, and that something added extends. Only for a person.
+  std::vector<const Delta*> new_bases;
 
   std::deque<Delta> deltas;
+  std::deque<Addition> additions;
   std::deque<Rebase> rebases;
+  std::unique_ptr<char> no_copy;  ///< So that a vector of them moves them.
 
   const Project& side_of(const Cause& cause) const { return cause.is_old ? *before : *after; }
 };

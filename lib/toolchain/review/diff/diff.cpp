@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
 #include <unordered_set>
 
-#include <toolchain/review/diff/parameter_diff.hpp>
+#include <toolchain/review/diff/lookalikes.hpp>
+#include <toolchain/review/diff/soundness.hpp>
+#include <toolchain/review/diff/type_diff.hpp>
 #include <toolchain/review/diff/value_diff.hpp>
 
 namespace prefab::review {
@@ -47,16 +50,50 @@ Delta reordering(Subject subject, std::string_view name, std::size_t from, std::
           .before = std::to_string(from),
           .after = std::to_string(to),
           .new_line = where,
-          .is_direct = true};
+          .is_direct = true,
+          .offset = to > from ? '+' + std::to_string(to - from) : '-' + std::to_string(from - to)};
 }
+
+std::vector<const ResolvedParameter*> open_parameters(const ResolvedEntity& root) {
+  std::vector<const ResolvedParameter*> parameters = root.parameters_in_order();
+  std::erase_if(parameters, [](const auto* one) { return !stays_open(*one->value); });
+  return parameters;
+}
+
+/// Pairs equal names, and then those that the `was` of either side connects.
+Alignment align_children(const ResolvedEntity& before, const ResolvedEntity& after,
+                         std::span<const ResolvedChild* const> old_ones,
+                         std::span<const ResolvedChild* const> new_ones) {
+  Alignment alignment(old_ones.size(), new_ones.size());
+  const auto pair_as_known_to = [&](const ResolvedEntity* entity) {
+    const auto name_of = [&](const ResolvedChild* child) {
+      const ResolvedChild* known = entity == nullptr ? nullptr : entity->find_child(child->name);
+      return (known == nullptr ? child : known)->name;
+    };
+    alignment.pair_equal(keys_of<std::string_view>(old_ones, name_of),
+                         keys_of<std::string_view>(new_ones, name_of));
+  };
+  pair_as_known_to(nullptr);
+  for (const ResolvedEntity* entity : {&after, &before}) {
+    if (!entity->renamed_children.empty()) pair_as_known_to(entity);
+  }
+  return alignment;
+}
+
+const Project no_sources;
+const ResolvedEntity empty_entity;
 
 class Differ {
  public:
-  Differ(Diff& diff, Notation notation)
+  /// `contents` finds what is in an addition, by comparing it with its bases. It has none itself.
+  Differ(Diff& diff, Notation notation, Differ* contents)
       : diff_(diff),
         notation_(notation),
-        blame_(*diff.before, *diff.after, diff.rebases),
-        values_(judge_, blame_, notation) {}
+        contents_(contents == nullptr ? *this : *contents),
+        blame_(contents == nullptr ? no_sources : *diff.before, *diff.after, diff.rebases),
+        values_(judge_, blame_, notation, diff.deltas) {}
+
+  Judge& judge() { return judge_; }
 
   void compare(const Prefabs& before, const Prefabs& after) {
     const Alignment alignment =
@@ -72,21 +109,23 @@ class Differ {
         judge_.renamed_prefabs.emplace(before[index]->name, after[partner]->name);
       }
     }
-    const std::vector<Change> removals = std::exchange(diff_.changes, {});
+    const std::vector<Change> removals = std::exchange(changes_, {});
     for (std::size_t index = 0; index < after.size(); ++index) {
       if (alignment.old_of[index] == unpaired) {
         add_prefab({.name = after[index]->name,
                     .kind = ChangeKind::added,
-                    .new_line = after[index]->where});
+                    .new_line = after[index]->where,
+                    .addition = contents_.describe(*after[index])});
       } else {
         compare_prefabs(*before[alignment.old_of[index]], *after[index]);
       }
     }
-    std::vector<Change> others = std::exchange(diff_.changes, {});
+    std::vector<Change> others = std::exchange(changes_, {});
     diff_.changes.reserve(removals.size() + others.size());
     std::merge(removals.begin(), removals.end(), std::move_iterator(others.begin()),
                std::move_iterator(others.end()), std::back_inserter(diff_.changes),
                [](const Change& a, const Change& b) { return a.prefab < b.prefab; });
+    contents_.describe_new_bases();
   }
 
  private:
@@ -96,39 +135,89 @@ class Differ {
     const Place& after;
   };
 
-  const Delta* keep(Delta delta) { return &diff_.deltas.emplace_back(std::move(delta)); }
+  /// A child that only one side has.
+  struct Loose {
+    Trail trail;
+    Delta* delta;
+  };
+
+  bool is_within_one_side() const { return &contents_ == this; }
+
+  Delta* keep(Delta delta) { return &diff_.deltas.emplace_back(std::move(delta)); }
 
   void add_prefab(Delta delta) {
     const Delta* kept = keep(std::move(delta));
-    diff_.changes.push_back({kept->name, {}, kept, diff_.has_causes ? kept->cause() : Cause{}});
+    changes_.push_back({kept->name, {}, kept, diff_.has_causes ? kept->cause() : Cause{}});
   }
 
   void add(const Delta* delta, const Places& at) {
     std::string path = delta->subject == Subject::parameter ? "" : at.after.path();
     if (delta->subject == Subject::child) path.append(path == "/" ? "" : "/").append(delta->name);
-    diff_.changes.push_back({prefab_->name, std::move(path), delta,
-                             blame_.edit_behind(*delta, at.before, at.after, *prefab_)});
+    changes_.push_back({prefab_->name, std::move(path), delta,
+                        blame_.edit_behind(*delta, at.before, at.after, *prefab_)});
   }
 
   void add(Delta delta, const Places& at) { add(keep(std::move(delta)), at); }
 
-  /// What many entities inherit unchanged is compared once.
   void compare_values(const Value& before, const Value& after, Delta head, const Places& at) {
-    const auto find_deltas = [&] {
-      std::vector<const Delta*> deltas;
-      for (Delta& delta :
-           values_.compare({&before, &at.before}, {&after, &at.after}, std::move(head))) {
-        deltas.push_back(keep(std::move(delta)));
-      }
-      return deltas;
-    };
-    if (before.is_dynamic || after.is_dynamic) {
-      for (const Delta* delta : find_deltas()) add(delta, at);
-      return;
+    for (const Delta* delta :
+         values_.compare({&before, &at.before}, {&after, &at.after}, std::move(head)))
+      add(delta, at);
+  }
+
+  /// The changes that `find` adds, apart from all others.
+  template <class Find>
+  std::vector<Change> changes_of(const Find& find) {
+    std::vector<Change> outer = std::exchange(changes_, {});
+    find();
+    return std::exchange(changes_, std::move(outer));
+  }
+
+  const Addition* describe(const ResolvedPrefab& prefab) {
+    Addition& addition = diff_.additions.emplace_back(Addition{{}, prefab.bases});
+    if (notation_ == Notation::json) return &addition;
+    bases_.insert(bases_.end(), prefab.bases.begin(), prefab.bases.end());
+    prefab_ = &prefab;
+    addition.changes = changes_of([&] {
+      compare_roots(prefab.inherited == nullptr ? empty_entity : *prefab.inherited, *prefab.root);
+    });
+    return &addition;
+  }
+
+  const Addition* describe(const Place& child, const ResolvedPrefab& prefab) {
+    const ResolvedEntity& entity = *child.entity;
+    const Addition*& known = described_[&entity];
+    if (known != nullptr && !entity.is_dynamic) return known;
+    Addition& addition = diff_.additions.emplace_back(Addition{child.path()});
+    known = &addition;
+    if (entity.declaration != nullptr) addition.bases = bases_in(*entity.declaration, *diff_.after);
+    if (addition.bases.empty() && entity.instance_of != nullptr)
+      addition.bases = {entity.instance_of};
+    if (notation_ == Notation::json) return &addition;
+    bases_.insert(bases_.end(), addition.bases.begin(), addition.bases.end());
+    prefab_ = &prefab;
+    const Place base{addition.bases.empty() ? &empty_entity : addition.bases.front()->root,
+                     child.parent, child.child};
+    addition.changes = changes_of([&] { compare_entities({base, child}); });
+    return &addition;
+  }
+
+  /// Nothing else would show what these bring into an addition.
+  void describe_new_bases() {
+    for (std::set<const ResolvedPrefab*> seen; !bases_.empty();) {
+      const ResolvedPrefab& base = *bases_.back();
+      bases_.pop_back();
+      const auto was_there = [&](const Name& name) {
+        return diff_.before->find_prefab(name.text) != nullptr;
+      };
+      if (!diff_.has_causes || !base.is_abstract || was_there({base.name}) ||
+          std::ranges::any_of(base.was, was_there) || !seen.insert(&base).second)
+        continue;
+      diff_.new_bases.push_back(keep({.name = base.name,
+                                      .kind = ChangeKind::added,
+                                      .new_line = base.where,
+                                      .addition = describe(base)}));
     }
-    const auto [known, is_new] = deltas_.try_emplace({&before, &after});
-    if (is_new) known->second = find_deltas();
-    for (const Delta* delta : known->second) add(delta, at);
   }
 
   /// The value of a whole component or event is for a person only.
@@ -139,23 +228,109 @@ class Differ {
   void compare_prefabs(const ResolvedPrefab& before, const ResolvedPrefab& after) {
     diff_.compared.push_back(prefab_ = &after);
     if (before.name != after.name) add_prefab(renaming({.name = after.name}, before, after));
-    const Place old_root{before.root};
-    const Place new_root{after.root};
-    for (Delta& delta : compare_parameters(old_root, new_root, judge_, values_, notation_)) {
-      add(std::move(delta), {old_root, new_root});
-    }
+    compare_roots(*before.root, *after.root);
+    compare_loose_children();
+  }
+
+  void compare_roots(const ResolvedEntity& before, const ResolvedEntity& after) {
+    const Place old_root{&before};
+    const Place new_root{&after};
+    compare_parameters({old_root, new_root});
     compare_entities({old_root, new_root});
+  }
+
+  /// Those that a spawn can set. `judge_` then follows their renames, and no other prefab's.
+  void compare_parameters(const Places& at) {
+    judge_.renamed_parameters = {};
+    const auto before = open_parameters(*at.before.entity);
+    const auto after = open_parameters(*at.after.entity);
+    const auto declaration = [](const ResolvedParameter* one) { return one->declaration; };
+    const Alignment alignment = align_definitions(keys_of<const Definition*>(before, declaration),
+                                                  keys_of<const Definition*>(after, declaration));
+    for (std::size_t index = 0; index < before.size(); ++index) {
+      if (alignment.new_of[index] != unpaired) continue;
+      const ResolvedParameter& was = *before[index];
+      add({.subject = Subject::parameter,
+           .name = was.declaration->name,
+           .kind = ChangeKind::removed,
+           .before = value_text(*was.value, at.before, {notation_}),
+           .old_line = was.declaration->where},
+          at);
+    }
+    for (std::size_t index = 0; index < after.size(); ++index) {
+      const ResolvedParameter& is = *after[index];
+      Delta head{.subject = Subject::parameter, .name = is.declaration->name};
+      if (alignment.old_of[index] == unpaired) {
+        head.kind = ChangeKind::added;
+        head.after = value_text(*is.value, at.after, {notation_});
+        head.new_line = is.declaration->where;
+        add(std::move(head), at);
+        continue;
+      }
+      const ResolvedParameter& was = *before[alignment.old_of[index]];
+      compare_declarations(*was.declaration, *is.declaration, at);
+      compare_values(*was.value, *is.value, std::move(head), at);
+    }
+  }
+
+  void compare_declarations(const FieldModel& was, const FieldModel& is, const Places& at) {
+    if (was.name != is.name) judge_.renamed_parameters.emplace(was.name, is.name);
+    const auto compare = [&](Aspect aspect, std::string old_text, std::string new_text) {
+      if (old_text == new_text) return;
+      add({.subject = Subject::parameter,
+           .name = is.name,
+           .aspect = aspect,
+           .before = std::move(old_text),
+           .after = std::move(new_text),
+           .new_line = is.where,
+           .is_direct = true},
+          at);
+    };
+    compare(Aspect::name, std::string(was.name), std::string(is.name));
+    if (!is.type->answers_to(was.type->name) && !was.type->answers_to(is.type->name))
+      compare(Aspect::type, std::string(was.type->name), std::string(is.type->name));
+    compare(Aspect::range, '{' + range_text(was.range, notation_) + '}',
+            '{' + range_text(is.range, notation_) + '}');
+  }
+
+  /// Tells each added child as an edit of a removed one that is mostly the same, or else by itself.
+  void compare_loose_children() {
+    const std::vector<Loose> removed = std::exchange(removed_, {});
+    const std::vector<Loose> added = std::exchange(added_, {});
+    if (added.empty()) return;
+    const auto place_of = [](const Loose& child) { return &child.trail.end(); };
+    const Alignment alignment = pair_resembling(keys_of<const Place*>(removed, place_of),
+                                                keys_of<const Place*>(added, place_of));
+    for (std::size_t index = 0; index < added.size(); ++index) {
+      const Place& is = added[index].trail.end();
+      if (alignment.old_of[index] == unpaired) {
+        added[index].delta->addition = contents_.describe(is, *prefab_);
+        continue;
+      }
+      const Place& was = removed[alignment.old_of[index]].trail.end();
+      Addition& addition = diff_.additions.emplace_back(Addition{is.path(), {}, was.path()});
+      if (is.entity->declaration != nullptr)
+        addition.bases = bases_in(*is.entity->declaration, *diff_.after);
+      added[index].delta->addition = &addition;
+      const auto outer = std::exchange(judge_.moved_child, {addition.resembles, addition.path});
+      addition.changes = changes_of([&] {
+        compare_entities({was, is});
+        compare_loose_children();
+      });
+      judge_.moved_child = outer;
+    }
   }
 
   void compare_entities(const Places& at) {
     const ResolvedEntity& before = *at.before.entity;
     const ResolvedEntity& after = *at.after.entity;
-    if (equal_entities_.contains({&before, &after})) return;
-    const std::size_t known_changes = diff_.changes.size();
+    if ((&before == &after && !after.is_dynamic) || equal_entities_.contains({&before, &after}))
+      return;
+    const std::size_t known_changes = changes_.size();
     compare_components(at);
     compare_events(at);
     compare_children(at);
-    if (diff_.changes.size() == known_changes && !after.children.empty() && !before.is_dynamic &&
+    if (changes_.size() == known_changes && !after.children.empty() && !before.is_dynamic &&
         !after.is_dynamic) {
       equal_entities_.emplace(&before, &after);
     }
@@ -196,10 +371,16 @@ class Differ {
   }
 
   /// Equal events are paired first, and then what is left of each type.
-  static Alignment align_events(const Places& at) {
+  Alignment align_events(const Places& at) const {
     const auto before = at.before.entity->events.items();
     const auto after = at.after.entity->events.items();
-    const auto type_of = [](const ResolvedEvent* event) { return event->value->type->name; };
+    const auto type_of = [&](const ResolvedEvent* event) {
+      std::string_view name = event->value->type->name;
+      for (const Project* side : {diff_.before, diff_.after}) {
+        if (const TypeModel* known = side->schema.find(name)) name = known->name;
+      }
+      return name;
+    };
     const auto texts_of = [&](const Place& place) {
       return keys_of<std::string>(place.entity->events.items(), [&](const ResolvedEvent* event) {
         return std::string(type_of(event)) + value_text(*event->value, place);
@@ -244,6 +425,8 @@ class Differ {
         continue;
       }
       if (moved[index]) add(reordering(Subject::event, name, partner, index, is.where), at);
+      if (const TypeModel& was = *before[partner]->value->type; was.name != name)
+        add(renaming({Subject::event, name}, was, *is.value->type), at);
       compare_values(*before[partner]->value, *is.value, {Subject::event, name}, at);
     }
   }
@@ -251,10 +434,7 @@ class Differ {
   void compare_children(const Places& at) {
     const auto before = at.before.entity->children_in_order();
     const auto after = at.after.entity->children_in_order();
-    const auto name_of = [](const ResolvedChild* child) { return child->name; };
-    Alignment alignment(before.size(), after.size());
-    alignment.pair_equal(keys_of<std::string_view>(before, name_of),
-                         keys_of<std::string_view>(after, name_of));
+    const Alignment alignment = align_children(*at.before.entity, *at.after.entity, before, after);
     const std::vector<bool> moved = alignment.moved();
     for (std::size_t index = 0; index < before.size(); ++index) {
       if (alignment.new_of[index] != unpaired) continue;
@@ -265,19 +445,27 @@ class Differ {
            .old_line = was.where,
            .new_line = removal_in(at.after.entity->children, was.name)},
           at);
+      if (!is_within_one_side()) removed_.push_back({Trail(at.before.below(was))});
     }
     for (std::size_t index = 0; index < after.size(); ++index) {
       const ResolvedChild& is = *after[index];
       const std::size_t partner = alignment.old_of[index];
       if (partner == unpaired) {
-        add({.subject = Subject::child,
-             .name = is.name,
-             .kind = ChangeKind::added,
-             .old_line = removal_in(at.before.entity->children, is.name),
-             .new_line = is.where},
-            at);
+        Delta* delta = keep({.subject = Subject::child,
+                             .name = is.name,
+                             .kind = ChangeKind::added,
+                             .old_line = removal_in(at.before.entity->children, is.name),
+                             .new_line = is.where});
+        add(delta, at);
+        if (is_within_one_side()) {
+          delta->addition = describe(at.after.below(is), *prefab_);
+        } else {
+          added_.push_back({Trail(at.after.below(is)), delta});
+        }
         continue;
       }
+      if (const std::string_view old_name = before[partner]->name; old_name != is.name)
+        add(renaming({Subject::child, is.name}, {old_name}, {is.name, is.where}), at);
       if (moved[index]) add(reordering(Subject::child, is.name, partner, index, is.where), at);
       compare_entities({at.before.below(*before[partner]), at.after.below(is)});
     }
@@ -285,24 +473,44 @@ class Differ {
 
   Diff& diff_;
   Notation notation_;
+  Differ& contents_;
   Judge judge_;
   Blame blame_;
   ValueDiffer values_;
   const ResolvedPrefab* prefab_ = nullptr;  // The new form of the one at hand.
-  std::unordered_map<std::pair<const Value*, const Value*>, std::vector<const Delta*>, PairHash>
-      deltas_;
+  std::vector<Change> changes_;
+  std::vector<Loose> removed_;  // Both are of the prefab at hand.
+  std::vector<Loose> added_;
+  std::unordered_map<const ResolvedEntity*, const Addition*> described_;
+  std::vector<const ResolvedPrefab*> bases_;  // Of what has been described.
   std::unordered_set<std::pair<const ResolvedEntity*, const ResolvedEntity*>, PairHash>
       equal_entities_;
 };
 
 }  // namespace
 
-Diff compare_sides(const Sides& sides, Notation notation) {
-  Diff diff{&sides.before.project, &sides.after.project,
-            !sides.before.bundle && !sides.after.bundle};
-  Differ(diff, notation)
-      .compare(listed_prefabs(sides.before, sides.after),
-               listed_prefabs(sides.after, sides.before));
+Diff compare_sides(const Side& before, const Side& after, Notation notation) {
+  Diff diff{&before.project, &after.project, !before.bundle && !after.bundle};
+  const Soundness old_side(before.project);
+  const Soundness new_side(after.project);
+  std::set<std::string_view> skipped;
+  const auto sound_ones = [&](Prefabs prefabs) {
+    std::erase_if(prefabs, [&](const ResolvedPrefab* prefab) {
+      if (old_side.vouches_for_prefab(*prefab) && new_side.vouches_for_prefab(*prefab))
+        return false;
+      skipped.insert(prefab->name);
+      return true;
+    });
+    return prefabs;
+  };
+  Differ contents(diff, notation, nullptr);
+  Differ differ(diff, notation, &contents);
+  differ.compare(sound_ones(listed_prefabs(before, after)),
+                 sound_ones(listed_prefabs(after, before)));
+  diff.skipped.assign(skipped.begin(), skipped.end());
+  diff.types = compare_types(before, after, differ.judge(), [&](const TypeModel& type) {
+    return old_side.vouches_for_type(type) && new_side.vouches_for_type(type);
+  });
   return diff;
 }
 

@@ -43,7 +43,10 @@ struct DigestFile {
 
 struct Digest {
   std::string headline;
-  std::vector<DigestGroup> groups;  ///< Those that reach the most prefabs come first.
+  std::vector<std::string> skipped;
+  /// The types, then the edits that reach the most prefabs, and last what is in new prefabs.
+  std::vector<DigestGroup> groups;
+  bool is_cut = false;  ///< Some new prefabs have no group.
   std::vector<DigestFile> removed;
   std::vector<DigestFile> added;
   /// "Old -> New", for each removed prefab that has the values of an added one.
@@ -57,6 +60,7 @@ Digest make_digest(const Diff& diff, bool all);
 /// What stands before each list of names. Only the last holds text of a user's.
 std::string reach_text(const DigestRun& run);
 std::string overriders_text(const DigestRun& run);
+std::string skipped_text(const Digest& digest);
 std::string lookalikes_text(const Digest& digest);
 std::string file_text(const DigestFile& file);
 

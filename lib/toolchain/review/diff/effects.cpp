@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <tuple>
 #include <unordered_map>
 
@@ -45,13 +46,72 @@ std::vector<Effect> group_by_reading(const Diff& diff) {
     }
     const auto [index, is_new] = indices.try_emplace(
         {reading->second, change.edit.where, change.edit.is_old}, effects.size());
-    if (is_new) effects.emplace_back();
+    if (is_new) effects.push_back({.reading = reading->second});
     take_in(effects[index->second], change);
   }
   return effects;
 }
 
+/// Joins each set of effects that have the same key, if `mark` agrees to it.
+template <class KeyOf, class Mark>
+void join_effects(std::vector<Effect>& effects, const KeyOf& key_of, const Mark& mark) {
+  std::map<typename std::invoke_result_t<KeyOf, Effect>::value_type, std::vector<Effect*>> sets;
+  for (Effect& effect : effects) {
+    if (auto key = key_of(effect)) sets[std::move(*key)].push_back(&effect);
+  }
+  for (const auto& [key, set] : sets) {
+    if (set.size() < 2 || !mark(set)) continue;
+    Effect& first = *set.front();
+    for (Effect* other : std::span(set).subspan(1)) {
+      for (const Change* change : std::exchange(other->changes, {}))
+        first.changes.push_back(change);
+      first.origins.push_back(other->nearest);
+    }
+    std::sort(first.changes.begin(), first.changes.end());
+  }
+  std::erase_if(effects, [](const Effect& effect) { return effect.changes.empty(); });
+}
+
+void join_shifts(std::vector<Effect>& effects) {
+  constexpr std::size_t least_moves = 4;
+  using Key =
+      std::tuple<Subject, std::string_view, std::vector<std::string_view>, std::string_view>;
+  join_effects(
+      effects,
+      [](const Effect& effect) -> std::optional<Key> {
+        const Delta& delta = *effect.nearest->delta;
+        if (delta.offset.empty() || effect.was_mixed || effect.edit().rebase != nullptr)
+          return std::nullopt;
+        return Key(delta.subject, delta.subject == Subject::child ? "" : delta.name, delta.field,
+                   delta.offset);
+      },
+      [](const std::vector<Effect*>& set) {
+        const auto reads_otherwise = [&](const Effect* other) {
+          return other->reading != set.front()->reading;
+        };
+        return set.front()->is_shift =
+                   set.size() >= least_moves && std::ranges::any_of(set, reads_otherwise);
+      });
+}
+
+void join_identical(std::vector<Effect>& effects) {
+  using Key = std::pair<std::size_t, std::string>;
+  join_effects(
+      effects,
+      [](const Effect& effect) -> std::optional<Key> {
+        if (effect.was_mixed || effect.is_shift) return std::nullopt;
+        const Rebase* rebase = effect.edit().rebase;
+        return Key(effect.reading, rebase == nullptr ? "" : rebase->before + '\n' + rebase->after);
+      },
+      [](const std::vector<Effect*>&) { return true; });
+}
+
 }  // namespace
+
+std::string_view Effect::path() const {
+  const auto is_elsewhere = [&](const Change* origin) { return origin->path != nearest->path; };
+  return std::ranges::any_of(origins, is_elsewhere) ? std::string_view() : nearest->path;
+}
 
 std::vector<std::string_view> Effect::prefabs() const {
   std::vector<std::string_view> names;
@@ -62,7 +122,7 @@ std::vector<std::string_view> Effect::prefabs() const {
 }
 
 /// One line that gives one value to prefabs which had different ones is still one edit.
-std::vector<Effect> find_effects(const Diff& diff) {
+std::vector<Effect> find_effects(const Diff& diff, bool all) {
   using Outcome =
       std::tuple<Location, std::string_view, std::vector<std::string_view>, std::string_view>;
   std::map<Outcome, std::size_t> indices;
@@ -84,7 +144,10 @@ std::vector<Effect> find_effects(const Diff& diff) {
   }
   for (Effect& effect : effects) {
     if (effect.was_mixed) std::sort(effect.changes.begin(), effect.changes.end());
+    effect.origins = {effect.nearest};
   }
+  if (!all) join_shifts(effects);
+  join_identical(effects);
   return effects;
 }
 

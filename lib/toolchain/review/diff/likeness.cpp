@@ -21,6 +21,39 @@ bool is_renamed(const std::unordered_map<std::string_view, std::string_view>& re
   return found != renames.end() && found->second == after;
 }
 
+const SharedMap<const Value*>& entries_of(const Value& map) {
+  static const SharedMap<const Value*> none;
+  return map.map == nullptr ? none : *map.map;
+}
+
+/// The present name in `type` of an enum's value, which it may know by an old one.
+std::string_view present_name(const TypeModel& type, std::string_view name) {
+  const auto found = type.members.find(name);
+  return found == type.members.end() ? name : type.enumerators[found->second].text;
+}
+
+/// Whether the names of `from` are, in the type of `to`, those of `to`.
+bool become_names_of(const Value& from, const Value& to) {
+  std::vector<std::string_view> names = enumerator_names(from);
+  for (std::string_view& name : names) name = present_name(*to.type, name);
+  return std::ranges::is_permutation(names, enumerator_names(to));
+}
+
+/// Whether a path of the other side names, with `was` followed, what `target` does.
+bool leads_to(std::string_view path, const Bound& target) {
+  const Place* root = target.place;
+  while (root->parent != nullptr) root = root->parent;
+  const ResolvedEntity* entity = root->entity;
+  std::string present;
+  for (path.remove_prefix(1); !path.empty();) {
+    const ResolvedChild* child = entity->find_child(take_until(path, '/'));
+    if (child == nullptr) return false;
+    present.append("/").append(child->name);
+    entity = child->entity;
+  }
+  return present == target.target();
+}
+
 }  // namespace
 
 const Alignment& Judge::align_fields(const TypeModel& before, const TypeModel& after) {
@@ -100,25 +133,83 @@ Likeness Judge::of_items(const Bound& before, const Bound& after) {
   return result;
 }
 
+const std::vector<std::string_view>& Judge::unequal_keys(const Bound& before, const Bound& after) {
+  using Pair = std::pair<const Value*, const Value*>;
+  const auto is_edit = [](const Value* map) {
+    return map->overrode != nullptr && map->overrode->form == Form::literal &&
+           map->overrode->map != nullptr;
+  };
+  // A chain of bases may be too long for recursion.
+  std::vector<Pair> chain{{before.value, after.value}};
+  while (!keys_.contains(chain.back()) && is_edit(chain.back().first) &&
+         is_edit(chain.back().second))
+    chain.emplace_back(chain.back().first->overrode, chain.back().second->overrode);
+  const std::vector<std::string_view>* below = nullptr;
+  for (; !chain.empty(); chain.pop_back()) {
+    const Pair maps = chain.back();
+    if (!keys_.contains(maps)) {
+      std::vector<std::string_view> keys =
+          below == nullptr ? std::vector<std::string_view>() : *below;
+      for (const Value* map : {maps.first, maps.second}) {
+        entries_of(*map).for_each_difference(
+            below == nullptr ? SharedMap<const Value*>() : *map->overrode->map,
+            [&](std::string_view key) { keys.push_back(key); });
+      }
+      std::sort(keys.begin(), keys.end());
+      keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+      std::erase_if(keys, [&](std::string_view key) {
+        const Value* was = maps.first->find_entry(key);
+        const Value* is = maps.second->find_entry(key);
+        if (was == nullptr || is == nullptr) return was == is;
+        return likeness({was, before.place}, {is, after.place}) == Likeness::identical;
+      });
+      keys.shrink_to_fit();
+      keys_.emplace(maps, std::move(keys));
+    }
+    below = &keys_.at(maps);
+  }
+  return *below;
+}
+
 Likeness Judge::of_maps(const Bound& before, const Bound& after) {
-  const auto was = before.value->entries();
-  const auto is = after.value->entries();
-  Likeness result = identical_if(was.size() == is.size());
-  for (std::size_t index = 0; index < is.size() && result != Likeness::different; ++index) {
-    if (was[index].first != is[index].first) return Likeness::different;
-    result = std::max(result,
-                      likeness({was[index].second, before.place}, {is[index].second, after.place}));
+  Likeness result = Likeness::identical;
+  for (const std::string_view key : unequal_keys(before, after)) {
+    const Value* was = before.value->find_entry(key);
+    const Value* is = after.value->find_entry(key);
+    if (was == nullptr || is == nullptr) return Likeness::different;
+    result = std::max(result, likeness({was, before.place}, {is, after.place}));
   }
   return result;
+}
+
+bool Judge::have_same_case(const Value& before, const Value& after) {
+  const FieldModel& was = *before.active_case();
+  const FieldModel& is = *after.active_case();
+  return is.answers_to(was.name) || was.answers_to(is.name);
+}
+
+bool Judge::have_same_target(const Bound& before, const Bound& after) const {
+  const std::optional<std::string> was = before.target();
+  const std::optional<std::string> is = after.target();
+  if (!was || !is || was == is) return was == is;
+  const auto [from, to] = moved_child;
+  const auto lies_in = [](const std::string& path, std::string_view child) {
+    return path.starts_with(child) && (path.size() == child.size() || path[child.size()] == '/');
+  };
+  if (!from.empty() && lies_in(*was, from) && lies_in(*is, to) &&
+      was->substr(from.size()) == is->substr(to.size()))
+    return true;
+  return leads_to(*was, after) || leads_to(*is, before);
 }
 
 Likeness Judge::of_unions(const Bound& before, const Bound& after) {
   const FieldModel* was = before.value->active_case();
   const FieldModel* is = after.value->active_case();
   if (was == nullptr || is == nullptr) return identical_if(was == is);
-  if (was->name != is->name) return Likeness::different;
+  if (!have_same_case(*before.value, *after.value)) return Likeness::different;
   if (was->type == nullptr || is->type == nullptr) {
-    return identical_if(value_text(before) == value_text(after));
+    const TypeModel* fields = was->type == nullptr ? is->type : was->type;
+    return identical_if(fields == nullptr || fields->fields.empty());
   }
   return likeness({before.value->payload, before.place}, {after.value->payload, after.place});
 }
@@ -131,14 +222,9 @@ bool Judge::equal_leaves(const Bound& before, const Bound& after) const {
     case Kind::asset: return was.text() == is.text();
     case Kind::prefab:
       return was.text() == is.text() || is_renamed(renamed_prefabs, was.text(), is.text());
-    case Kind::entity: return before.target() == after.target();
+    case Kind::entity: return have_same_target(before, after);
     case Kind::enumeration:
-    case Kind::flags: {
-      const std::vector<std::string_view> old_names = enumerator_names(was);
-      const std::vector<std::string_view> new_names = enumerator_names(is);
-      return std::is_permutation(old_names.begin(), old_names.end(), new_names.begin(),
-                                 new_names.end());
-    }
+    case Kind::flags: return become_names_of(was, is) || become_names_of(is, was);
     default: return was.bits == is.bits;
   }
 }

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include <toolchain/review/alignment.hpp>
 
@@ -18,7 +19,14 @@ class Judge {
  public:
   Likeness likeness(const Bound& before, const Bound& after);
   const Alignment& align_fields(const TypeModel& before, const TypeModel& after);
+  /// The keys, sorted, that only one of two maps has or whose items are not identical. For maps
+  /// that are edits of two others, it takes only as long as those edits did.
+  const std::vector<std::string_view>& unequal_keys(const Bound& before, const Bound& after);
+  /// Whether two unions that are not null have the same case, be it renamed.
+  static bool have_same_case(const Value& before, const Value& after);
 
+  /// The old and the new path of a child that is being compared with one that it resembles.
+  std::pair<std::string_view, std::string_view> moved_child;
   /// References follow these renames, which are reported once, where they are declared.
   std::unordered_map<std::string_view, std::string_view> renamed_prefabs;  ///< New names by old.
   std::unordered_map<std::string_view, std::string_view> renamed_parameters;
@@ -31,7 +39,10 @@ class Judge {
   Likeness of_maps(const Bound& before, const Bound& after);
   Likeness of_unions(const Bound& before, const Bound& after);
   bool equal_leaves(const Bound& before, const Bound& after) const;
+  bool have_same_target(const Bound& before, const Bound& after) const;
 
+  std::unordered_map<std::pair<const Value*, const Value*>, std::vector<std::string_view>, PairHash>
+      keys_;
   std::unordered_map<std::pair<const Value*, const Value*>, Likeness, PairHash> known_;
   std::unordered_map<std::pair<const TypeModel*, const TypeModel*>, Alignment, PairHash> fields_;
 };

@@ -10,8 +10,6 @@
 namespace prefab::review {
 namespace {
 
-/// GitHub refuses a comment of more than 65,536 characters.
-constexpr std::size_t comment_budget = 60'000;
 constexpr std::size_t most_open_groups = 8;
 constexpr std::size_t most_open_lines = 20;
 constexpr std::size_t inline_names_width = 80;
@@ -34,22 +32,27 @@ std::string folded(std::string_view summary, std::string_view body) {
 
 class MarkdownWriter {
  public:
-  explicit MarkdownWriter(bool all) : all_(all) {}
+  explicit MarkdownWriter(const DiffStyle& style)
+      : all_(style.all), lead_(style.lead), budget_(style.most_characters) {}
 
   std::string write(const Digest& digest) {
-    // The lists of whole prefabs come last, but have their share of the room first.
-    const std::string files = files_text("removed", digest.removed) +
-                              files_text("added", digest.added) +
+    is_cut_ = digest.is_cut;
+    // The lists of whole prefabs have their share of the room first.
+    const std::string start = fmt::format("### {}{}\n\n", lead_, digest.headline) +
+                              names_paragraph(skipped_text(digest), digest.skipped) +
+                              files_text("removed", digest.removed);
+    const std::string files = files_text("added", digest.added) +
                               names_paragraph(lookalikes_text(digest), digest.lookalikes);
     std::string open;
     std::string rest;
     std::size_t shown = 0;
     for (const DigestGroup& group : digest.groups) {
       const std::string text = group_text(group);
-      if (!fits(files.size() + open.size() + rest.size() + text.size(), comment_budget)) continue;
+      if (!fits(start.size() + files.size() + open.size() + rest.size() + text.size(), budget_))
+        continue;
       (shown++ < most_open_groups ? open : rest) += text;
     }
-    std::string out = fmt::format("### {}\n\n{}", digest.headline, open);
+    std::string out = start + open;
     if (!rest.empty())
       out += folded(counted(shown - most_open_groups, "more group") + " of edits", rest);
     if (shown < digest.groups.size()) {
@@ -110,7 +113,7 @@ class MarkdownWriter {
     for (std::size_t index = 0; index < files.size(); ++index) {
       const std::string item = fmt::format("- {}: {}\n", code_span(file_text(files[index])),
                                            names_text(files[index].prefabs));
-      if (!fits(list.size() + item.size(), comment_budget / 4)) {
+      if (!fits(list.size() + item.size(), budget_ / 4)) {
         list += fmt::format("- ... and {}\n", counted(files.size() - index, "more file"));
         break;
       }
@@ -122,13 +125,15 @@ class MarkdownWriter {
   }
 
   bool all_;
+  std::string_view lead_;
+  std::size_t budget_;
   bool is_cut_ = false;
 };
 
 }  // namespace
 
 std::string diff_markdown(const Diff& diff, const DiffStyle& style) {
-  return MarkdownWriter(style.all).write(make_digest(diff, style.all));
+  return MarkdownWriter(style).write(make_digest(diff, style.all));
 }
 
 }  // namespace prefab::review

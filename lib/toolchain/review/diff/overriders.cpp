@@ -1,6 +1,7 @@
 #include <toolchain/review/diff/overriders.hpp>
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 
 namespace prefab::review {
@@ -10,7 +11,9 @@ using PrefabNames = std::vector<std::string_view>;
 
 class OverriderFinder {
  public:
-  explicit OverriderFinder(std::map<WriteKey, PrefabNames>& writes) : writes_(writes) {}
+  /// `steps` are all the fields and keys that lead to a changed write.
+  OverriderFinder(std::map<WriteKey, PrefabNames>& writes, std::set<std::string_view> steps)
+      : writes_(writes), steps_(std::move(steps)) {}
 
   void visit(const ResolvedEntity& entity, std::string_view prefab) {
     const auto count = [&](const Value& value) {
@@ -42,6 +45,12 @@ class OverriderFinder {
     if (value.overrode == nullptr) return;
     if (PrefabNames* names = nearest_change(value.overrode)) hidden.push_back(names);
     if (value.form != Form::literal || is_sequence(value.type->kind)) return;
+    if (value.type->kind == Kind::map && steps_.size() < value.weight) {
+      for (const std::string_view key : steps_) {
+        if (const Value* item = value.find_entry(key)) gather(*item, hidden);
+      }
+      return;
+    }
     for_each_part(value, [&](const Value& part, const FieldModel*) { gather(part, hidden); });
   }
 
@@ -64,6 +73,7 @@ class OverriderFinder {
   }
 
   std::map<WriteKey, PrefabNames>& writes_;
+  std::set<std::string_view> steps_;
   std::unordered_map<const Value*, std::vector<PrefabNames*>> hidden_;
   std::unordered_map<const Value*, PrefabNames*> nearest_;
 };
@@ -78,14 +88,16 @@ const Value* changed_write(const Change& change) {
 std::map<WriteKey, PrefabNames> find_overriders(const Diff& diff) {
   std::map<WriteKey, PrefabNames> writes;
   std::map<WriteKey, PrefabNames> reached;
+  std::set<std::string_view> steps;
   for (const Change& change : diff.changes) {
     const Value* written = changed_write(change);
     if (written == nullptr) continue;
+    steps.insert(change.delta->field.begin(), change.delta->field.end());
     writes.try_emplace(write_key(*written));
     reached[write_key(*written)].push_back(change.prefab);
   }
   if (writes.empty()) return writes;
-  OverriderFinder finder(writes);
+  OverriderFinder finder(writes, std::move(steps));
   for (const ResolvedPrefab* prefab : diff.compared) finder.visit(*prefab->root, prefab->name);
   // An edit to a list still shows through another, and a nested copy may be reached.
   for (auto& [key, names] : writes) {

@@ -16,9 +16,11 @@ class DiffTextWriter {
   explicit DiffTextWriter(const DiffStyle& style) : style_(style), colorize_{style.color} {}
 
   std::string write(const Digest& digest) {
-    out_ = colorize_(digest.headline, ink::bold) + '\n';
-    for (const DigestGroup& group : digest.groups) write_group(group);
+    out_ = colorize_(style_.lead + digest.headline, ink::bold) + '\n';
+    is_cut_ = digest.is_cut;
+    write_names('\n' + skipped_text(digest), digest.skipped);
     write_files('-', "removed", digest.removed);
+    for (const DigestGroup& group : digest.groups) write_group(group);
     write_files('+', "added", digest.added);
     write_names('\n' + lookalikes_text(digest), digest.lookalikes);
     if (is_cut_) out_ += "\n--all lists everything.\n";
@@ -86,7 +88,8 @@ class DiffTextWriter {
 }  // namespace
 
 std::string diff_text(const Diff& diff, const DiffStyle& style) {
-  return diff.changes.empty() ? "" : DiffTextWriter(style).write(make_digest(diff, style.all));
+  const bool is_empty = diff.changes.empty() && diff.types.empty() && diff.skipped.empty();
+  return is_empty ? "" : DiffTextWriter(style).write(make_digest(diff, style.all));
 }
 
 }  // namespace prefab::review

@@ -1,6 +1,10 @@
 #include <toolchain/review/diff/value_diff.hpp>
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
 #include <prefab/schema/detail/traits.hpp>
 
@@ -35,7 +39,7 @@ Held held_item(const Bound& whole, std::size_t index) {
 bool has_same_case(const Value& before, const Value& after) {
   return before.type->kind == Kind::variant && after.type->kind == Kind::variant &&
          before.payload != nullptr && after.payload != nullptr &&
-         before.active_case()->name == after.active_case()->name;
+         Judge::have_same_case(before, after);
 }
 
 /// The line that deleted a key which the map does not have, if one did.
@@ -57,16 +61,70 @@ void list_flags(const Value& from, const Value& other, ChangeKind kind, Delta& d
   }
 }
 
+/// Each step down with what lies there on both sides. Nothing unless they have just the same steps.
+std::vector<std::tuple<std::string, Bound, Bound>> matching_parts(const Bound& before,
+                                                                  const Bound& after) {
+  const Value& was = *before.value;
+  const Value& is = *after.value;
+  std::vector<std::tuple<std::string, Bound, Bound>> parts;
+  if (before.open != nullptr || after.open != nullptr || was.type->kind != is.type->kind)
+    return parts;
+  const auto add = [&](std::string step, const Value* old_part, const Value* new_part) {
+    parts.emplace_back(std::move(step), follow(*old_part, *before.place),
+                       follow(*new_part, *after.place));
+  };
+  if (has_same_case(was, is)) {
+    add(step_text(is.active_case()->name), was.payload, is.payload);
+  } else if (is.type->kind == Kind::map) {
+    const auto entries = is.entries();
+    for (const auto& [key, item] : entries) {
+      if (const Value* partner = was.find_entry(key)) add(step_text(key), partner, item);
+    }
+    if (parts.size() != entries.size() || parts.size() != was.entries().size()) parts.clear();
+  } else if (is.type->kind == Kind::structure) {
+    if (!std::ranges::equal(was.type->fields, is.type->fields, {}, &FieldModel::name,
+                            &FieldModel::name))
+      return parts;
+    for (std::size_t index = 0; index < is.items().size(); ++index)
+      add(step_text(is.type->fields[index].name), was.items()[index], is.items()[index]);
+  } else if (is_sequence(is.type->kind) && was.items().size() == is.items().size()) {
+    for (std::size_t index = 0; index < is.items().size(); ++index)
+      add(fmt::format("[{}]", index), was.items()[index], is.items()[index]);
+  }
+  return parts;
+}
+
+/// To a thousandth, since the same move rounds differently at each position. Empty if it is less.
+std::string offset_between(const Bound& before, const Bound& after) {
+  std::string lanes;
+  bool has_moved = false;
+  for (std::size_t index = 0; index < after.value->items().size(); ++index) {
+    const Bound was = before.item(index);
+    const Bound is = after.item(index);
+    if (was.open != nullptr || is.open != nullptr || was.value->form != Form::literal ||
+        is.value->form != Form::literal)
+      return {};
+    const double distance =
+        std::bit_cast<double>(is.value->bits) - std::bit_cast<double>(was.value->bits);
+    if (!std::isfinite(distance)) return {};
+    const double rounded = std::round(distance * 1000) / 1000 + 0.0;
+    has_moved = has_moved || rounded != 0;
+    append_item(lanes, number_text(rounded, Kind::f64, Notation::yaml));
+  }
+  return has_moved ? '[' + lanes + ']' : "";
+}
+
 }  // namespace
 
-std::vector<Delta> ValueDiffer::compare(const Held& before, const Held& after, Delta head) {
+std::vector<const Delta*> ValueDiffer::compare(const Held& before, const Held& after, Delta head) {
   head_ = std::move(head);
   descend(before, after);
   return std::exchange(found_, {});
 }
 
 Delta& ValueDiffer::report(ChangeKind kind, Location old_line, Location new_line) {
-  Delta& delta = found_.emplace_back(head_);
+  Delta& delta = storage_.emplace_back(head_);
+  found_.push_back(&delta);
   delta.kind = kind;
   delta.old_line = old_line;
   delta.new_line = new_line;
@@ -74,6 +132,23 @@ Delta& ValueDiffer::report(ChangeKind kind, Location old_line, Location new_line
 }
 
 void ValueDiffer::descend(const Held& before, const Held& after) {
+  constexpr std::uint32_t least_weight_to_share = 16;
+  const bool is_small = !head_.field.empty() &&
+                        std::max(before.value->weight, after.value->weight) < least_weight_to_share;
+  if (is_small || rewired_ || before.value->is_dynamic || after.value->is_dynamic)
+    return compare_parts(before, after);
+  const auto [known, is_new] =
+      known_.try_emplace({{before.value, after.value}, head_.subject, head_.name, head_.field});
+  if (!is_new) {
+    found_.insert(found_.end(), known->second.begin(), known->second.end());
+    return;
+  }
+  const std::ptrdiff_t first = std::ssize(found_);
+  compare_parts(before, after);
+  known->second.assign(found_.begin() + first, found_.end());
+}
+
+void ValueDiffer::compare_parts(const Held& before, const Held& after) {
   const Bound was = before.bound();
   const Bound is = after.bound();
   const Likeness likeness = judge_.likeness(was, is);
@@ -120,7 +195,8 @@ void ValueDiffer::compare_fields(const Bound& before, const Bound& after) {
       delta.is_direct = true;
     } else {
       if (old_fields[partner].name != new_fields[index].name) {
-        found_.push_back(renaming(head_, old_fields[partner], new_fields[index]));
+        found_.push_back(
+            &storage_.emplace_back(renaming(head_, old_fields[partner], new_fields[index])));
       }
       descend(held_item(before, partner), held_item(after, index));
     }
@@ -129,27 +205,20 @@ void ValueDiffer::compare_fields(const Bound& before, const Bound& after) {
 }
 
 void ValueDiffer::compare_entries(const Bound& before, const Bound& after) {
-  const auto old_entries = before.value->entries();
-  const auto new_entries = after.value->entries();
-  auto was = old_entries.begin();
-  auto is = new_entries.begin();
-  while (was != old_entries.end() || is != new_entries.end()) {
-    const int order = was == old_entries.end()  ? 1
-                      : is == new_entries.end() ? -1
-                                                : was->first.compare(is->first);
-    head_.field.push_back(order < 0 ? was->first : is->first);
-    if (order < 0) {
-      report(ChangeKind::removed, was->second->where, deletion_of(was->first, *after.value))
-          .before = value_text(*was->second, *before.place, {notation_});
-    } else if (order > 0) {
-      report(ChangeKind::added, deletion_of(is->first, *before.value), is->second->where).after =
-          value_text(*is->second, *after.place, {notation_});
+  for (const std::string_view key : judge_.unequal_keys(before, after)) {
+    const Value* was = before.value->find_entry(key);
+    const Value* is = after.value->find_entry(key);
+    head_.field.push_back(key);
+    if (is == nullptr) {
+      report(ChangeKind::removed, was->where, deletion_of(key, *after.value)).before =
+          value_text(*was, *before.place, {notation_});
+    } else if (was == nullptr) {
+      report(ChangeKind::added, deletion_of(key, *before.value), is->where).after =
+          value_text(*is, *after.place, {notation_});
     } else {
-      descend({was->second, before.place}, {is->second, after.place});
+      descend({was, before.place}, {is, after.place});
     }
     head_.field.pop_back();
-    if (order <= 0) ++was;
-    if (order >= 0) ++is;
   }
 }
 
@@ -159,9 +228,9 @@ void ValueDiffer::find_renames_in_items(const Bound& before, const Bound& after)
   for (std::size_t index = 0; index < after.value->items().size(); ++index) {
     const std::ptrdiff_t known = std::ssize(found_);
     descend(held_item(before, index), held_item(after, index));
-    const auto is_known = [&](const Delta& delta) {
-      return std::any_of(found_.begin() + first, found_.begin() + known, [&](const Delta& other) {
-        return other.before == delta.before && other.after == delta.after;
+    const auto is_known = [&](const Delta* delta) {
+      return std::any_of(found_.begin() + first, found_.begin() + known, [&](const Delta* other) {
+        return other->before == delta->before && other->after == delta->after;
       });
     };
     found_.erase(std::remove_if(found_.begin() + known, found_.end(), is_known), found_.end());
@@ -177,6 +246,8 @@ void ValueDiffer::report_whole(const Bound& before, const Bound& after) {
   const bool is_open = before.open != nullptr || after.open != nullptr;
   const bool is_list = !is_open && is_sequence(kind) && is_sequence(old_kind);
   const bool is_set = !is_open && kind == Kind::flags && old_kind == Kind::flags;
+  if (!is_open && kind == old_kind && kind >= Kind::vec2 && kind <= Kind::vec4)
+    delta.offset = offset_between(before, after);
   if (is_set) {
     list_flags(*before.value, *after.value, ChangeKind::removed, delta);
     list_flags(*after.value, *before.value, ChangeKind::added, delta);
@@ -192,6 +263,8 @@ void ValueDiffer::report_whole(const Bound& before, const Bound& after) {
     if (!is_list || is_in_schema || blame_.is_edited_after(is->where)) lines = {was, is};
     if (!is_list && is->where) delta.written = is;
   }
+  delta.was_default =
+      before.value->is_default && before.value->overrode == nullptr && before.open == nullptr;
   delta.old_line = lines.first->where;
   delta.new_line = lines.second->where;
   delta.is_direct = lines.first->is_default && lines.second->is_default;
@@ -213,9 +286,30 @@ std::optional<std::pair<Bound, Bound>> ValueDiffer::list_items(const Bound& befo
   for (std::size_t index = 0; index < old_texts.size(); ++index) {
     if (alignment.new_of[index] == unpaired) removed.push_back(before.item(index));
   }
+  std::optional<std::pair<Bound, Bound>> first;
+  std::vector<bool> is_edited(removed.size());
+  std::size_t next = 0;  // The first removed item that a later added one may be an edit of.
   for (std::size_t index = 0; index < new_texts.size(); ++index) {
-    if (alignment.old_of[index] == unpaired) added.push_back(after.item(index));
+    if (alignment.old_of[index] != unpaired) continue;
+    const Bound item = after.item(index);
+    if (!first) first.emplace(removed.empty() ? item : removed.front(), item);
+    constexpr std::size_t most_tries = 4;
+    const std::size_t end = std::min(removed.size(), next + most_tries);
+    std::size_t partner = next;
+    while (partner < end && !are_alike(removed[partner], item)) ++partner;
+    if (partner == end) {
+      added.push_back(item);
+      continue;
+    }
+    list_fields(removed[partner], item, fmt::format("[{}]", index), delta);
+    is_edited[partner] = true;
+    next = partner + 1;
   }
+  std::vector<Bound> gone;
+  for (std::size_t index = 0; index < removed.size(); ++index) {
+    if (!is_edited[index]) gone.push_back(std::move(removed[index]));
+  }
+  removed = std::move(gone);
   // Without their defaults, items that differ in nothing else would look the same.
   const bool has_both = !removed.empty() && !added.empty();
   ValueStyle style{.is_brief = true};
@@ -229,8 +323,32 @@ std::optional<std::pair<Bound, Bound>> ValueDiffer::list_items(const Bound& befo
     delta.items.push_back({ChangeKind::moved, value_text(after.item(index), style) +
                                                   " moved to index " + std::to_string(index)});
   }
-  if (added.empty()) return std::nullopt;
-  return std::pair(has_both ? removed.front() : added.front(), added.front());
+  return first;
+}
+
+/// Whether one item is best told as an edit of the other: they have the same parts, of which one
+/// differs, or no more than half of those that are written.
+bool ValueDiffer::are_alike(const Bound& before, const Bound& after) {
+  std::size_t differing = 0;
+  std::size_t kept = 0;
+  for (const auto& [step, was, is] : matching_parts(before, after)) {
+    if (judge_.likeness(was, is) == Likeness::different) {
+      ++differing;
+    } else if (!is.value->is_default) {
+      ++kept;
+    }
+  }
+  return differing != 0 && differing <= std::max<std::size_t>(kept, 1);
+}
+
+void ValueDiffer::list_fields(const Bound& before, const Bound& after, const std::string& steps,
+                              Delta& delta) {
+  if (judge_.likeness(before, after) != Likeness::different) return;
+  const auto parts = matching_parts(before, after);
+  for (const auto& [step, was, is] : parts) list_fields(was, is, steps + step, delta);
+  if (!parts.empty()) return;
+  delta.items.push_back({ChangeKind::changed, fmt::format("{}: {} -> {}", steps, value_text(before),
+                                                          value_text(after))});
 }
 
 /// The innermost parts in which two values first differ, or the values themselves.

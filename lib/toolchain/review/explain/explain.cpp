@@ -49,6 +49,10 @@ class Explainer {
                      fmt::format("{}{}{}", prefab_->is_abstract ? "abstract " : "", prefab_->name,
                                  extends_text(*prefab_->syntax)),
                      prefab_->where});
+    rows_.back()
+        .is("entity", "/")
+        .with("extends", json_names_of(prefab_->bases))
+        .with("abstract", prefab_->is_abstract ? "true" : "false");
     const Place root{prefab_->root};
     options_.entity.empty() ? explain_tree(root) : explain_at(root, options_.entity);
     if (rows_.size() == 1 && is_narrowed()) report_no_match();
@@ -98,6 +102,7 @@ class Explainer {
 
   void explain_removed_child(const Place& parent, const ResolvedChild& marker) {
     rows_.push_back({0, parent.below(marker).path() + " is removed", marker.where});
+    rows_.back().is("removed", parent.below(marker).path());
     rows_.push_back({1, "was declared", marker.overrode->where});
   }
 
@@ -106,6 +111,9 @@ class Explainer {
     const std::size_t start = rows_.size();
     if (place.child != nullptr) {
       rows_.push_back({0, place.path() + extends_text(*entity.declaration), place.child->where});
+      rows_.back()
+          .is("entity", place.path())
+          .with("extends", json_names_of(bases_in(*entity.declaration, project_)));
       if (place.child->overrode != nullptr && !is_narrowed()) {
         rows_.push_back({1, "replaces a child that was removed", place.child->overrode->where});
       }
@@ -121,7 +129,8 @@ class Explainer {
       explain_component(*component, place);
     for (const ResolvedEvent* event : entity.events) {
       if (!is_selected(*event->value->type)) continue;
-      explain_fields({{1, fmt::format("event {}", event->value->type->name), event->where}},
+      const std::string_view name = event->value->type->name;
+      explain_fields({ExplainRow{1, fmt::format("event {}", name), event->where}.is("event", name)},
                      *event->value, place);
     }
     for (const ResolvedEvent* event : entity.removed_events) {
@@ -140,6 +149,7 @@ class Explainer {
     rows_.push_back(
         {1, fmt::format("{}{} is removed", type.role == Role::event ? "event " : "", type.name),
          removed});
+    rows_.back().is("removed", type.name);
     rows_.push_back({2, "was added", added});
   }
 
@@ -148,6 +158,7 @@ class Explainer {
       return explain_removal(*component.type, component.where, component.added);
     if (!is_selected(*component.type)) return;
     std::vector<ExplainRow> heading{{1, std::string(component.type->name), component.added}};
+    heading.back().is("component", component.type->name);
     const ResolvedComponent* earlier = component.overrode;
     while (earlier != nullptr && earlier->value != nullptr) earlier = earlier->overrode;
     if (earlier != nullptr) heading.push_back({2, "starts afresh after a removal", earlier->where});
@@ -202,11 +213,36 @@ std::string lay_out_rows(const std::vector<ExplainRow>& rows, const Project& pro
   return text;
 }
 
+/// A row holds those that are indented under it.
+std::string rows_as_json(const std::vector<ExplainRow>& rows, const Project& project,
+                         std::string_view prefab) {
+  std::string out = fmt::format(R"({{"prefab": {}, "facts": [)", json_string(prefab));
+  std::vector<std::size_t> open;  // The depths of the rows whose details may go on.
+  for (const ExplainRow& row : rows) {
+    for (; !open.empty() && open.back() >= row.depth; open.pop_back()) out += "]}";
+    open.push_back(row.depth);
+    out += fmt::format(R"({}{}{}{{"kind": "{}")", out.ends_with('[') ? "" : ",", '\n',
+                       std::string(2 * open.size(), ' '), row.kind);
+    for (const auto& [key, json] : row.facts) out += fmt::format(R"(, "{}": {})", key, json);
+    if (row.where) {
+      out += fmt::format(R"(, "file": {}, "line": {}, "owner": {})",
+                         json_string(project.source_of(row.where).name), project.line_of(row.where),
+                         json_string(project.owner_of(row.where)->name.text));
+    }
+    out += fmt::format(R"(, "default": {}, "text": {}, "details": [)", row.is_default || !row.where,
+                       json_string(row.text));
+  }
+  for (; !open.empty(); open.pop_back()) out += "]}";
+  return out + "]}\n";
+}
+
 }  // namespace
 
 Result<std::string> explain(const Project& project, const ExplainOptions& options) {
   try {
-    return lay_out_rows(Explainer(project, options).explain(), project);
+    const std::vector<ExplainRow> rows = Explainer(project, options).explain();
+    return options.is_json ? rows_as_json(rows, project, project.find_prefab(options.prefab)->name)
+                           : lay_out_rows(rows, project);
   } catch (const Exception& exception) {
     return exception.error();
   }

@@ -14,6 +14,7 @@ struct ExplainOptions {
   std::string component;  ///< Or an event.
   /// Such as `shape.circle.radius` or `position.x`, and it may start with the component.
   std::string field;
+  bool is_json = false;
 };
 
 /// Each resolved value of a prefab, with the line that set it and those that it overrode. The

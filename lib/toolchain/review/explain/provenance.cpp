@@ -39,6 +39,10 @@ std::string_view case_name(const Value& value) {
   return value.active_case() == nullptr ? "null" : value.active_case()->name;
 }
 
+std::string json_of(const Value& value, const Place& place) {
+  return value_text(value, place, {.notation = Notation::json, .fills_parameters = true});
+}
+
 std::string written_text(const Value& value, const Place& place) {
   if (value.form == Form::removed) return "a deletion";
   if (is_sequence(value.type->kind) && value.form == Form::literal &&
@@ -50,8 +54,18 @@ std::string written_text(const Value& value, const Place& place) {
 
 }  // namespace
 
-void Provenance::add(std::size_t below, std::string text, const Value& source) {
-  rows_.push_back({depth_ + below, std::move(text), source.where, source.is_default});
+ExplainRow& Provenance::add(std::size_t below, std::string text, const Value& source) {
+  return rows_.emplace_back(
+      ExplainRow{depth_ + below, std::move(text), source.where, source.is_default});
+}
+
+/// What was overridden may name a child or a parameter that is gone, so it is never followed.
+void Provenance::add_override(std::string text, const Value& earlier, const Place& place) {
+  ExplainRow& row = add(1, "overrides " + std::move(text), earlier).is("overridden");
+  row.with("written", json_string(written_text(earlier, place)));
+  if (earlier.form == Form::literal && !earlier.is_dynamic &&
+      earlier.items().size() <= most_overridden_items)
+    row.with("value", json_of(earlier, place));
 }
 
 void Provenance::explain(const std::string& label, const Value& value, const Place& place) {
@@ -89,13 +103,13 @@ void Provenance::explain_entries(const std::string& label, const Value& map, con
 
 void Provenance::explain_union(const std::string& label, const Value& value, const Place& place) {
   if (lies_in(label, wanted_)) {
-    add(0, fmt::format("{} = {}", label, case_name(value)), value);
+    add(0, fmt::format("{} = {}", label, case_name(value)), value)
+        .is("value", label)
+        .with("value", json_of(value, place));
     for (const Value* earlier = value.overrode; earlier != nullptr; earlier = earlier->overrode) {
-      add(1,
-          fmt::format("overrides {}", earlier->tag() == value.tag()
-                                          ? std::string(case_name(value))
-                                          : written_text(*earlier, place)),
-          *earlier);
+      add_override(earlier->tag() == value.tag() ? std::string(case_name(value))
+                                                 : written_text(*earlier, place),
+                   *earlier, place);
     }
   }
   if (value.payload != nullptr)
@@ -104,16 +118,21 @@ void Provenance::explain_union(const std::string& label, const Value& value, con
 
 void Provenance::explain_whole(const std::string& label, const Value& value, const Place& place) {
   if (value.form == Form::removed) {
-    add(0, label + " is deleted", value);
+    add(0, label + " is deleted", value).is("removed", label);
   } else if (value.form == Form::literal) {
-    add(0, fmt::format("{} = {}", label, value_text(value, place)), value);
+    add(0, fmt::format("{} = {}", label, value_text(value, place)), value)
+        .is("value", label)
+        .with("value", json_of(value, place));
     if (is_sequence(value.type->kind)) add_items(value, place);
   } else {
     const Bound bound = follow(value, place);
     add(0,
         fmt::format("{} = {}, from {}", label, value_text(*bound.value, *bound.place),
                     written_text(value, place)),
-        value);
+        value)
+        .is("value", label)
+        .with("value", json_of(value, place))
+        .with("written", json_string(written_text(value, place)));
     add_argument(value, place);
   }
   add_overridden(value, place);
@@ -138,7 +157,10 @@ void Provenance::add_items(const Value& list, const Place& place) {
   }
   for (std::size_t index = 0; index < list.items().size(); ++index) {
     const Value& item = *list.items()[index];
-    add(1, fmt::format("[{}] = {}", index, value_text(item, place)), item);
+    add(1, fmt::format("[{}] = {}", index, value_text(item, place)), item)
+        .is("item")
+        .with("index", std::to_string(index))
+        .with("value", json_of(item, place));
   }
 }
 
@@ -146,7 +168,7 @@ void Provenance::add_overridden(const Value& value, const Place& place) {
   for (const Value* later = &value; later->overrode != nullptr; later = later->overrode) {
     // Under a lane's default lies only the zero that nobody wrote.
     if (in_vector_ && later->is_default) return;
-    add(1, "overrides " + written_text(*later->overrode, place), *later->overrode);
+    add_override(written_text(*later->overrode, place), *later->overrode, place);
   }
 }
 

@@ -16,6 +16,18 @@ struct ExplainRow {
   std::string text;
   Location where;
   bool is_default = false;
+  /// The same statement for a script: the keys and the JSON of an object's members.
+  std::string_view kind = "note";
+  std::vector<std::pair<std::string_view, std::string>> facts;
+
+  ExplainRow& is(std::string_view what, std::string_view name = {}) {
+    kind = what;
+    return name.empty() ? *this : with("name", json_string(name));
+  }
+  ExplainRow& with(std::string_view key, std::string json) {
+    facts.emplace_back(key, std::move(json));
+    return *this;
+  }
 };
 
 /// Works out the rows that say where a value, and each part of it, comes from.
@@ -38,8 +50,9 @@ class Provenance {
   void explain_whole(const std::string& label, const Value& value, const Place& place);
   void add_argument(const Value& use, const Place& place);
   void add_items(const Value& list, const Place& place);
+  void add_override(std::string text, const Value& earlier, const Place& place);
   void add_overridden(const Value& value, const Place& place);
-  void add(std::size_t below, std::string text, const Value& source);
+  ExplainRow& add(std::size_t below, std::string text, const Value& source);
 
   std::vector<ExplainRow>& rows_;
   std::string_view wanted_;

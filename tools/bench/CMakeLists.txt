@@ -17,7 +17,7 @@ target_include_directories(prefab_bench PRIVATE
   "${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}" "${PROJECT_SOURCE_DIR}/tests")
 target_compile_definitions(prefab_bench PRIVATE PREFAB_BENCH_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(prefab_bench PRIVATE
-  prefab::compiler prefab::entt prefab::play2d fmt::fmt benchmark::benchmark_main)
+  prefab::compiler prefab::entt prefab::play2d fmt::fmt benchmark::benchmark)
 prefab_bake(prefab_bench HEADER play2d_types.hpp NAMESPACE crowd
   SCHEMAS "${prefab_PLAY2D_SCHEMA}" "${PROJECT_SOURCE_DIR}/tests/play2d/layers.yaml")
 # In one translation unit the compiler would run out of its budget for inlining, on both sides.

@@ -34,6 +34,26 @@ struct EnttSide {
   Storage<Aim>& aims = registry.storage<Aim>();
   Storage<Enemy>& enemies = registry.storage<Enemy>();
   Storage<Node>& nodes = registry.storage<Node>();
+  Storage<Serial>& serials = registry.storage<Serial>();
+  Storage<Glow>& glows = registry.storage<Glow>();
+  Storage<Burning>& burning = registry.storage<Burning>();
+
+  entt::entity spawn_shot(prefab::Vec3 at, Velocity velocity = bullet_velocity) {
+    const entt::entity entity = entities.generate();
+    transforms.emplace(entity, Transform{.position = at});
+    velocities.emplace(entity, velocity);
+    healths.emplace(entity);
+    enemies.emplace(entity);
+    return entity;
+  }
+
+  entt::entity spawn_missile(prefab::Vec3 at, prefab::Vec3 speed, entt::entity target,
+                             std::int32_t serial) {
+    const entt::entity entity = spawn_shot(at, {speed});
+    aims.emplace(entity, target);
+    serials.emplace(entity, serial);
+    return entity;
+  }
 
   entt::entity spawn_ship(prefab::Vec3 at = {}) {
     std::array<entt::entity, ship_size> parts;  // The root, four turrets, three barrels.
@@ -105,6 +125,7 @@ struct EnttSide {
 
   std::size_t size() const { return entities.free_list(); }
   bool is_enemy(entt::entity entity) const { return enemies.contains(entity); }
+  bool is_burning(entt::entity entity) const { return burning.contains(entity); }
   entt::entity target(entt::entity entity) const { return aims.get(entity).entity; }
   std::vector<entt::entity> children(entt::entity entity) const {
     std::vector<entt::entity> found;
@@ -119,5 +140,14 @@ struct EnttSide {
     return registry.try_get<T>(entity);
   }
 };
+
+/// Writes or reads a level, for a `snapshot` or a `snapshot_loader`.
+template <class Snapshot, class Archive>
+void transfer(Snapshot&& snapshot, Archive archive) {
+  snapshot.template get<entt::entity>(archive).template get<Node>(archive);
+  snapshot.template get<Transform>(archive).template get<Velocity>(archive);
+  snapshot.template get<Health>(archive).template get<Aim>(archive);
+  snapshot.template get<Enemy>(archive).template get<Serial>(archive);
+}
 
 }  // namespace bench

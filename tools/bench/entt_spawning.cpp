@@ -24,15 +24,6 @@ void spawn_one(benchmark::State& state) {
 }
 BENCHMARK(spawn_one)->Name("spawn_one/entt");
 
-void spawn_cold(benchmark::State& state) {
-  std::optional<EnttSide> side;
-  std::vector<entt::entity> roots(ship_count);
-  measure(
-      state, ship_count * ship_size, [&] { side.reset(), release_free_memory(), side.emplace(); },
-      [&] { spawn_each(*side, roots); }, [&] { return are_ships(*side, roots); });
-}
-BENCHMARK(spawn_cold)->Name("spawn_cold/entt");
-
 void spawn_churned(benchmark::State& state) {
   std::optional<EnttSide> side;
   std::vector<entt::entity> roots;
@@ -98,14 +89,6 @@ void destroy(benchmark::State& state) {
       [&] { return side.size() == 0 && !side.registry.valid(roots.back()); });
 }
 BENCHMARK(destroy)->Name("destroy/entt");
-
-template <class Snapshot, class Archive>
-void transfer(Snapshot&& snapshot, Archive archive) {
-  snapshot.template get<entt::entity>(archive);
-  snapshot.template get<Transform>(archive).template get<Velocity>(archive).template get<Health>(
-      archive);
-  snapshot.template get<Aim>(archive).template get<Enemy>(archive).template get<Node>(archive);
-}
 
 void load_level(benchmark::State& state) {
   EnttSide side;

@@ -1,3 +1,6 @@
+enums:
+  Team: [red, green, blue]
+
 components:
   Transform:
     fields: {position: vec3, rotation: quat, scale: {type: vec3, default: [1, 1, 1]}}
@@ -7,7 +10,10 @@ components:
       current: {type: i32, default: 100, min: 0}
       max: {type: i32, default: 100}
   Target: {fields: {entity: entity}}
+  Serial: {fields: {number: {type: i32, min: 0, max: 1000000}}}
+  Glow: {fields: {label: string, strength: {type: f32, min: 0, max: 1}, team: Team, blinks: bool}}
   Enemy: {}
+  Burning: {}
 
 prefabs:
   Bullet:
@@ -16,6 +22,27 @@ prefabs:
       Velocity: {linear: [0, 0, 5]}
       Health:
       Enemy:
+
+  Shot:
+    extends: Bullet
+    params: {at: vec3}
+    components:
+      Transform: {position: $at}
+
+  Missile:
+    extends: Shot
+    params: {speed: vec3, target: entity, serial: i32}
+    components:
+      Velocity: {linear: $speed}
+      Target: {entity: $target}
+      Serial: {number: $serial}
+
+  Flare:
+    params: {facing: quat, label: string, strength: f32, team: Team, blinks: bool}
+    components:
+      Transform: {rotation: $facing}
+      Health:
+      Glow: {label: $label, strength: $strength, team: $team, blinks: $blinks}
 
   Turret:
     abstract: true

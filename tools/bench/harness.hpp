@@ -31,6 +31,12 @@ constexpr prefab::Vec3 level_position(std::size_t ship) {
   return {static_cast<float>(ship % 100), 0, static_cast<float>(row)};
 }
 
+inline std::vector<prefab::Vec3> level_positions(std::size_t count) {
+  std::vector<prefab::Vec3> positions(count);
+  for (std::size_t index = 0; index < count; ++index) positions[index] = level_position(index);
+  return positions;
+}
+
 constexpr double index_sum(std::size_t count) {
   return static_cast<double>(count) * static_cast<double>(count - 1) / 2;
 }
@@ -123,6 +129,15 @@ bool are_bullets(const Side& side, const std::vector<Handle>& bullets) {
                      [&](Handle one) { return is_bullet(side, one); });
 }
 
+/// Bullets that each stand at their own position.
+template <class Side, class Handle>
+bool are_shots(const Side& side, const std::vector<Handle>& shots) {
+  bool is_right = side.size() == shots.size();
+  for (std::size_t shot = 0; is_right && shot < shots.size(); ++shot)
+    is_right = is_bullet(side, shots[shot], level_position(shot));
+  return is_right;
+}
+
 /// Ships that each stand at their own position.
 template <class Side, class Handle>
 bool are_placed_ships(const Side& side, const std::vector<Handle>& roots, std::size_t count) {
@@ -146,7 +161,5 @@ inline constexpr std::int64_t event_total = crowd_count / 2 * (3 + 2);
 /// heap has been trimmed. `work` must keep what it allocates. Linux only; elsewhere it gives 0.
 double resident_growth(void (*work)());
 double resident_bytes();
-/// Hands the heap's free pages back to the system, so that the next world starts cold.
-void release_free_memory();
 
 }  // namespace bench

@@ -27,15 +27,6 @@ void spawn_one(benchmark::State& state) {
 }
 BENCHMARK(spawn_one)->Name("spawn_one/prefab");
 
-void spawn_cold(benchmark::State& state) {
-  std::optional<PrefabSide> side;
-  std::vector<Entity> roots(ship_count);
-  measure(
-      state, ship_count * ship_size, [&] { side.reset(), release_free_memory(), side.emplace(); },
-      [&] { spawn_each(*side, roots); }, [&] { return are_ships(*side, roots); });
-}
-BENCHMARK(spawn_cold)->Name("spawn_cold/prefab");
-
 void spawn_churned(benchmark::State& state) {
   std::optional<PrefabSide> side;
   std::vector<Entity> roots;

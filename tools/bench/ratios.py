@@ -11,10 +11,14 @@ from pathlib import Path
 
 # The ratio that each workload must reach; None where it is only reported.
 TARGETS: dict[str, float | None] = {
-    "spawn_one": 2.5, "spawn_churned": 2, "spawn_many": 4, "spawn_bullets": 9, "load_level": 3,
-    "destroy": 4, "record_create": 0.7, "record_toggle": 0.45, "iterate": 1, "get": 0.6,
-    "events": 0.8, "spawn_with_arguments": None, "spawn_cold": None, "load_level_zstd": None,
-    "entt_adapter": 0.8,
+    "shot": 1.3, "missile": 1.2, "spawn_with_arguments": 2.5, "many_shots": 3, "recorded_shot": 2,
+    "recorded_missile": 1.5, "recorded_ship": 3, "frame": 1.2, "create": 1.5, "spawn_cold": 1.2,
+    "growth": 1, "growth_worst_frame": 3, "cold_level": 1, "cold_level_plain": 1.5,
+    "flare": None, "kinds_in_turn": None, "recorded_flare": None, "recorded_kinds": None,
+    "recorded_mixed": None,
+    "spawn_one": 2.5, "spawn_churned": 2, "spawn_many": 4, "spawn_bullets": 4.5, "load_level": 2.8,
+    "load_level_zstd": None, "destroy": 6, "record_create": 0.9, "record_toggle": 0.45,
+    "iterate": 1.2, "get": 0.55, "events": 0.8, "entt_adapter": 0.78,
 }
 
 

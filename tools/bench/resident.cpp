@@ -24,17 +24,15 @@ double resident_bytes() {
   return kibibytes * 1024;
 }
 
-void release_free_memory() { malloc_trim(0); }
-
 double resident_growth(void (*work)()) {
   std::array<int, 2> channel{};
   if (pipe(channel.data()) != 0) return 0;
   double growth = 0;
   if (fork() == 0) {
-    release_free_memory();
+    malloc_trim(0);
     const double before = resident_bytes();
     work();
-    release_free_memory();  // What was freed while growing belongs to neither side.
+    malloc_trim(0);  // What was freed while growing belongs to neither side.
     growth = resident_bytes() - before;
     _exit(write(channel[1], &growth, sizeof growth) == sizeof growth ? 0 : 1);
   }
@@ -48,7 +46,6 @@ double resident_growth(void (*work)()) {
 #else
 
 double resident_bytes() { return 0; }
-void release_free_memory() {}
 double resident_growth(void (* /*work*/)()) { return 0; }
 
 #endif

@@ -1,6 +1,7 @@
 #include <array>
 #include <numeric>
 
+#include <prefab/world/detail/structure.hpp>
 #include <world/world_fixture.hpp>
 
 namespace arena {

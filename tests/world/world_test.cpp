@@ -1,6 +1,7 @@
 #include <string>
 #include <utility>
 
+#include <prefab/world/detail/structure.hpp>
 #include <world/world_fixture.hpp>
 
 namespace arena {

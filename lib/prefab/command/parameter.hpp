@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <new>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -16,6 +17,15 @@
 #include <prefab/schema/type.hpp>
 
 namespace prefab {
+
+namespace detail {
+/// `T{}`, for the members that stand beside `Arguments` in an option struct. If any of those had a
+/// constant, g++ would first fill the whole struct with zeros, which takes as long as a spawn.
+template <class T>
+PREFAB_INLINE T left_out() {
+  return {};
+}
+}  // namespace detail
 
 /// A parameter is known by its name and type alone, so one that was looked up stays good through
 /// reloads, and serves every prefab that has such a parameter.
@@ -49,17 +59,18 @@ class Argument {
   /// Whether all instances get the same value.
   bool is_shared() const { return count_ == shared; }
   std::size_t count() const { return is_shared() ? 1 : count_; }
-  const std::byte* values() const { return values_ == nullptr ? copy_.data() : values_; }
+  const std::byte* values() const { return values_ == nullptr ? detail::bytes_of(copy_) : values_; }
 
  private:
   template <class T>
   friend struct Parameter;
+  friend class Arguments;
   static constexpr std::size_t shared = ~std::size_t{0};
 
   Argument(ParameterId parameter, const std::byte* values, std::size_t count)
       : parameter_(parameter), values_(values), count_(count) {}
 
-  static Argument sized(ParameterId parameter, const std::byte* value, std::size_t size) {
+  PREFAB_INLINE static Argument sized(ParameterId parameter, const std::byte* value, std::size_t size) {
     Argument argument(parameter, size <= copied_size ? nullptr : value, shared);
     if (size <= copied_size) std::memcpy(argument.copy_.data(), value, size);
     return argument;
@@ -68,20 +79,28 @@ class Argument {
   ParameterId parameter_;
   const std::byte* values_;
   std::size_t count_;
-  alignas(8) std::array<std::byte, copied_size> copy_{};
+  std::array<std::uint64_t, copied_size / 8> copy_{};
 };
 
 /// A list of arguments: `{damage(7), owner(base)}`. Up to eight need no allocation.
 class Arguments {
  public:
   Arguments() {}  // NOLINT(modernize-use-equals-default): `= default` would zero `few_`.
-  Arguments(std::initializer_list<Argument> arguments) {
-    for (const Argument& argument : arguments) push_back(argument);
+  PREFAB_INLINE Arguments(std::initializer_list<Argument> arguments) {
+    if (arguments.size() > few_count) {
+      many_.assign(arguments);
+    } else {
+      PREFAB_UNROLL
+      for (std::size_t index = 0; index < arguments.size(); ++index) {
+        place(index, arguments.begin()[index]);
+      }
+    }
+    size_.value = arguments.size();
   }
 
   void push_back(const Argument& argument) {
     if (size_.value < few_count) {
-      detail::store(few_.data() + size_.value * sizeof(Argument), argument);
+      place(size_.value, argument);
     } else {
       if (size_.value == few_count) many_.assign(begin(), end());
       many_.push_back(argument);
@@ -98,6 +117,14 @@ class Arguments {
 
  private:
   static constexpr std::size_t few_count = 8;
+
+  /// Word by word, so that the compiler can build an argument here rather than copy it.
+  PREFAB_INLINE void place(std::size_t index, const Argument& from) {
+    auto* const to = new (few_.data() + index * sizeof(Argument))
+        Argument({from.parameter_.name, from.parameter_.type}, from.values_, from.count_);
+    to->copy_ = {from.copy_[0], from.copy_[1], from.copy_[2], from.copy_[3]};
+  }
+
   detail::ResetOnMove<std::size_t> size_;
   std::vector<Argument> many_;
   alignas(Argument) std::array<std::byte, few_count * sizeof(Argument)> few_;
@@ -116,7 +143,7 @@ struct Forward {
 /// A parameter whose type is known to be `T`. Call it to make an argument.
 template <class T>
 struct Parameter : ParameterId {
-  Argument operator()(const T& value) const {
+  PREFAB_INLINE Argument operator()(const T& value) const {
     return Argument::sized(*this, detail::bytes_of(value), sizeof(T));
   }
   /// A large value is borrowed, so it cannot be a temporary.

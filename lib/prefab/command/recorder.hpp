@@ -30,21 +30,23 @@ namespace prefab {
 struct EntityRange {
   std::uint32_t first = 0;
   std::uint32_t count = 0;
+  /// Which recording they belong to. This may change in any release.
+  std::uint64_t detail = detail::relative_generation;
 
   Entity operator[](std::uint32_t index) const {
     detail::expect(index < count, "an index is past the end of a range of entities");
-    return detail::relative_entity(first + index);
+    return {first + index, static_cast<std::uint32_t>(detail)};
   }
 };
 
 struct CallOptions {
   /// The parent of the sub-buffer's roots. If it is dead by then, the call creates nothing.
-  Entity parent{};
+  Entity parent = detail::left_out<Entity>();
   Arguments args{};
-  std::vector<Forward> forwards{};
+  std::vector<Forward> forwards = detail::left_out<std::vector<Forward>>();
   /// Entities from `reserve(count)` for the sub-buffer to fill, so that values recorded before the
   /// call can refer to them. Until the call, no command may act on them or make them a parent.
-  std::optional<EntityRange> entities{};
+  std::optional<EntityRange> entities = detail::left_out<std::optional<EntityRange>>();
 };
 
 /// Records commands on one entity, which may be real or relative. Valid until its recorder is moved
@@ -180,10 +182,12 @@ class Recorder {
 
   const Registry& registry() const { return *recording_.data().registry; }
 
-  /// A relative handle: each replay creates a new entity for it. It means nothing to another
-  /// recorder, nor to this one after `clear`.
-  Entity reserve() { return detail::relative_entity(recording_.reserve(1)); }
-  EntityRange reserve(std::uint32_t count) { return {recording_.reserve(count), count}; }
+  /// A relative handle: each replay creates a new entity for it. It lasts until this recorder is
+  /// applied, sealed or cleared. Using it after that, or in another recorder, is a mistake.
+  Entity reserve() { return {recording_.reserve(1), recording_.data().stamp}; }
+  EntityRange reserve(std::uint32_t count) {
+    return {recording_.reserve(count), count, recording_.data().stamp};
+  }
 
   /// Commands on an entity that is dead when they run are skipped, and counted. Only `raise` and
   /// `extension` can run on the null entity.
@@ -197,9 +201,13 @@ class Recorder {
 
   /// Runs a relative buffer here, with fresh entities, and returns those. Its arguments are checked
   /// now, against its parameters and the fields that it puts them in.
-  EntityRange call(const Buffer& callee, const CallOptions& options = {});
+  EntityRange call(const Buffer& callee, const CallOptions& options = {}) {
+    return recording_.call(callee, options);
+  }
   /// Calls the version of the prefab that is loaded now.
-  EntityRange call(Prefab callee, const CallOptions& options = {});
+  EntityRange call(Prefab callee, const CallOptions& options = {}) {
+    return recording_.call(callee, options);
+  }
 
   /// Declares a parameter. Its type may hold no list, map or union, and its default, in which every
   /// entity is null, must be in range wherever it ends up.

@@ -46,6 +46,7 @@ struct FamilyBatch {
 ///
 /// Here an `Entity` is 8 bytes of the target's own choosing, which are written into `entity` fields
 /// and never looked at. Only null must be all zeros, and no `generation` may be all ones.
+/// One of 2^31 or more is refused as an argument if a recorder has used it for relative handles.
 class SpawnTarget {
  public:
   virtual ~SpawnTarget() = default;

@@ -23,18 +23,18 @@ struct Entity {
 std::ostream& operator<<(std::ostream& out, Entity entity);
 
 namespace detail {
+/// A slot that is freed at this generation is retired, so that no handle can come back to life. The
+/// generations above it are *stamps*: each tells which recording a relative handle belongs to.
+inline constexpr std::uint32_t last_generation = 0x7FFF'FFFF;
+/// The stamp of a handle that names an entity by its number alone, as those in a bundle do.
 inline constexpr std::uint32_t relative_generation = 0xFFFF'FFFF;
-/// A slot that is freed at this generation is retired, so that no handle can come back to life.
-inline constexpr std::uint32_t last_generation = relative_generation - 1;
 
 constexpr Entity relative_entity(std::uint32_t index) { return {index, relative_generation}; }
 }  // namespace detail
 
 /// True for a handle from `Recorder::reserve`, which stands for an entity that each replay creates.
 /// It is never alive in any world, and its `index` is its place among the buffer's entities.
-constexpr bool is_relative(Entity entity) {
-  return entity.generation == detail::relative_generation;
-}
+constexpr bool is_relative(Entity entity) { return entity.generation > detail::last_generation; }
 
 }  // namespace prefab
 

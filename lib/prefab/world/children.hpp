@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <iterator>
 
-#include <prefab/world/detail/entity_table.hpp>
+#include <prefab/world/detail/view.hpp>
 
 namespace prefab {
 
@@ -23,7 +23,7 @@ class Children {
     Iterator() = default;
     Entity operator*() const { return table_->at(index_); }
     Iterator& operator++() {
-      index_ = table_->hierarchy[index_].next;
+      index_ = table_->next_sibling(index_);
       return *this;
     }
     Iterator operator++(int) {
@@ -35,7 +35,7 @@ class Children {
 
    private:
     friend class Children;
-    const detail::EntityTable* table_ = nullptr;
+    const detail::EntityView* table_ = nullptr;
     std::uint32_t index_ = 0;
   };
   using value_type = Entity;
@@ -47,9 +47,9 @@ class Children {
 
  private:
   friend class World;
-  Children(const detail::EntityTable& table, Entity parent) {
+  Children(const detail::EntityView& table, Entity parent) {
     first_.table_ = &table;
-    if (table.is_alive(parent)) first_.index_ = table.hierarchy[parent.index].first_child;
+    if (table.is_alive(parent)) first_.index_ = table.first_child(parent.index);
   }
 
   Iterator first_;

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <prefab/schema/detail/layout.hpp>
+#include <prefab/world/detail/structure.hpp>
 #include <prefab/world/world.hpp>
 
 namespace prefab {
@@ -46,8 +47,12 @@ class WorldHasher {
   }
 
   void add_value(const Type& type, const std::byte* value) {
-    if (!detail::has(type, detail::has_handle | detail::has_padding | detail::has_tag)) {
+    if (!detail::has(type, detail::has_entity | detail::has_handle | detail::has_padding | detail::has_tag)) {
       add_bytes(value, type.size);
+    } else if (type.kind == Kind::entity) {
+      // A game may have kept a relative handle, whose stamp differs from run to run.
+      const auto entity = detail::load<Entity>(value);
+      add_plain(is_relative(entity) ? detail::relative_entity(entity.index) : entity);
     } else if (type.kind == Kind::string || type.kind == Kind::asset) {
       add_text(detail::load<Text>(value).view());
     } else if (type.kind == Kind::prefab) {

@@ -12,12 +12,12 @@ namespace prefab {
 struct SpawnOptions {
   /// The new entities that have no parent of their own become its last children. If it is dead,
   /// the call fails.
-  Entity parent{};
+  Entity parent = detail::left_out<Entity>();
   /// A parameter that is left out takes its default.
   Arguments args{};
   /// If not empty, receives all the new entities by number: see `Prefab::find`. It needs room for
   /// `Buffer::entity_count` of them.
-  std::span<Entity> entities{};
+  std::span<Entity> entities = detail::left_out<std::span<Entity>>();
 };
 
 struct ReplayReport {

@@ -4,15 +4,12 @@
 //   moving.each([](Transform& transform, const Velocity& velocity, const Boost* boost) { ... });
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
-#include <tuple>
-#include <type_traits>
 #include <utility>
 
-#include <prefab/world/detail/query_terms.hpp>
+#include <prefab/world/detail/query_core.hpp>
 
 namespace prefab {
 
@@ -43,7 +40,7 @@ class Query {
   void each_span(Visit&& visit) {
     if (core_.has_gapped()) core_.throw_gapped();
     core_.refresh();
-    visit_spans(visit, std::index_sequence_for<Terms...>());
+    visit_spans(visit, Passed());
   }
 
   std::size_t count() {
@@ -58,70 +55,73 @@ class Query {
   std::size_t extent() { return core_.refresh(); }
   template <class Visit>
   void each_in(std::size_t first, std::size_t last, Visit&& visit) const {
-    visit_range(first, last, visit, std::index_sequence_for<Terms...>());
+    visit_range(first, last, visit, Passed());
   }
 
  private:
   friend class World;
+  using Passed = decltype(detail::passed_terms<Terms...>(std::index_sequence_for<Terms...>()));
+
   explicit Query(detail::QueryCore core) : core_(std::move(core)) {}
 
-  template <class Visit, std::size_t... Index>
-  void visit_spans(Visit& visit, std::index_sequence<Index...> /*terms*/) {
-    const std::uint64_t version = core_.structure().version;
-    for (const detail::Archetype* archetype : core_.matches()) {
+  template <class Visit, class... Each>
+  void visit_spans(Visit& visit, detail::PassedTerms<Each...> /*passed*/) {
+    const std::uint64_t version = core_.version();
+    for (const detail::ArchetypeView* archetype : core_.matches()) {
       if (archetype->size == 0) continue;
-      detail::visit_with(visit, std::span<const Entity>(archetype->entities, archetype->size),
-                         std::tuple_cat(detail::TermOf<Terms>::span(
-                             core_.store(Index).column(archetype->id), archetype->size)...));
+      detail::visit_with<std::span<typename Each::Component>...>(
+          visit, std::span<const Entity>(archetype->entities, archetype->size),
+          Each::span(core_.store(Each::index).column(archetype->id), archetype->size)...);
       core_.expect_unchanged(version);
     }
   }
 
-  template <class Visit, std::size_t... Index>
+  template <class Visit, class... Each>
   void visit_range(std::size_t first, std::size_t last, Visit& visit,
-                   std::index_sequence<Index...> terms) const {
-    const std::uint64_t version = core_.structure().version;
-    if (const detail::Store* driver = core_.driver()) {
-      driver->gapped.each_run(first, last, [&](std::uint32_t start, std::byte*, std::size_t count) {
-        for (std::uint32_t index = start; index < start + count; ++index)
-          visit_index(index, visit, terms);
-      });
+                   detail::PassedTerms<Each...> /*passed*/) const {
+    if (core_.driver() != nullptr) {
+      for (; (first = core_.next_accepted(first, last)) != last; ++first) {
+        visit_index<Each...>(static_cast<std::uint32_t>(first), visit);
+      }
       return;
     }
-    for (const detail::Archetype* archetype : core_.matches()) {
-      const std::size_t begin = std::min<std::size_t>(first, archetype->size);
-      const std::size_t end = std::min<std::size_t>(last, archetype->size);
+    for (const detail::ArchetypeView* archetype : core_.matches()) {
+      const std::size_t begin = first < archetype->size ? first : archetype->size;
+      const std::size_t end = last < archetype->size ? last : archetype->size;
       first -= begin;
       last -= end;
-      const Entity* const entities = archetype->entities;
-      if (core_.has_gapped()) {
-        for (std::size_t row = begin; row < end; ++row)
-          visit_index(entities[row].index, visit, terms);
+      if (!core_.has_gapped()) {
+        visit_rows<Each...>(begin, end, visit, archetype->entities,
+                            core_.store(Each::index).column(archetype->id)...);
         continue;
       }
-      [[maybe_unused]] const std::array<std::byte*, sizeof...(Terms)> columns{
-          core_.store(Index).column(archetype->id)...};
       for (std::size_t row = begin; row < end; ++row) {
-        detail::visit_with(visit, entities[row],
-                           std::tuple_cat(detail::TermOf<Terms>::at(columns[Index], row)...));
-#ifndef NDEBUG
-        core_.expect_unchanged(version);
-#endif
+        const std::uint32_t index = archetype->entities[row].index;
+        if (core_.accepts(index)) visit_index<Each...>(index, visit);
       }
-      core_.expect_unchanged(version);
     }
   }
 
-  template <class Visit, std::size_t... Index>
-  void visit_index(std::uint32_t index, Visit& visit,
-                   std::index_sequence<Index...> /*terms*/) const {
-    if (!core_.accepts(index)) return;
-    const detail::Structure& structure = core_.structure();
-    const std::uint64_t version = structure.version;
-    [[maybe_unused]] const detail::Slot& slot = structure.entities.slots()[index];
-    detail::visit_with(
-        visit, structure.entities.at(index),
-        std::tuple_cat(detail::TermOf<Terms>::at(core_.store(Index).find(index, slot), 0)...));
+  template <class... Each, class Visit>
+  PREFAB_INLINE void visit_rows(std::size_t row, std::size_t end, Visit& visit,
+                                const Entity* entities, typename Each::Column... columns) const {
+    const std::uint64_t version = core_.version();
+    for (; row < end; ++row) {
+      detail::visit_with<typename Each::Given...>(visit, entities[row], Each::at(columns, row)...);
+#ifndef NDEBUG
+      core_.expect_unchanged(version);
+#endif
+    }
+    core_.expect_unchanged(version);
+  }
+
+  template <class... Each, class Visit>
+  void visit_index(std::uint32_t index, Visit& visit) const {
+    const std::uint64_t version = core_.version();
+    [[maybe_unused]] const detail::Slot& slot = core_.entities().slots()[index];
+    detail::visit_with<typename Each::Given...>(
+        visit, core_.entities().at(index),
+        Each::at(core_.store(Each::index).find(index, slot), 0)...);
     core_.expect_unchanged(version);
   }
 

@@ -7,8 +7,9 @@
 #include <prefab/bundle/library.hpp>
 #include <prefab/command/recorder.hpp>
 #include <prefab/core/detail/catching_bad_alloc.hpp>
+#include <prefab/core/detail/on_failure.hpp>
 #include <prefab/schema/detail/text.hpp>
-#include <prefab/world/detail/player.hpp>
+#include <prefab/world/detail/world_state.hpp>
 
 namespace prefab {
 namespace {
@@ -16,14 +17,24 @@ namespace {
 using detail::catching_bad_alloc;
 
 template <class Source>
-Result<Entity> spawn_one(detail::Player& player, const Source& source,
-                         const SpawnOptions& options) {
+PREFAB_NOINLINE Result<Entity> spawn_in_full(detail::BufferRunner& runner, const Source& source,
+                                             const SpawnOptions& options) {
   return catching_bad_alloc([&]() -> Result<Entity> {
     Entity root;
-    if (const Result<> spawned = player.spawn(source, {&root, 1}, options); !spawned)
+    if (const Result<> spawned = runner.spawn(source, {&root, 1}, options); !spawned)
       return spawned.error();
     return root;
   });
+}
+
+Result<ReplayReport> finish_and_run(detail::BufferRunner& runner, detail::Recording& commands) {
+  const detail::OnFailure forget([&] { commands.clear(); });
+  Result<ReplayReport> report = catching_bad_alloc([&]() -> Result<ReplayReport> {
+    if (const Result<> checked = commands.finish(); !checked) return checked.error();
+    return runner.replay_commands(commands.data(), {});
+  });
+  commands.clear();
+  return report;
 }
 
 Error dead_entity_error(Entity entity) {
@@ -33,8 +44,8 @@ Error dead_entity_error(Entity entity) {
 
 }  // namespace
 
-void detail::throw_missing(const Structure& structure, Entity entity, const Store& store) {
-  if (!structure.entities.is_alive(entity)) {
+void detail::throw_missing(const EntityView& entities, Entity entity, const StoreView& store) {
+  if (!entities.is_alive(entity)) {
     Error error = dead_entity_error(entity);
     error.message += ", so it has no " + store.type->name;
     throw_error(error);
@@ -46,46 +57,53 @@ void detail::throw_missing(const Structure& structure, Entity entity, const Stor
 World::World(const Library& library)
     : registry_(library.registry()),
       events_(registry_),
-      structure_(registry_, dispatcher_of(events_)),
-      player_(std::make_unique<detail::Player>(registry_, structure_)) {}
+      state_(std::make_unique<detail::WorldState>(registry_, dispatcher_of(events_))),
+      entities_(state_->structure.entities),
+      stores_(state_->structure.archetypes.store_views()) {}
 
-World::~World() = default;
+// The singletons end while the world is whole, so that their destructors can use it.
+World::~World() { state_->singletons.clear(); }
 
-Result<Entity> World::spawn(Prefab prefab) {
-  const detail::SpawnPlan* plan = player_->plans.find(prefab);
-  if (plan == nullptr || plan->entity_count == 0) [[unlikely]] {
-    return spawn(prefab, {});
-  }
-  return catching_bad_alloc([&]() -> Result<Entity> { return player_->spawn(*plan); });
+detail::Structure& structure_of(World& world) { return world.state_->structure; }
+const detail::Structure& structure_of(const World& world) { return world.state_->structure; }
+detail::BufferRunner& runner_of(World& world) { return world.state_->runner; }
+
+Result<Entity> World::spawn(Prefab prefab) try {
+  if (const Entity root = state_->runner.try_spawn(prefab, nullptr); root.index != 0) return root;
+  return spawn_in_full(state_->runner, prefab, {});
+} catch (const std::bad_alloc&) {
+  return detail::out_of_memory();
 }
 
-Result<Entity> World::spawn(Prefab prefab, const SpawnOptions& options) {
-  return spawn_one(*player_, prefab, options);
+Result<Entity> World::spawn(Prefab prefab, const SpawnOptions& options) try {
+  if (const Entity root = state_->runner.try_spawn(prefab, &options); root.index != 0) return root;
+  return spawn_in_full(state_->runner, prefab, options);
+} catch (const std::bad_alloc&) {
+  return detail::out_of_memory();
 }
 
 Result<Entity> World::spawn(const Buffer& buffer, const SpawnOptions& options) {
-  return spawn_one(*player_, buffer, options);
+  return spawn_in_full(state_->runner, buffer, options);
 }
 
 Result<> World::spawn_many(Prefab prefab, std::span<Entity> roots, const Arguments& args,
                            Entity parent) {
   return catching_bad_alloc(
-      [&] { return player_->spawn(prefab, roots, {.parent = parent, .args = args}); });
+      [&] { return state_->runner.spawn(prefab, roots, {.parent = parent, .args = args}); });
 }
 
 Result<ReplayReport> World::replay(const Buffer& buffer, const SpawnOptions& options) {
-  return catching_bad_alloc([&] { return player_->replay(buffer, options); });
+  return catching_bad_alloc([&] { return state_->runner.replay(buffer, options); });
 }
 
 Result<ReplayReport> World::apply(Recorder& recorder) {
+  if (recording_of(recorder).data().extensions.empty()) {
+    return finish_and_run(state_->runner, recording_of(recorder));
+  }
   // The commands are taken out meanwhile, so that an extension may record into the same recorder.
   detail::Recording commands(recorder.registry());
   std::swap(commands, recording_of(recorder));
-  Result<ReplayReport> report = catching_bad_alloc([&]() -> Result<ReplayReport> {
-    if (const Result<> checked = commands.finish(); !checked) return checked.error();
-    return player_->replay_commands(commands.data(), {});
-  });
-  commands.clear();
+  Result<ReplayReport> report = finish_and_run(state_->runner, commands);
   if (recorder.empty()) std::swap(commands, recording_of(recorder));
   return report;
 }
@@ -94,7 +112,7 @@ Result<> World::add_extension(std::string_view name, detail::TypeKey key, std::s
                               std::function<void(Entity, const std::byte*)> handler) {
   const Type* type = find_by_key(registry_, key);
   if (type == nullptr) return unknown_type_error(registry_, cpp_name);
-  if (player_->extensions
+  if (state_->runner.extensions
           .try_emplace(std::string(name), detail::Extension{type, std::move(handler)})
           .second) {
     return {};
@@ -103,18 +121,44 @@ Result<> World::add_extension(std::string_view name, detail::TypeKey key, std::s
                "the world has an extension " + detail::quote(name) + " already"};
 }
 
+Entity World::create_unfilled(std::span<detail::StoreView* const> stores) {
+  return state_->structure.create(stores);
+}
+
+bool World::add_bytes(Entity entity, detail::StoreView& store, const std::byte* value) {
+  if (!is_alive(entity)) return false;
+  state_->structure.add(entity, static_cast<detail::Store&>(store), value);
+  return true;
+}
+
+bool World::remove_from(Entity entity, detail::StoreView& store) {
+  if (state_->structure.find(entity, static_cast<detail::Store&>(store)) == nullptr) return false;
+  state_->structure.remove(entity, static_cast<detail::Store&>(store));
+  return true;
+}
+
+std::size_t World::size() const { return state_->structure.entities.live_count(); }
+
+void World::shrink_to_fit() {
+  ++state_->structure.version;
+  state_->runner.shrink_to_fit();
+  state_->structure.archetypes.shrink_to_fit();
+  state_->structure.entities.shrink_to_fit();
+  state_->structure.events.shrink_to_fit();
+}
+
 bool World::destroy(Entity entity) {
   if (!is_alive(entity)) return false;
-  structure_.destroy(entity);
+  state_->structure.destroy(entity);
   return true;
 }
 
 std::vector<const Type*> World::components(Entity entity) const {
   std::vector<const Type*> types;
   if (!is_alive(entity)) return types;
-  const detail::Archetypes& archetypes = structure_.archetypes;
+  const detail::Archetypes& archetypes = state_->structure.archetypes;
   for (const detail::Store* store :
-       archetypes[structure_.entities.find(entity)->archetype].stores) {
+       archetypes[state_->structure.entities.find(entity)->archetype].stores) {
     types.push_back(store->type);
   }
   for (const detail::Store* store : archetypes.gapped_in_use()) {
@@ -126,28 +170,38 @@ std::vector<const Type*> World::components(Entity entity) const {
 }
 
 const std::byte* World::try_get(Entity entity, const Type& component) const {
-  const detail::Store* store = structure_.archetypes.find_store(component);
+  const detail::Store* store = state_->structure.archetypes.find_store(component);
   detail::expect(store != nullptr, "try_get() takes a component of the world's own registry");
-  return structure_.find(entity, *store);
+  return state_->structure.find(entity, *store);
 }
 
 Result<> World::set_parent(Entity child, Entity parent) {
   if (!is_alive(child)) return dead_entity_error(child);
   if (parent && !is_alive(parent)) return dead_entity_error(parent);
-  if (structure_.entities.hierarchy.set_parent(child.index, parent.index)) return {};
+  if (state_->structure.entities.hierarchy.set_parent(child.index, parent.index)) return {};
   return Error{ErrorCode::cycle,
                fmt::format("under {}, the entity {} would be its own ancestor",
                            detail::entity_to_string(parent), detail::entity_to_string(child))};
 }
 
 Entity World::parent(Entity child) const {
-  const detail::EntityTable& entities = structure_.entities;
+  const detail::EntityTable& entities = state_->structure.entities;
   return is_alive(child) ? entities.at(entities.hierarchy[child.index].parent) : Entity{};
 }
 
+void World::set_singleton(detail::TypeKey key, std::shared_ptr<void> object) {
+  state_->singletons.set(key, std::move(object));
+}
+
+void* World::get_singleton(detail::TypeKey key, std::string_view cpp_name) const {
+  return state_->singletons.get(key, cpp_name);
+}
+
+void* World::find_singleton(detail::TypeKey key) const { return state_->singletons.find(key); }
+
 Result<> World::run_events() {
-  player_->plans.drop_stale();
-  return structure_.events.run([this](Entity source) { return is_alive(source); });
+  state_->runner.plans.drop_stale();
+  return state_->structure.events.run([this](Entity source) { return is_alive(source); });
 }
 
 }  // namespace prefab

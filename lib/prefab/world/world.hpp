@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -13,8 +14,6 @@
 #include <prefab/core/result.hpp>
 #include <prefab/event/events.hpp>
 #include <prefab/world/children.hpp>
-#include <prefab/world/detail/singletons.hpp>
-#include <prefab/world/detail/structure.hpp>
 #include <prefab/world/lookup.hpp>
 #include <prefab/world/options.hpp>
 #include <prefab/world/query.hpp>
@@ -24,8 +23,9 @@ namespace prefab {
 class Library;
 class Recorder;
 namespace detail {
-class Player;
-}
+class BufferRunner;
+struct WorldState;
+}  // namespace detail
 
 /// Entities, their components and hierarchy, singletons, and a queue of events.
 ///
@@ -77,31 +77,31 @@ class World {
   /// `std::bad_alloc` if memory runs out, and leave the world valid.
   template <class... Components>
   Entity create(Components... components) {
-    (store_of<Components>(), ...);  // An unknown type throws before there is an entity to lose.
-    const Entity entity = structure_.create();
-    (add(entity, components), ...);
+    const std::array<detail::StoreView*, sizeof...(Components)> stores{&store_of<Components>()...};
+    const Entity entity = create_unfilled(stores);
+    [[maybe_unused]] const detail::Slot slot = entities_.slots()[entity.index];
+    [[maybe_unused]] std::size_t next = 0;
+    (fill(*stores[next++], entity, slot, components), ...);
     return entity;
   }
   /// Destroys an entity and all below it. Returns false if it was dead already.
   bool destroy(Entity entity);
-  bool is_alive(Entity entity) const { return structure_.entities.is_alive(entity); }
+  bool is_alive(Entity entity) const { return entities_.is_alive(entity); }
   /// How many entities are alive.
-  std::size_t size() const { return structure_.entities.live_count(); }
+  std::size_t size() const;
+  /// Gives back the memory that is kept for entities which are gone, as after unloading a level.
+  /// This is a structural change, and takes about as long as copying the world.
+  void shrink_to_fit();
 
   /// Adds a component, or overwrites it. Returns false if the entity is dead.
   template <class T>
   bool add(Entity entity, T component = {}) {
-    detail::Store& store = store_of<T>();
-    if (!is_alive(entity)) return false;
-    structure_.add(entity, store, detail::bytes_of(component));
-    return true;
+    return add_bytes(entity, store_of<T>(), detail::bytes_of(component));
   }
   /// Returns false if the entity is dead or lacks the component.
   template <class T>
   bool remove(Entity entity) {
-    if (!has<T>(entity)) return false;
-    structure_.remove(entity, store_of<T>());
-    return true;
+    return remove_from(entity, store_of<T>());
   }
 
   template <class T>
@@ -128,11 +128,11 @@ class World {
   /// For many lookups of one type.
   template <class T>
   Lookup<T> lookup() {
-    return {structure_, store_of<T>()};
+    return {entities_, store_of<T>()};
   }
   template <class T>
   Lookup<const T> lookup() const {
-    return {structure_, store_of<T>()};
+    return {entities_, store_of<T>()};
   }
 
   /// For tools: the types of an entity's components, sorted by name, and the bytes of one or null.
@@ -143,7 +143,7 @@ class World {
   template <class... Terms>
   Query<Terms...> query() {
     return Query<Terms...>(detail::QueryCore(
-        structure_, {detail::Term{&store_of<typename detail::TermOf<Terms>::Component>(),
+        structure_of(*this), {detail::Term{&store_of<typename detail::TermOf<Terms>::Component>(),
                                   detail::TermOf<Terms>::need}...}));
   }
 
@@ -152,7 +152,7 @@ class World {
   Result<> set_parent(Entity child, Entity parent);
   /// Null for a root, and for a dead entity.
   Entity parent(Entity child) const;
-  Children children(Entity parent) const { return {structure_.entities, parent}; }
+  Children children(Entity parent) const { return {entities_, parent}; }
 
   /// Makes the world's one object of any C++ type, in place of an earlier one. It never moves.
   template <class T, class... Arguments>
@@ -164,24 +164,24 @@ class World {
   template <class T>
   void share_singleton(std::shared_ptr<T> object) {
     static_assert(!std::is_const_v<T>, "a singleton is stored mutable; read it as const instead");
-    singletons_.set(detail::type_key<T>, std::move(object));
+    set_singleton(detail::type_key<T>, std::move(object));
   }
   /// Throws `Exception` if there is none.
   template <class T>
   T& singleton() {
-    return *static_cast<T*>(singletons_.get(detail::type_key<T>, detail::type_name<T>()));
+    return *static_cast<T*>(get_singleton(detail::type_key<T>, detail::type_name<T>()));
   }
   template <class T>
   const T& singleton() const {
-    return *static_cast<T*>(singletons_.get(detail::type_key<T>, detail::type_name<T>()));
+    return *static_cast<T*>(get_singleton(detail::type_key<T>, detail::type_name<T>()));
   }
   template <class T>
   T* try_singleton() {
-    return static_cast<T*>(singletons_.find(detail::type_key<T>));
+    return static_cast<T*>(find_singleton(detail::type_key<T>));
   }
   template <class T>
   const T* try_singleton() const {
-    return static_cast<T*>(singletons_.find(detail::type_key<T>));
+    return static_cast<T*>(find_singleton(detail::type_key<T>));
   }
 
   Events& events() { return events_; }
@@ -198,28 +198,44 @@ class World {
   Result<> run_events();
 
  private:
-  friend detail::Structure& structure_of(World& world) { return world.structure_; }
-  friend detail::Player& player_of(World& world) { return *world.player_; }
-  friend const detail::Structure& structure_of(const World& world) { return world.structure_; }
+  friend detail::Structure& structure_of(World& world);
+  friend const detail::Structure& structure_of(const World& world);
+  friend detail::BufferRunner& runner_of(World& world);
 
   template <class T>
-  detail::Store& store_of() const {
+  detail::StoreView& store_of() const {
     detail::require_copyable<T>();
     const Type* type = registry_.find<T>();
     if (type == nullptr || type->role != Role::component) [[unlikely]] {
       type = &detail::component_type(registry_, detail::type_key<T>, detail::type_name<T>());
     }
-    return structure_.archetypes.store(*type);
+    return *stores_[type->detail.id];
   }
+
+  Entity create_unfilled(std::span<detail::StoreView* const> stores);
+  template <class T>
+  static void fill(const detail::StoreView& store, Entity entity, detail::Slot slot, const T& value) {
+    if constexpr (!std::is_empty_v<T>) {
+      detail::store(store.is_gapped ? store.find_gapped(entity.index)
+                                    : store.columns[slot.archetype] + slot.row * sizeof(T),
+                    value);
+    }
+  }
+  bool add_bytes(Entity entity, detail::StoreView& store, const std::byte* value);
+  bool remove_from(Entity entity, detail::StoreView& store);
+
+  void set_singleton(detail::TypeKey key, std::shared_ptr<void> object);
+  void* get_singleton(detail::TypeKey key, std::string_view cpp_name) const;
+  void* find_singleton(detail::TypeKey key) const;
 
   Result<> add_extension(std::string_view name, detail::TypeKey key, std::string_view cpp_name,
                          std::function<void(Entity, const std::byte*)> handler);
 
   const Registry& registry_;
   Events events_;
-  detail::Structure structure_;
-  std::unique_ptr<detail::Player> player_;
-  detail::Singletons singletons_;
+  std::unique_ptr<detail::WorldState> state_;
+  const detail::EntityView& entities_;
+  detail::StoreView* const* stores_;  ///< By type id.
 };
 
 }  // namespace prefab

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include <prefab/command/detail/name_index.hpp>
-#include <prefab/world/detail/player.hpp>
+#include <prefab/world/detail/buffer_runner.hpp>
 
 namespace prefab::review {
 namespace {
@@ -70,7 +70,7 @@ void DumpedInstance::note_extensions(const Buffer& buffer) {
       extension_calls.push_back(
           {use.name.view(), entity, use.type, {payload, payload + use.type->size}});
     };
-    player_of(world).extensions.insert_or_assign(std::string(use.name.view()),
+    runner_of(world).extensions.insert_or_assign(std::string(use.name.view()),
                                                  prefab::detail::Extension{use.type, note});
   }
 }

@@ -154,7 +154,12 @@ void BufferWriter::add_operand(StreamWriter& stream, const BufferData& data, std
   scratch_.assign(command.data, command.data + value_size(command));
   for (const PackedCommand& patch : std::span(data.commands).subspan(index + 1)) {
     if (!is_patch(patch)) break;
-    if (patch.operation != Operation::patch_parameter) continue;
+    if (patch.operation == Operation::patch_entity) {
+      // A stamp differs from run to run, and means nothing outside its process.
+      std::byte* const handle = scratch_.data() + patch.offset;
+      store(handle, relative_entity(load<Entity>(handle).index));
+      continue;
+    }
     copy_bytes(scratch_.data() + patch.offset,
                data.parameters[patch.number].default_value.data() + patch.from, patch.type->size);
   }

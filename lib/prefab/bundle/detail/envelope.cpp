@@ -14,6 +14,7 @@
 #include <prefab/bundle/detail/budget.hpp>
 #include <prefab/bundle/detail/checksum.hpp>
 #include <prefab/core/detail/bytes.hpp>
+#include <prefab/core/detail/platform_memory.hpp>
 
 namespace prefab::detail {
 namespace {
@@ -55,6 +56,7 @@ std::shared_ptr<std::byte[]> decompress(std::span<const std::byte> frame, std::s
   for (std::size_t room = first_room + frame.size() * 64;; room *= 8) {
     room = std::min(room, declared);
     std::shared_ptr<std::byte[]> body = allocate_body(room);
+    if (room == declared) populate_pages(body.get(), std::min(room, frame.size() * 64));
     const std::size_t size = ZSTD_decompress(body.get(), room, frame.data(), frame.size());
     if (size == declared) return body;
     throw_if_out_of_memory(size);
@@ -139,7 +141,10 @@ Body unpack(std::span<const std::byte> file, std::shared_ptr<const void> owner,
   if (!is_plain || owner == nullptr || std::bit_cast<std::uintptr_t>(body.data()) % 8 != 0) {
     const std::shared_ptr<std::byte[]> own =
         is_plain ? allocate_body(body.size()) : decompress(body, header.body_size);
-    if (is_plain) copy_bytes(own.get(), body.data(), body.size());
+    if (is_plain) {
+      populate_pages(own.get(), body.size());
+      copy_bytes(own.get(), body.data(), body.size());
+    }
     body = {own.get(), header.body_size};
     owner = own;
   }

@@ -132,7 +132,7 @@ class FlatReader {
       if (start == 0 || places_vary) find_entities(type, values + start, places);
       for (const std::uint32_t place : places) {
         const auto entity = load<Entity>(values + start + place);
-        if (is_relative(entity) && entity.index < entity_count) {
+        if (entity.generation == relative_generation && entity.index < entity_count) {
           *next++ = start + place;
         } else if (entity) {
           refuse_entity(type, entity);

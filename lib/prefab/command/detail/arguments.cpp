@@ -3,17 +3,20 @@
 #include <fmt/format.h>
 
 #include <prefab/command/detail/constraints.hpp>
+#include <prefab/schema/detail/pool.hpp>
 #include <prefab/schema/detail/text.hpp>
 
 namespace prefab::detail {
 namespace {
 
-bool holds_relative_handle(const Type& type, const Items& values) {
+// Another ECS may use any generation for its own handles, so it takes a stamp that was given out.
+bool holds_relative_handle(const Registry& registry, const Type& type, const Items& values) {
+  const Stamps& stamps = pool_of(registry).stamps;
   bool found = false;
   if (!has(type, has_entity)) return found;
   for (std::size_t row = 0; row < values.count; ++row) {
     for_each_entity(type, values[row], [&](std::uint32_t offset) {
-      found = found || is_relative(load<Entity>(values[row] + offset));
+      found = found || stamps.may_have_made(load<Entity>(values[row] + offset));
     });
   }
   return found;
@@ -64,6 +67,12 @@ Result<> match_arguments(const BufferData& data, const Arguments& arguments, std
 
 Result<> bind_arguments(const BufferData& data, const Arguments& arguments, std::size_t instances,
                         std::vector<BoundArgument>& bound) {
+  bound.assign(data.parameters.size(), {});
+  const auto keep = [&](const ParameterTable::Entry& parameter, const std::byte* value) {
+    bound[parameter.index].first = value;
+  };
+  if (data.parameter_table.match(data, arguments, is_not_relative, keep)) return {};
+
   if (Result<> matched = match_arguments(data, arguments, instances, bound); !matched)
     return matched;
   for (std::uint32_t index = 0; index < bound.size(); ++index) {
@@ -73,7 +82,7 @@ Result<> bind_arguments(const BufferData& data, const Arguments& arguments, std:
     if (Problem problem = check_argument(data, index, values)) {
       return Error{ErrorCode::invalid_argument, std::move(*problem)};
     }
-    if (holds_relative_handle(*data.parameters[index].type, values)) {
+    if (holds_relative_handle(*data.registry, *data.parameters[index].type, values)) {
       return bad_argument(data.parameters[index].name,
                           "holds a relative handle, which means nothing outside its recorder");
     }

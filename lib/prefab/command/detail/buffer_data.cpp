@@ -53,6 +53,7 @@ Result<> require_none(const BufferData& data, std::optional<std::size_t> command
 Buffer make_buffer(BufferData&& data) {
   if (data.flat) add_wide_commands(data);
   add_own_weight(data);
+  data.parameter_table = ParameterTable(data);
   data.lazy = std::make_shared<LazyForms>();
   return Buffer(std::make_shared<const BufferData>(std::move(data)));
 }

@@ -8,9 +8,11 @@
 #include <vector>
 
 #include <prefab/command/buffer.hpp>
+#include <prefab/command/detail/call_runs.hpp>
 #include <prefab/command/detail/flat.hpp>
 #include <prefab/command/detail/loops.hpp>
 #include <prefab/command/detail/packed_command.hpp>
+#include <prefab/command/detail/parameter_table.hpp>
 #include <prefab/core/detail/arena.hpp>
 
 namespace prefab::detail {
@@ -53,12 +55,15 @@ struct BufferData {
   const Registry* registry = nullptr;
   std::vector<PackedCommand> commands;
   Loops loops;
+  CallRuns call_runs;  ///< Only until it is sealed.
   Arena arena;
   std::vector<ParameterInfo> parameters;
   std::vector<Constraint> constraints;
+  ParameterTable parameter_table;  ///< Only once it is sealed.
   std::vector<Call> calls;
   std::vector<ExtensionUse> extensions;  ///< Each once, those of sub-buffers included.
   std::uint32_t entity_count = 0;
+  std::uint32_t stamp = relative_generation;  ///< The generation of its relative handles.
   std::uint32_t call_depth = 0;
   /// Roughly the bytes that a replay touches, with every call expanded.
   std::uint64_t expanded_size = 0;
@@ -71,6 +76,12 @@ struct BufferData {
   std::shared_ptr<const void> storage;  ///< Keeps alive what `flat` points at in a bundle.
   std::shared_ptr<LazyForms> lazy;
 };
+
+/// Whether it is a relative handle for one of this buffer's entities.
+inline bool is_own(const BufferData& data, Entity entity) {
+  return (entity.generation == data.stamp || entity.generation == relative_generation) &&
+         entity.index < data.entity_count;
+}
 
 inline bool is_patch(const PackedCommand& command) {
   return command.operation == Operation::patch_entity ||

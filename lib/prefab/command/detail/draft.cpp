@@ -66,8 +66,7 @@ class DraftRun {
 
   void patch_entity(DraftValue& value, const std::byte* source, std::uint32_t offset) const {
     const auto entity = load<Entity>(source + offset);
-    if (!is_relative(entity) || entity.index >= data_.entity_count)
-      return;  // Borrowed, and changed.
+    if (!is_own(data_, entity)) return;  // Borrowed, and changed.
     value.unpatch(offset, sizeof(Entity));
     store(value.bytes + offset, relative_entity(first_ + entity.index));
     value.patches.push_back({offset, 0, 0, nullptr});
@@ -240,7 +239,8 @@ void DraftValue::copy_part(std::uint32_t offset, const DraftValue& source, std::
 Result<> run_on_draft(const BufferData& data, Draft& draft) {
   draft.components.resize(data.entity_count);
   draft.names.resize(data.entity_count);
-  draft.forest.resize(std::size_t{data.entity_count} + 1);
+  draft.links.resize(std::size_t{data.entity_count} + 1);
+  draft.forest = Forest(draft.links.data());
   DraftRun run(draft, data, 0, {});
   run.open_parameters();
   return run.run();

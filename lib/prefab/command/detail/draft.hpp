@@ -35,7 +35,8 @@ struct Draft {
   Arena arena;
   std::vector<std::vector<DraftValue>> components;  ///< By entity.
   std::vector<std::string_view> names;
-  Forest forest;  ///< Entity n is node n + 1.
+  std::vector<Forest::Links> links;
+  Forest forest;  ///< Of `links`. Entity n is node n + 1.
   std::vector<DraftEvent> events;
 };
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <memory>
 
-#include <prefab/core/detail/platform.hpp>
+#include <prefab/core/detail/platform_memory.hpp>
 
 namespace prefab::detail {
 namespace {

@@ -58,6 +58,7 @@ class Loops {
   }
 
   std::span<const Loop> all() const { return loops_; }
+  std::span<Loop> all() { return loops_; }
   const std::byte* rows(const Loop& loop) const { return rows_.data() + loop.first_byte; }
   /// How many commands the closed loops stand for that are not spelt out.
   std::size_t hidden_commands() const { return hidden_commands_; }

@@ -1,4 +1,4 @@
-// Commands on entities. Parameters and calls are in recording_calls.cpp.
+// Commands on entities. Parameters and calls are in recording_calls.cpp and recording_runs.cpp.
 #include <prefab/command/detail/recording.hpp>
 
 #include <fmt/format.h>
@@ -6,13 +6,21 @@
 #include <algorithm>
 
 #include <prefab/command/detail/constraints.hpp>
+#include <prefab/schema/detail/pool.hpp>
 #include <prefab/schema/detail/text.hpp>
 
 namespace prefab::detail {
 
+Recording::Recording(const Registry& registry) {
+  data_.registry = &registry;
+  data_.stamp = pool_of(registry).stamps.next();
+}
+
 void Recording::clear() {
+  data_.stamp = pool_of(*data_.registry).stamps.next();
   data_.commands.clear();
   data_.loops.clear();
+  data_.call_runs.clear();
   data_.arena.clear();
   data_.parameters.clear();
   data_.constraints.clear();
@@ -25,6 +33,7 @@ void Recording::clear() {
   next_look_ = look_interval;
   error_.reset();
   patched_ = {};
+  run_end_ = {};
   calls_into_earlier_entities_ = false;
 }
 
@@ -40,6 +49,7 @@ Result<> Recording::finish() try {
 }
 
 BufferData Recording::take() {
+  spell_out_runs();
   data_.loops.spell_out(data_.commands);
   BufferData taken = std::move(data_);
   data_ = BufferData{.registry = taken.registry};
@@ -57,10 +67,6 @@ void Recording::fail(std::string_view problem, ErrorCode code) try {
 void Recording::fail_and_rethrow() {
   if (!error_) error_ = out_of_memory();
   throw;
-}
-
-void Recording::blame(std::string_view prefab) {
-  error_->message += ", in a call of the prefab " + quote(prefab);
 }
 
 std::byte* Recording::new_step(Entity entity, Operation operation, TypeKey type, std::size_t size) {
@@ -94,8 +100,12 @@ bool Recording::accepts(const Type* type, Role role) {
 }
 
 void Recording::note_entity(Entity entity, std::size_t command) {
-  if (is_relative(entity) && entity.index >= data_.entity_count) {
-    fail(fmt::format("the relative entity @{} was not reserved by this recorder", entity.index));
+  if (is_relative(entity) && !is_own(data_, entity)) {
+    fail(fmt::format(
+        "the relative entity @{} was not reserved by this recorder since it was last applied, "
+        "sealed or cleared; to keep a new entity, record its handle into a component with add() or "
+        "set(), which the replay turns into the real one",
+        entity.index));
   } else if (entity && !is_relative(entity) && !data_.first_real) {
     data_.first_real = command;
   }

@@ -14,11 +14,17 @@
 #include <prefab/command/detail/arguments.hpp>
 #include <prefab/command/detail/buffer_data.hpp>
 
+namespace prefab {
+struct CallOptions;
+struct EntityRange;
+class Prefab;
+}  // namespace prefab
+
 namespace prefab::detail {
 
 class Recording {
  public:
-  explicit Recording(const Registry& registry) { data_.registry = &registry; }
+  explicit Recording(const Registry& registry);
 
   const BufferData& data() const { return data_; }
   bool empty() const { return data_.commands.empty() && !error_; }
@@ -28,9 +34,6 @@ class Recording {
   BufferData take();
   /// Keeps the first mistake, as one of the command that would come next.
   void fail(std::string_view problem, ErrorCode code = ErrorCode::invalid_command);
-  bool has_failed() const { return error_.has_value(); }
-  /// Adds to the mistake that was kept the prefab whose call made it.
-  void blame(std::string_view prefab);
 
   /// Null, with the mistake kept, if the schema lacks it. Members that take a `Type*` accept that.
   template <class T>
@@ -120,7 +123,9 @@ class Recording {
   void constrain(ParameterId parameter, std::uint32_t offset, const Type& part, const Range& range,
                  std::string_view owner);
 
-  /// `first` is the number of the first of the entities that the callee fills.
+  EntityRange call(const Buffer& callee, const CallOptions& options);
+  EntityRange call(Prefab callee, const CallOptions& options);
+  /// Records a call as commands. `first` is the number of the first entity that the callee fills.
   void call(const Buffer& callee, std::uint32_t first, Entity parent, const Arguments& arguments,
             const std::vector<Forward>& forwards);
 
@@ -156,10 +161,12 @@ class Recording {
   }
 
   bool needs_no_note(Entity entity) const {
-    return is_relative(entity) ? entity.index < data_.entity_count : data_.first_real.has_value();
+    return is_relative(entity) ? is_own(data_, entity) : data_.first_real.has_value();
   }
   /// The index that the next command has once the buffer is sealed. No loop may be open.
-  std::size_t next_index() const { return data_.commands.size() + data_.loops.hidden_commands(); }
+  std::size_t next_index() const {
+    return data_.commands.size() + data_.loops.hidden_commands() + data_.call_runs.hidden_commands;
+  }
   PackedCommand& push(Operation operation) { return data_.commands.emplace_back(operation); }
 
   /// Records a command with a copy of `value`, before which `prefix` is kept.
@@ -181,6 +188,15 @@ class Recording {
   void forward(const BufferData& callee, std::uint32_t parameter, const Forward& forward);
   const std::byte* value_just_added(Entity entity, const Type& type) const;
   void push_call(const Buffer& callee, std::uint32_t first, Entity parent);
+  EntityRange look_up_and_call(Prefab callee, const CallOptions& options);
+  EntityRange call(const Callee& callee, const CallOptions& options);
+  /// Gives its index among the callees of runs.
+  std::uint32_t admit(const Callee& callee);
+  /// Records a call as a row of a run, unless something about it is unusual or wrong.
+  bool add_to_run(std::uint32_t callee, const CallOptions& options);
+  void start_run(std::uint32_t callee, Entity parent, std::uint64_t given, const std::byte* row);
+  EntityRange last_entities(std::uint32_t callee) const;
+  void spell_out_runs();
   Result<> check_calls();
   Error refill_error(std::size_t command, std::uint32_t entity);
 
@@ -191,7 +207,12 @@ class Recording {
   /// From a patched value to the last of its patches that `patched_command` has stepped over.
   std::pair<std::size_t, std::size_t> patched_;
   bool calls_into_earlier_entities_ = false;
+  /// How many commands there were once the last run had been started, and where its rows end.
+  std::pair<std::size_t, const std::byte*> run_end_;
+  /// By the id of a prefab's slot: where it was among the callees of runs, which may be out of date.
+  std::vector<std::uint32_t> callee_by_slot_;
   // Scratch space, kept so that a recorder which is used again allocates nothing.
+  std::vector<PackedCommand> spare_commands_;
   std::vector<bool> touched_;
   std::vector<BoundArgument> bound_arguments_;
 };

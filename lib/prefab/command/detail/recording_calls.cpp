@@ -176,6 +176,7 @@ Error Recording::refill_error(std::size_t command, std::uint32_t entity) {
 
 Result<> Recording::check_calls() {
   if (!calls_into_earlier_entities_) return {};
+  spell_out_runs();
   touched_.assign(data_.entity_count, false);
   const auto touch = [&](Entity entity) {
     if (is_relative(entity)) touched_[entity.index] = true;

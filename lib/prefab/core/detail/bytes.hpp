@@ -8,8 +8,17 @@
 
 #if defined(_MSC_VER)
 #define PREFAB_INLINE __forceinline
+#define PREFAB_NOINLINE __declspec(noinline)
+#define PREFAB_INLINE_LAMBDA
+#define PREFAB_PURE
+#define PREFAB_UNROLL
 #else
 #define PREFAB_INLINE inline __attribute__((always_inline))
+#define PREFAB_NOINLINE __attribute__((noinline))
+#define PREFAB_INLINE_LAMBDA __attribute__((always_inline))
+/// The function writes nothing, so a loop that may call it need not read its own state again.
+#define PREFAB_PURE __attribute__((pure))
+#define PREFAB_UNROLL _Pragma("GCC unroll 8")
 #endif
 
 namespace prefab::detail {
@@ -36,11 +45,11 @@ const std::byte* bytes_of(const T& value) {
 
 /// Views suitably aligned storage as the trivially copyable objects that were copied into it.
 template <class T>
-T* objects_at(std::byte* bytes) {
+PREFAB_INLINE T* objects_at(std::byte* bytes) {
   return reinterpret_cast<T*>(bytes);
 }
 template <class T>
-const T* objects_at(const std::byte* bytes) {
+PREFAB_INLINE const T* objects_at(const std::byte* bytes) {
   return reinterpret_cast<const T*>(bytes);
 }
 
@@ -87,5 +96,23 @@ PREFAB_INLINE void copy_bytes(std::byte* to, const std::byte* from, std::size_t 
     to[size - 1] = from[size - 1];
   }
 }
+
+/// The same for a value that was written a moment ago, in words of 8 bytes. A load that spans two
+/// such stores would have to wait until they, and all stores before them, have reached the cache.
+PREFAB_INLINE void copy_fresh_bytes(std::byte* to, const std::byte* from, std::size_t size) {
+  if (size == 12) {
+    std::memcpy(to, from, 12);
+  } else if (size == 8) {
+    std::memcpy(to, from, 8);
+  } else if (size == 4) {
+    std::memcpy(to, from, 4);
+  } else {
+    copy_bytes(to, from, size);
+  }
+}
+
+/// Copies `count` values of `size` bytes. On each side, one starts a stride after the last.
+void copy_strided(std::byte* to, std::size_t to_stride, const std::byte* from,
+                  std::size_t from_stride, std::size_t size, std::size_t count);
 
 }  // namespace prefab::detail

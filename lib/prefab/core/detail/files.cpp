@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include <prefab/core/detail/platform.hpp>
+#include <prefab/core/detail/platform_memory.hpp>
 
 namespace prefab::detail {
 namespace {
@@ -55,7 +56,11 @@ Result<std::string> read_file(const fs::path& path, std::size_t max_size) {
   const std::uintmax_t size = fs::file_size(path, no_size);
   if (!no_size && size > max_size) return too_large(path, max_size);
 
-  std::string bytes(no_size ? 4096 : size + 1, '\0');
+  const std::size_t first_room = no_size ? 4096 : size + 1;
+  std::string bytes;
+  bytes.reserve(first_room);
+  if (first_room > AddressRange::granule) populate_pages(bytes.data(), first_room);
+  bytes.resize(first_room);
   std::size_t used = 0;
   for (;;) {
     used += std::fread(bytes.data() + used, 1, bytes.size() - used, file.get());

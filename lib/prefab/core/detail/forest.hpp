@@ -1,13 +1,12 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <utility>
-#include <vector>
 
 namespace prefab::detail {
 
-/// Ordered trees over the indices from 1 up; 0 is "none". No operation recurses or allocates.
+/// Ordered trees over the indices from 1 up; 0 is "none". It is a view of links that its owner
+/// keeps. No operation recurses or allocates.
 class Forest {
  public:
   /// All zeros for a node that stands alone.
@@ -18,9 +17,9 @@ class Forest {
     std::uint32_t previous = 0;  ///< For a first child, the last one.
   };
 
-  void reserve(std::size_t size) { links_.reserve(size); }
-  void resize(std::size_t size) { links_.resize(size); }
-  Links* data() { return links_.data(); }
+  explicit Forest(Links* links = nullptr) : links_(links) {}
+
+  Links* data() { return links_; }
   const Links& operator[](std::uint32_t node) const { return links_[node]; }
 
   /// Makes `child`, which has no parent, the last child of `parent`.
@@ -48,14 +47,9 @@ class Forest {
 
   /// With `parent` 0 it becomes a root. Returns false, and changes nothing, if it would be a cycle.
   bool set_parent(std::uint32_t child, std::uint32_t parent) {
-    if (child == parent) return false;
-    if (links_[child].first_child != 0) {
-      for (std::uint32_t above = parent; above != 0; above = links_[above].parent) {
-        if (above == child) return false;
-      }
-    }
+    if (parent != 0 && lies_within(parent, child)) return false;
     detach(child);
-    if (parent != 0) append(links_.data(), child, parent);
+    if (parent != 0) append(links_, child, parent);
     return true;
   }
 
@@ -80,7 +74,22 @@ class Forest {
   }
 
  private:
-  std::vector<Links> links_;
+  /// Whether `node` is `top` or lies below it. Any of three walks can settle that, and in a long
+  /// chain two of them are long, so they take turns: up from `node`, up from `top`, and down.
+  bool lies_within(std::uint32_t node, std::uint32_t top) const {
+    const std::uint32_t over_top = links_[top].parent;
+    std::uint32_t from_node = node;
+    std::uint32_t from_top = over_top;
+    for (std::uint32_t below = top; below != 0; below = next_in_tree(below, top)) {
+      if (from_node == top || below == node) return true;
+      if (from_node == 0 || from_node == over_top || from_top == node) return false;
+      from_node = links_[from_node].parent;
+      from_top = links_[from_top].parent;
+    }
+    return false;
+  }
+
+  Links* links_;
 };
 
 }  // namespace prefab::detail

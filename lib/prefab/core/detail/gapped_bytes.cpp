@@ -32,4 +32,12 @@ bool GappedBytes::erase(std::uint32_t index) {
   return true;
 }
 
+void GappedBytes::shrink_to_fit() {
+  for (Page& page : pages_) {
+    if (page.present == 0) page = {};
+  }
+  while (!pages_.empty() && pages_.back().present == 0) pages_.pop_back();
+  pages_.shrink_to_fit();
+}
+
 }  // namespace prefab::detail

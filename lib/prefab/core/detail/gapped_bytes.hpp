@@ -34,6 +34,18 @@ class GappedBytes {
   std::byte* insert(std::uint32_t index);
   /// Never allocates, and keeps the page's memory.
   bool erase(std::uint32_t index);
+  /// Frees the pages that have no values.
+  void shrink_to_fit();
+
+  /// The first index in [first, last) that has a value, or else `last`.
+  std::size_t next_present(std::size_t first, std::size_t last) const {
+    for (const std::size_t end = std::min(last, extent()); first < end;) {
+      const std::uint64_t rest = pages_[first / page_size].present >> (first % page_size);
+      if (rest != 0) return std::min(first + std::countr_zero(rest), last);
+      first += page_size - first % page_size;
+    }
+    return last;
+  }
 
   /// Calls `visit(first_index, values, count)` for each run, or part of one, in [first, last).
   template <class Visit>

@@ -1,7 +1,5 @@
 #include <prefab/core/detail/platform.hpp>
 
-#include <memory>
-
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
 #ifndef NOMINMAX
@@ -14,7 +12,6 @@
 // This one needs <windows.h> ahead of it.
 #include <shellapi.h>
 #else
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -72,13 +69,5 @@ std::vector<std::string> program_arguments(int count, char** arguments) {
 }
 
 #endif
-
-void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t size) {
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t huge_page = std::size_t{2} << 20U;
-  if (size < 2 * huge_page || std::align(huge_page, huge_page, block, size) == nullptr) return;
-  madvise(block, size - size % huge_page, MADV_HUGEPAGE);  // Only advice, so it may fail.
-#endif
-}
 
 }  // namespace prefab::detail

@@ -1,7 +1,6 @@
 // All that differs between operating systems.
 #pragma once
 
-#include <cstddef>
 #include <cstdio>
 #include <filesystem>
 #include <string>
@@ -25,9 +24,5 @@ void prepare_program();
 
 /// The arguments of `main` after the program's name, in UTF-8.
 std::vector<std::string> program_arguments(int count, char** arguments);
-
-/// Asks for a block of 4 MiB or more to get huge pages, where the system has them to give. With
-/// small ones, finding the page costs a random access more than finding the data.
-void prefer_huge_pages(void* block, std::size_t size);
 
 }  // namespace prefab::detail

@@ -20,6 +20,17 @@ void Dispatcher::deliver(TypeKey key, std::byte* payload, Entity source) {
   if (Channel* channel = channels.find(key)) change_and_publish(*channel, payload, source);
 }
 
+void Dispatcher::shrink_to_fit() {
+  const auto shrink = [](EventQueue& queue) {
+    EventQueue fitted;
+    fitted.append(queue);
+    queue.swap(fitted);
+  };
+  shrink(this_frame);
+  shrink(next_frame);
+  if (!running_) shrink(wave_);
+}
+
 bool Dispatcher::start_wave() {
   carried_ = 0;
   wave_.clear();

@@ -42,6 +42,9 @@ class Dispatcher {
   /// What such a run has left over goes behind the events that were set aside.
   void take_back();
 
+  /// Frees the queues' spare room.
+  void shrink_to_fit();
+
   /// Makes an event's change and publishes it at once, with no check. This is how mail arrives.
   void deliver(TypeKey key, std::byte* payload, Entity source);
 

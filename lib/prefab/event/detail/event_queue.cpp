@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <prefab/core/detail/platform.hpp>
+#include <prefab/core/detail/platform_memory.hpp>
 
 namespace prefab::detail {
 

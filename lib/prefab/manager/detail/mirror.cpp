@@ -5,6 +5,7 @@
 
 #include <prefab/manager/detail/controller_state.hpp>
 #include <prefab/schema/detail/layout.hpp>
+#include <prefab/world/detail/structure.hpp>
 
 namespace prefab::detail {
 
@@ -134,7 +135,7 @@ bool Originals::is_original(Entity entity) const {
 }
 
 void Originals::find_unannounced() {
-  const Store* gapped = holders_.driver();
+  const auto* gapped = static_cast<const Store*>(holders_.driver());
   if (tracked_.size() == (gapped != nullptr ? gapped->gapped.size() : holders_.refresh())) return;
   const EntityTable& entities = holders_.structure().entities;
   for (std::uint32_t index = 1; index < entities.slot_count(); ++index) {

@@ -53,11 +53,7 @@ struct WorldStamp {
   std::uint64_t structure = 0;
   std::size_t queued_bytes = 0;
 
-  static WorldStamp of(World& world) {
-    const Dispatcher& events = dispatcher_of(world.events());
-    return {structure_of(world).version,
-            events.this_frame.byte_size() + events.next_frame.byte_size()};
-  }
+  static WorldStamp of(World& world);
 };
 
 /// What all systems of a schedule draw their arguments from.
@@ -83,7 +79,7 @@ using ComponentOf = typename TermOf<Term>::Component;
 
 /// Whether a query hands this term to its callback, which it does not for `With` and `Without`.
 template <class Term>
-inline constexpr bool is_passed = std::tuple_size_v<decltype(TermOf<Term>::at(nullptr, 0))> != 0;
+inline constexpr bool is_passed = TermOf<Term>::is_passed;
 
 template <class... Terms>
 struct JoinState {

@@ -60,18 +60,30 @@ class TypedSystem<Callable, Returned(Parameters...)> final : public System {
   }
 
   Result<> run(Frame& frame, std::size_t first, std::size_t last, ChunkOutput& output) override {
-    auto bound = std::apply(
+    return std::apply(
         [&](auto&... binder) {
-          return std::tuple<decltype(binder.bind(frame, output))...>(binder.bind(frame, output)...);
+          return run_rows(first, last, std::index_sequence_for<Parameters...>(),
+                          binder.bind(frame, output)...);
         },
         binders_);
+  }
+
+ private:
+  // What runs for each entity is forced inline and makes no tuple, so that a debug build pays for
+  // the system's own function and little else.
+  template <std::size_t... Index, class... Bound>
+  Result<> run_rows(std::size_t first, std::size_t last,
+                    std::index_sequence<Index...> /*parameters*/, Bound&&... bound) {
     Result<> outcome;
-    const auto visit = [&](Entity entity, auto&&... columns) -> void {
-      const auto row = std::tie(entity, columns...);
+    [[maybe_unused]] bool has_failed = false;
+    const auto visit = [&]([[maybe_unused]] Entity entity, [[maybe_unused]] auto&&... columns)
+                           PREFAB_INLINE_LAMBDA -> void {
       if constexpr (std::is_void_v<Returned>) {
-        call(bound, row, std::index_sequence_for<Parameters...>());
-      } else if (outcome) {
-        outcome = call(bound, row, std::index_sequence_for<Parameters...>());
+        callable_(argument<Index, Binder<Parameters>>(bound, entity, columns...)...);
+      } else if (!has_failed) {
+        Result<> result = callable_(argument<Index, Binder<Parameters>>(bound, entity, columns...)...);
+        has_failed = !result;
+        if (has_failed) outcome = std::move(result);
       }
     };
     if constexpr (is_per_entity) {
@@ -82,22 +94,26 @@ class TypedSystem<Callable, Returned(Parameters...)> final : public System {
     return outcome;
   }
 
- private:
-  template <class Bound, class Row, std::size_t... Index>
-  PREFAB_INLINE Returned call([[maybe_unused]] Bound& bound, [[maybe_unused]] const Row& row,
-                              std::index_sequence<Index...> /*parameters*/) {
-    return callable_(argument<Index, Binder<Parameters>>(bound, row)...);
+  /// `columns` are the entity's values for the parameters that take one.
+  template <std::size_t Index, class ItsBinder, class Bound, class... Columns>
+  PREFAB_INLINE static auto& argument([[maybe_unused]] Bound& bound,
+                                      [[maybe_unused]] Entity& entity,
+                                      [[maybe_unused]] Columns&... columns) {
+    if constexpr (ItsBinder::is_entity) {
+      return entity;
+    } else if constexpr (ItsBinder::takes_column) {
+      return nth<columns_before(Index)>(columns...);
+    } else {
+      return bound;
+    }
   }
 
-  /// A row is the entity, and then the values of the parameters that take a column.
-  template <std::size_t Index, class ItsBinder, class Bound, class Row>
-  PREFAB_INLINE static auto& argument(Bound& bound, const Row& row) {
-    if constexpr (ItsBinder::is_entity) {
-      return std::get<0>(row);
-    } else if constexpr (ItsBinder::takes_column) {
-      return std::get<1 + columns_before(Index)>(row);
+  template <std::size_t Index, class First, class... Rest>
+  PREFAB_INLINE static auto& nth([[maybe_unused]] First& first, [[maybe_unused]] Rest&... rest) {
+    if constexpr (Index == 0) {
+      return first;
     } else {
-      return std::get<Index>(bound);
+      return nth<Index - 1>(rest...);
     }
   }
 

@@ -4,8 +4,15 @@
 
 #include <prefab/schedule/detail/guarded.hpp>
 #include <prefab/schema/detail/text.hpp>
+#include <prefab/world/detail/structure.hpp>
 
 namespace prefab::detail {
+
+WorldStamp WorldStamp::of(World& world) {
+  const Structure& structure = structure_of(world);
+  return {structure.version,
+          structure.events.this_frame.byte_size() + structure.events.next_frame.byte_size()};
+}
 
 void Task::prepare(Frame& frame) {
   for (ChunkOutput& output : std::span(outputs_).first(chunk_count_)) {

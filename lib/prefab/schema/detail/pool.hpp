@@ -10,9 +10,31 @@
 #include <unordered_map>
 
 #include <prefab/core/detail/arena.hpp>
+#include <prefab/core/entity.hpp>
 #include <prefab/schema/detail/prefab_slot.hpp>
 
 namespace prefab::detail {
+
+/// Gives each recording of a registry a stamp of its own for its relative handles, until 2^31 have
+/// been given. Each registry starts at another one. Thread-safe.
+class Stamps {
+ public:
+  std::uint32_t next() {
+    const std::uint64_t turn = first_ + given_.fetch_add(1, std::memory_order_relaxed);
+    return last_generation + 1 + static_cast<std::uint32_t>(turn % count);
+  }
+  /// Whether a recording may have made this handle.
+  bool may_have_made(Entity entity) const {
+    if (entity.generation == relative_generation) return true;
+    const std::uint64_t turn = (entity.generation - last_generation - 1 + count - first_) % count;
+    return is_relative(entity) && turn < given_.load(std::memory_order_relaxed);
+  }
+
+ private:
+  static constexpr std::uint64_t count = relative_generation - last_generation - 1;
+  const std::uint64_t first_ = reinterpret_cast<std::uintptr_t>(this) * 0x9E37'79B9 % count;
+  std::atomic<std::uint64_t> given_{0};
+};
 
 /// Owns the data behind a registry's handles, each distinct piece once. Thread-safe.
 class Pool {
@@ -24,6 +46,7 @@ class Pool {
 
   /// Goes up whenever a prefab is unloaded or replaced, so that worlds know to let go of it.
   std::atomic<std::uint64_t> retirements{0};
+  Stamps stamps;
 
  private:
   std::mutex mutex_;

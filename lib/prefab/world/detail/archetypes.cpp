@@ -1,21 +1,13 @@
 #include <prefab/world/detail/archetypes.hpp>
 
 #include <algorithm>
-#include <limits>
-#include <new>
-
-#include <prefab/core/detail/platform.hpp>
+#include <utility>
 
 namespace prefab::detail {
 namespace {
 
-constexpr std::size_t cache_line = 64;
-
-/// A line is left between columns: otherwise capacities that are powers of two would put the same
-/// row of every column in the same cache set.
-std::size_t column_footprint(std::size_t rows, std::size_t size) {
-  return align_up(rows * size, cache_line) + cache_line;
-}
+/// Stands for the column of a tag, and for any column of an archetype with no room.
+alignas(64) std::byte no_values;
 
 bool sorts_before(const Store* left, const Store* right) {
   return left->type->detail.id < right->type->detail.id;
@@ -23,33 +15,23 @@ bool sorts_before(const Store* left, const Store* right) {
 
 }  // namespace
 
+std::byte* StoreView::find_gapped(std::uint32_t index) const {
+  return static_cast<const Store*>(this)->gapped.find(index);
+}
+
 Store::Store(const Type& component)
-    : size(component.size),
-      is_gapped(component.storage == Storage::gapped),
-      type(&component),
+    : StoreView{.size = component.size,
+                .is_gapped = component.storage == Storage::gapped,
+                .type = &component},
       gapped(component.size, component.alignment) {}
 
-void Archetype::grow(std::size_t more) {
-  constexpr std::size_t most_rows = std::numeric_limits<std::uint32_t>::max();
-  if (more > most_rows - size) throw std::bad_alloc();
-  const std::size_t rows = std::min(std::max(size + more, grown_capacity(capacity)), most_rows);
-  std::size_t total = column_footprint(rows, sizeof(Entity));
-  for (const Column& column : columns) total += column_footprint(rows, column.size);
-  AlignedBytes larger(total, cache_line);
-  prefer_huge_pages(larger.data(), total);
-
-  std::byte* next = larger.data();
-  const auto move_column = [&](const std::byte* values, std::size_t value_size) {
-    copy_bytes(next, values, size * value_size);
-    return std::exchange(next, next + column_footprint(rows, value_size));
-  };
-  entities = objects_at<Entity>(move_column(memory.data(), sizeof(Entity)));
-  for (Store* store : stores) store->columns[id] = larger.data();  // Any address does for a tag.
-  for (Column& column : columns) {
-    column.store->columns[id] = column.values = move_column(column.values, column.size);
+void Archetype::find_columns() {
+  entities = objects_at<Entity>(memory.column(0));
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    Column& column = columns[index];
+    column.values = memory.column(index + 1);
+    column.store->columns[id] = column.values == nullptr ? &no_values : column.values;
   }
-  memory = std::move(larger);
-  capacity = static_cast<std::uint32_t>(rows);
 }
 
 Archetypes::Archetypes(const Registry& registry) {
@@ -58,6 +40,8 @@ Archetypes::Archetypes(const Registry& registry) {
     stores_.resize(type->detail.id + 1);
     stores_.back() = std::make_unique<Store>(*type);
   }
+  store_views_.reserve(stores_.size());
+  for (const std::unique_ptr<Store>& store : stores_) store_views_.push_back(store.get());
   for (const std::uint32_t id : {dead_archetype, unplaced_archetype}) {
     archetypes_.emplace_back(std::make_unique<Archetype>())->id = id;
   }
@@ -75,17 +59,22 @@ Archetype& Archetypes::with(std::vector<Store*> stores) {
 
   auto archetype = std::make_unique<Archetype>();
   archetype->id = count();
+  archetype->columns.reserve(stores.size());
+  archetype->memory.add_column(sizeof(Entity));
   for (Store* store : stores) {
-    if (store->size != 0) archetype->columns.push_back({nullptr, store->size, store});
-    store->columns.resize(archetype->id + 1);
+    store->own_columns.resize(archetype->id + 1);
+    store->columns = store->own_columns.data();
+    if (store->size == 0) continue;
+    archetype->columns.push_back({nullptr, store->size, store});
+    archetype->memory.add_column(store->size);
   }
   archetype->stores = std::move(stores);
   if (archetypes_.size() == archetypes_.capacity()) archetypes_.reserve(archetypes_.size() * 2);
   by_signature_.emplace(std::move(signature), archetype.get());
 
-  // Nothing can throw from here on. Until it has rows, any address marks a column as present.
+  // Nothing can throw from here on.
   for (Store* store : archetype->stores) {
-    store->columns[archetype->id] = reinterpret_cast<std::byte*>(archetype.get());
+    store->columns[archetype->id] = &no_values;
     store->column_count = archetype->id + 1;
   }
   return *archetypes_.emplace_back(std::move(archetype));
@@ -99,6 +88,33 @@ std::uint32_t Archetypes::find_toggled(std::uint32_t from, Store& store) {
   const std::uint32_t to = with(std::move(stores)).id;
   if (from >= store.toggled.size()) store.toggled.resize(from + 1);
   return store.toggled[from] = to;
+}
+
+// A crowd that gains one tag after another leaves a large, empty archetype behind at each step. So
+// when one grows, those that are empty give their pages back. Each does so only once, since one
+// that fills again is part of a cycle, and would pay for its pages every time round.
+ColumnMemory::Block Archetypes::grow(Archetype& archetype, std::size_t more,
+                                     std::uint64_t version) {
+  ColumnMemory::Block left = archetype.memory.grow(archetype.size, more);
+  archetype.find_columns();
+  archetype.grown_at = version;
+  if (!archetype.memory.has_range()) return left;
+  for (Archetype* other : large_) {
+    if (other->size != 0 || other->grown_at == version) continue;
+    if (!std::exchange(other->has_given_pages_back, true)) other->memory.discard_pages();
+  }
+  if (std::find(large_.begin(), large_.end(), &archetype) == large_.end()) {
+    large_.push_back(&archetype);
+  }
+  return left;
+}
+
+void Archetypes::shrink_to_fit() {
+  for (std::uint32_t id = empty_archetype; id < count(); ++id) {
+    archetypes_[id]->memory.shrink_to(archetypes_[id]->size);
+    archetypes_[id]->find_columns();
+  }
+  for (Store* store : gapped_in_use_) store->gapped.shrink_to_fit();
 }
 
 std::byte* Archetypes::insert_gapped(Store& store, std::uint32_t index) {

@@ -11,32 +11,17 @@
 
 #include <prefab/core/detail/gapped_bytes.hpp>
 #include <prefab/schema/registry.hpp>
-#include <prefab/world/detail/entity_table.hpp>
+#include <prefab/world/detail/column_memory.hpp>
+#include <prefab/world/detail/view.hpp>
 
 namespace prefab::detail {
 
 /// All that a world knows about one component type.
-struct Store {
+struct Store : StoreView {
   explicit Store(const Type& component);
 
-  /// The type's column in an archetype, or null if that has none. Never null for one that has.
-  std::byte* column(std::uint32_t archetype) const {
-    return archetype < column_count ? columns[archetype] : nullptr;
-  }
-
-  /// The component of the entity at `index`, whose slot this is, or null.
-  std::byte* find(std::uint32_t index, const Slot& slot) const {
-    std::byte* values = column(slot.archetype);
-    if (values != nullptr) return values + std::size_t{slot.row} * size;
-    return is_gapped ? gapped.find(index) : nullptr;
-  }
-
-  std::vector<std::byte*> columns;
-  std::uint32_t column_count = 0;
-  std::uint32_t size;
-  bool is_gapped;
+  std::vector<std::byte*> own_columns;  ///< What `columns` points at.
   bool in_use = false;  ///< For a gapped type: it is among `Archetypes::gapped_in_use`.
-  const Type* type;
   /// By archetype: the one that differs from it in just this type, or 0 if not yet known.
   std::vector<std::uint32_t> toggled;
   GappedBytes gapped;
@@ -48,21 +33,16 @@ struct Column {
   Store* store;
 };
 
-struct Archetype {
-  std::uint32_t id = 0;
-  std::uint32_t size = 0;
-  std::uint32_t capacity = 0;
-  Entity* entities = nullptr;
+struct Archetype : ArchetypeView {
   std::vector<Column> columns;  ///< Of the types that have data.
   std::vector<Store*> stores;   ///< Of all its types, tags too, by name.
-  AlignedBytes memory;
+  ColumnMemory memory;          ///< The entities, and then `columns`.
+  std::uint64_t grown_at = 0;   ///< The world's version when it last grew.
+  bool has_given_pages_back = false;
 
-  /// Changes nothing if it throws. Moves the columns if it grows.
-  void reserve_more(std::size_t rows) {
-    if (rows > capacity - size) [[unlikely]] {
-      grow(rows);
-    }
-  }
+  std::uint32_t spare_rows() const { return memory.capacity() - size; }
+  /// Call after the memory has moved.
+  void find_columns();
 
   /// Fills a row with the last one, whose slot it updates.
   PREFAB_INLINE void remove_row(std::uint32_t row, Slot* slots) {
@@ -76,9 +56,6 @@ struct Archetype {
                  column.size);
     }
   }
-
- private:
-  void grow(std::size_t more);
 };
 
 class Archetypes {
@@ -91,6 +68,8 @@ class Archetypes {
     return store != nullptr && store->type == &type ? store : nullptr;
   }
   Store& store(const Type& component) const { return *stores_[component.detail.id]; }
+  /// By type id; null for a type that is no component. The array never moves.
+  StoreView* const* store_views() const { return store_views_.data(); }
 
   /// Archetypes are never removed or moved, and a new one takes the next id.
   std::uint32_t count() const { return static_cast<std::uint32_t>(archetypes_.size()); }
@@ -105,6 +84,11 @@ class Archetypes {
     return find_toggled(from, store);
   }
 
+  /// Makes room for `more` rows, and hands back the memory that they left, if they had to move.
+  /// Changes nothing if it throws.
+  ColumnMemory::Block grow(Archetype& archetype, std::size_t more, std::uint64_t version);
+  void shrink_to_fit();
+
   /// Adds a gapped component, or finds the one that is there.
   std::byte* insert_gapped(Store& store, std::uint32_t index);
   /// The gapped stores that have ever held a value.
@@ -117,7 +101,9 @@ class Archetypes {
   std::uint32_t find_toggled(std::uint32_t from, Store& store);
 
   std::vector<std::unique_ptr<Store>> stores_;  ///< By type id.
+  std::vector<StoreView*> store_views_;
   std::vector<std::unique_ptr<Archetype>> archetypes_;
+  std::vector<Archetype*> large_;  ///< Those that have had a range of addresses.
   std::map<Signature, Archetype*> by_signature_;
   std::vector<Store*> gapped_in_use_;
 };

@@ -1,36 +1,67 @@
 #include <prefab/world/detail/entity_table.hpp>
 
 #include <algorithm>
-#include <limits>
-#include <new>
-
-#include <prefab/core/detail/platform.hpp>
 
 namespace prefab::detail {
 
-// Slot 0 is never alive: it is the null entity, and the hierarchy's "none".
-EntityTable::EntityTable() : slots_(1) { hierarchy.resize(1); }
+std::uint32_t EntityView::first_child(std::uint32_t index) const {
+  return static_cast<const EntityTable*>(this)->hierarchy[index].first_child;
+}
+
+std::uint32_t EntityView::next_sibling(std::uint32_t index) const {
+  return static_cast<const EntityTable*>(this)->hierarchy[index].next;
+}
+
+EntityTable::EntityTable() {
+  memory_.add_column(sizeof(Slot));
+  memory_.add_column(sizeof(Forest::Links));
+  memory_.add_column(sizeof(Entity), true);
+  memory_.grow(0, 64);
+  find_columns();
+  slots_[0] = {};
+  hierarchy.data()[0] = {};
+  slot_count_ = 1;
+}
+
+void EntityTable::find_columns() {
+  slots_ = objects_at<Slot>(memory_.column(0));
+  hierarchy = Forest(objects_at<Forest::Links>(memory_.column(1)));
+  free_ = objects_at<Entity>(memory_.column(2));
+}
 
 void EntityTable::add_slots(std::size_t count) {
-  if (count > std::numeric_limits<std::uint32_t>::max() - slot_count_) throw std::bad_alloc();
-  const std::size_t size = slot_count_ + count;
-  if (size > capacity_) {
-    const std::size_t capacity = std::max({size, grown_capacity(capacity_), std::size_t{64}});
-    slots_.reserve(capacity);
-    prefer_huge_pages(slots_.data(), capacity * sizeof(Slot));
-    hierarchy.reserve(capacity);
-    AlignedBytes free(capacity * sizeof(Entity), alignof(Entity));
-    copy_bytes(free.data(), free_.data(), free_count_ * sizeof(Entity));
-    free_ = std::move(free);
-    capacity_ = capacity;
+  if (count > memory_.capacity() - slot_count_) [[unlikely]] {
+    memory_.grow(slot_count_, count);
+    find_columns();
   }
-  slots_.resize(size, {.generation = 1});
-  hierarchy.resize(size);
   // The new handles go under the old ones, so that freed slots are still used first.
-  auto* stack = objects_at<Entity>(free_.data());
-  std::copy_backward(stack, stack + free_count_, stack + free_count_ + count);
-  for (std::size_t index = 0; index < count; ++index) stack[index] = {slot_count_++, 1};
+  if (free_count_ != 0) std::copy_backward(free_, free_ + free_count_, free_ + free_count_ + count);
+  const std::uint32_t first = slot_count_;
+  const std::uint32_t generation = first_generation_;
+  Slot* const slots = slots_ + first;
+  Forest::Links* const links = hierarchy.data() + first;
+  Entity* const handles = free_;
+  for (std::uint32_t index = 0; index < count; ++index) {
+    slots[index] = {.generation = generation};
+    links[index] = {};
+    handles[index] = {first + index, generation};
+  }
+  slot_count_ += static_cast<std::uint32_t>(count);
   free_count_ += count;
+}
+
+void EntityTable::shrink_to_fit() {
+  // A slot that has spent half its generations stays, or all new ones would start out as old.
+  const auto can_go = [](const Slot& slot) {
+    return slot.archetype == dead_archetype && slot.generation <= last_generation / 2;
+  };
+  for (; slot_count_ > 1 && can_go(slots_[slot_count_ - 1]); --slot_count_) {
+    first_generation_ = std::max(first_generation_, slots_[slot_count_ - 1].generation);
+  }
+  const auto is_gone = [this](Entity entity) { return entity.index >= slot_count_; };
+  free_count_ = std::remove_if(free_, free_ + free_count_, is_gone) - free_;
+  memory_.shrink_to(slot_count_);
+  find_columns();
 }
 
 }  // namespace prefab::detail

@@ -30,21 +30,9 @@ bool is_patched(const ColumnPlan& column, const Instances& instances) {
          (instances.arguments != nullptr && !column.parameter_patches.empty());
 }
 
-/// Gives rows to the entities with these numbers in one instance, and returns the first.
-PREFAB_INLINE std::size_t place_few(Slot* slots, Archetype& archetype,
-                                    std::span<const std::uint32_t> numbers, const Entity* table) {
-  const std::uint32_t id = archetype.id;
-  Entity* const entities = archetype.entities;
-  std::uint32_t row = archetype.size;
-  for (const std::uint32_t number : numbers) {
-    const Entity entity = entities[row] = table[number];
-    slots[entity.index].place(id, row++);
-  }
-  return std::exchange(archetype.size, row);
-}
-
-/// The same in each of `count` instances. Stores that alternate between two arrays wait for each
-/// other's cache misses, so the handles and the slots are written in turn.
+/// Gives rows to the entities with these numbers in each of `count` instances, and returns the
+/// first. Stores that alternate between two arrays wait for each other's cache misses, so the
+/// handles and the slots are written in turn.
 std::size_t place_many(Slot* slots, Archetype& archetype, std::span<const std::uint32_t> numbers,
                        const Entity* tables, std::size_t stride, std::size_t count) {
   Entity* const first = archetype.entities + archetype.size;
@@ -72,14 +60,15 @@ PREFAB_INLINE void patch_entities(std::byte* to, const std::byte* values,
   }
 }
 
-PREFAB_INLINE void patch_parameters(std::byte* to, const ColumnPlan& column,
-                                    const Instances& instances, std::size_t instance) {
+/// Writes the arguments of `count` instances, from the `first` on, into their values at `to`.
+void patch_parameters(std::byte* to, const ColumnPlan& column, const Instances& instances,
+                      std::size_t first, std::size_t count) {
   if (instances.arguments == nullptr) return;
   for (const ParameterPatch& patch : column.parameter_patches) {
-    const BoundArgument& argument = instances.arguments[patch.parameter];
-    if (argument.first == nullptr) continue;
-    copy_bytes(to + patch.offset, argument.first + instance * argument.stride + patch.from,
-               patch.part->size);
+    const auto [values, stride] = instances.arguments[patch.parameter];
+    if (values == nullptr) continue;
+    copy_strided(to + patch.offset, column.bytes, values + first * stride + patch.from, stride,
+                 patch.part->size, count);
   }
 }
 
@@ -109,28 +98,28 @@ PREFAB_INLINE void write_values(std::byte* to, const ColumnPlan& column,
     repeat_bytes(to, column.values, column.period_bytes, column.bytes);
   } else if (column.entity_patches.size() * sizeof(Entity) != column.bytes) {
     copy_bytes(to, column.values, column.bytes);
-    patch_parameters(to, column, instances, 0);
+    patch_parameters(to, column, instances, 0, 1);
   }
 }
 
-PREFAB_INLINE void write_small(Structure& structure, const SpawnPlan& plan,
-                               const Instances& instances) {
-  for (const BlockPlan& block : plan.blocks) {
-    const std::size_t row =
-        place_few(structure.entities.slots(), *block.archetype, block.entities, instances.table);
-    for (const ColumnPlan& column : block.columns) {
-      std::byte* const to = place_of(column, row);
-      write_values(to, column, instances);
-      patch_entities(to, column.values, column.entity_patches, instances.table);
+void write_by_stencil(Structure& structure, const SpawnPlan& plan, const Instances& instances) {
+  const std::size_t parameters = instances.arguments == nullptr ? 0 : plan.data->parameters.size();
+  for (std::size_t instance = 0; instance < instances.count; ++instance) {
+    plan.stencil->write_values();
+    for (std::size_t parameter = 0; parameter < parameters; ++parameter) {
+      const auto [values, stride] = instances.arguments[parameter];
+      if (values != nullptr) plan.stencil->write_argument(parameter, values + instance * stride);
     }
+    const Entity* const table = instances.table + instance * plan.entity_count;
+    plan.stencil->place(structure.entities, table, instances.parent);
+    if (instances.roots != nullptr) instances.roots[instance] = *table;
   }
-  link(structure.entities.hierarchy.data(), plan.links, instances.table);
 }
 
 /// A level's blocks, patches and links each range over all its entities. So they take turns, a
 /// slice at a time, and share that slice's handles and slots in the cache.
 void write_large(Structure& structure, const SpawnPlan& plan, const Instances& instances) {
-  const std::size_t slices = plan.entity_count / entities_per_slice;
+  const std::size_t slices = std::max<std::size_t>(plan.entity_count / entities_per_slice, 1);
   for (const BlockPlan& block : plan.blocks) {
     for (const ColumnPlan& column : block.columns) {
       write_values(place_of(column, block.archetype->size), column, instances);
@@ -153,6 +142,8 @@ void write_large(Structure& structure, const SpawnPlan& plan, const Instances& i
     }
     link(structure.entities.hierarchy.data(), slice(plan.links), instances.table);
   }
+  adopt_roots(structure.entities.hierarchy.data(), plan, instances.table, instances.parent);
+  if (instances.roots != nullptr && plan.entity_count != 0) *instances.roots = *instances.table;
 }
 
 /// A column with no patches is filled in one go; the others a chunk at a time, along with the rows.
@@ -172,11 +163,12 @@ void write_block(Slot* slots, const SpawnPlan& plan, const BlockPlan& block,
       continue;
     }
     repeat_bytes(to, column.values, column.period_bytes, column.bytes * count);
-    for (std::size_t instance = 0; instance < count; ++instance) {
-      std::byte* const own = to + instance * column.bytes;
-      patch_entities(own, column.values, column.entity_patches, tables + instance * stride);
-      patch_parameters(own, column, instances, first + instance);
+    for (const std::uint32_t offset : column.entity_patches) {
+      const Entity* const handles = tables + load<std::uint32_t>(column.values + offset);
+      copy_strided(to + offset, column.bytes, bytes_of(*handles), stride * sizeof(Entity),
+                   sizeof(Entity), count);
     }
+    patch_parameters(to, column, instances, first, count);
   }
 }
 
@@ -208,20 +200,25 @@ void write_batch(Structure& structure, const SpawnPlan& plan, const Instances& i
 
 void instantiate(Structure& structure, const SpawnPlan& plan, const Instances& instances) {
   ++structure.version;
+  // An argument may be borrowed from a column, so what the columns leave lasts until the end.
+  std::vector<ColumnMemory::Block> left;
   for (const BlockPlan& block : plan.blocks) {
-    block.archetype->reserve_more(block.rows_needed * instances.count);
+    const std::size_t rows = block.rows_needed * instances.count;
+    if (rows <= block.archetype->spare_rows()) continue;
+    ColumnMemory::Block old = structure.archetypes.grow(*block.archetype, rows, structure.version);
+    if (instances.arguments != nullptr && (old.heap.data() != nullptr || old.range.data() != nullptr))
+      left.push_back(std::move(old));
   }
   if (plan.event_bytes != 0 || !plan.gapped.empty() || structure.is_listened_to()) {
     write_extras(structure, plan, instances);
   }
-  if (instances.count != 1) return write_batch(structure, plan, instances);
-  if (plan.entity_count < 2 * entities_per_slice || plan.shares_archetypes) [[likely]] {
-    write_small(structure, plan, instances);
-  } else {
+  if (plan.stencil && instances.count < least_batch) {
+    write_by_stencil(structure, plan, instances);
+  } else if (instances.count == 1 && !plan.shares_archetypes) {
     write_large(structure, plan, instances);
+  } else {
+    write_batch(structure, plan, instances);
   }
-  adopt_roots(structure.entities.hierarchy.data(), plan, instances.table, instances.parent);
-  if (instances.roots != nullptr && plan.entity_count != 0) *instances.roots = *instances.table;
 }
 
 }  // namespace prefab::detail

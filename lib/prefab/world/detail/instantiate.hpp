@@ -9,6 +9,9 @@
 
 namespace prefab::detail {
 
+/// Fewer instances than this are written one by one.
+inline constexpr std::size_t least_batch = 8;
+
 struct Instances {
   /// The handles of each instance's entities in turn. They have no rows and no links yet.
   const Entity* table;

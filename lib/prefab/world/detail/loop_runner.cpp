@@ -70,7 +70,7 @@ class LoopRunner {
       if (step.operation != Operation::add) continue;
       const Store& store = structure_.archetypes.store(*step.type);
       if (std::byte* const values = store.column(to.id)) {
-        gather(values + first * store.size, row_at(row) + step.offset, store.size, count);
+        copy_strided(values + first * store.size, store.size, row_at(row) + step.offset, loop_.stride, store.size, count);
       }
     }
     return count;
@@ -90,9 +90,9 @@ class LoopRunner {
   }
 
   std::size_t place_new(std::size_t first, Archetype& to) {
-    to.reserve_more(1);
+    structure_.reserve_rows(to, 1);
     const std::size_t most =
-        std::min({placed_at_once, loop_.count - first, std::size_t{to.capacity - to.size}});
+        std::min({placed_at_once, loop_.count - first, std::size_t{to.spare_rows()}});
     const std::byte* row = row_at(first);
     std::size_t count = 0;
     for (; count < most; ++count, row += loop_.stride) {
@@ -115,13 +115,6 @@ class LoopRunner {
       ++count;
     }
     return count;
-  }
-
-  void gather(std::byte* to, const std::byte* from, std::size_t size, std::size_t count) const {
-    const std::size_t stride = loop_.stride;
-    for (const std::byte* const end = to + size * count; to != end; to += size, from += stride) {
-      copy_bytes(to, from, size);
-    }
   }
 
   Structure& structure_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <prefab/world/detail/structure.hpp>
+
 namespace prefab::detail {
 namespace {
 
@@ -9,10 +11,14 @@ bool allows(const Term& term, bool is_present) {
   return term.need == Need::optional || is_present == (term.need == Need::required);
 }
 
+const GappedBytes& gapped_of(const StoreView& store) {
+  return static_cast<const Store&>(store).gapped;
+}
+
 }  // namespace
 
 QueryCore::QueryCore(const Structure& structure, std::vector<Term> terms)
-    : structure_(&structure), terms_(std::move(terms)) {
+    : structure_(&structure), entities_(&structure.entities), version_(&structure.version), terms_(std::move(terms)) {
   for (const Term& term : terms_) {
     if (!term.store->is_gapped) continue;
     has_gapped_ = true;
@@ -21,7 +27,7 @@ QueryCore::QueryCore(const Structure& structure, std::vector<Term> terms)
 }
 
 std::size_t QueryCore::refresh() {
-  if (driver_ != nullptr) return driver_->gapped.extent();
+  if (driver_ != nullptr) return gapped_of(*driver_).extent();
   for (; next_archetype_ < structure_->archetypes.count(); ++next_archetype_) {
     const auto fits = [&](const Term& term) {
       return term.store->is_gapped || allows(term, term.store->column(next_archetype_) != nullptr);
@@ -31,7 +37,7 @@ std::size_t QueryCore::refresh() {
     }
   }
   std::size_t rows = 0;
-  for (const Archetype* archetype : matches_) rows += archetype->size;
+  for (const ArchetypeView* archetype : matches_) rows += archetype->size;
   return rows;
 }
 
@@ -41,6 +47,21 @@ bool QueryCore::accepts(std::uint32_t index) const {
     return term.store == driver_ ? allows(term, true)
                                  : allows(term, term.store->find(index, slot) != nullptr);
   });
+}
+
+std::size_t QueryCore::next_accepted(std::size_t first, std::size_t last) const {
+  const GappedBytes& present = gapped_of(*driver_);
+  while ((first = present.next_present(first, last)) != last) {
+    if (accepts(static_cast<std::uint32_t>(first))) break;
+    ++first;
+  }
+  return first;
+}
+
+void QueryCore::panic_over_change() {
+  panic(
+      "the world's structure changed inside a query or a system; record the change with a "
+      "Recorder, to be applied after");
 }
 
 void QueryCore::throw_gapped() const {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 #include <prefab/core/detail/counted.hpp>
 #include <prefab/core/detail/on_failure.hpp>
@@ -49,11 +50,13 @@ Result<ReplayReport> Replayer::replay(const BufferData& data, const SpawnOptions
     return bound.error();
   report_ = {};
   argument_values_.clear();
+  placed_by_runs_ = 0;
+  callee_plans_.assign(data.call_runs.callees.size(), nullptr);
   reserve_entities(data.entity_count);
 
   const OnFailure tidy([this] { discard_the_rest(); });
   run({data, table_.data(), 0, {}});
-  place_the_rest();
+  if (placed_by_runs_ != table_.size()) place_the_rest();
   adopt_roots(table_.data(), data.entity_count, options.parent);
   if (!options.entities.empty()) std::copy(table_.begin(), table_.end(), options.entities.begin());
   if (!table_.empty()) report_.root = table_.front();
@@ -120,7 +123,7 @@ const std::byte* Replayer::patched_value(const Frame& frame, const PackedCommand
       if (argument == nullptr) argument = frame.data.parameters[patch.number].default_value.data();
       copy_bytes(value + patch.offset, argument + patch.from, patch.type->size);
     } else if (const auto entity = load<Entity>(source + patch.offset);
-               entity.index < frame.data.entity_count) {  // A borrowed value may have changed.
+               is_own(frame.data, entity)) {  // A borrowed value may have changed.
       store(value + patch.offset, frame.resolve(entity));
     }
   }
@@ -150,6 +153,8 @@ void Replayer::run_commands(Frame& frame, std::size_t first, std::size_t last) {
       frame.bound = frame.resolve(command->entity);
     } else if (command->operation == Operation::remove) {
       if (start_folding(frame)) fold_.remove(structure_.archetypes.store(*command->type));
+    } else if (command->operation == run_of_calls) {
+      run_calls(frame, frame.data.call_runs.runs[command->number]);
     } else if (command->operation != Operation::reserve) {
       run_rare(frame, command);
     }
@@ -214,14 +219,81 @@ void Replayer::call(Frame& frame, const PackedCommand*& command) {
   arguments_.resize(first_argument);
 }
 
+const std::byte* Replayer::resolved_rows(const Frame& frame, const CallRun& run) {
+  const Buffer& callee = frame.data.call_runs.callees[run.callee].buffer;
+  const ParameterTable& parameters = data_of(callee).parameter_table;
+  std::byte* const rows = argument_values_.copy(run.rows, run.count * parameters.row_size());
+  for (std::uint64_t rest = run.given; rest != 0; rest &= rest - 1) {
+    const ParameterTable::Entry& parameter = parameters[std::countr_zero(rest)];
+    for (const std::uint32_t offset : parameter.entity_offsets) {
+      for (std::size_t row = 0; row < run.count; ++row) {
+        std::byte* const handle = rows + row * parameters.row_size() + parameter.row_offset + offset;
+        store(handle, frame.resolve(load<Entity>(handle)));
+      }
+    }
+  }
+  return rows;
+}
+
+void Replayer::run_calls(Frame& frame, const CallRun& run) {
+  stop_folding(frame);
+  const Buffer& callee = frame.data.call_runs.callees[run.callee].buffer;
+  const ParameterTable& parameters = data_of(callee).parameter_table;
+  const std::size_t each = data_of(callee).entity_count;
+  const std::byte* const rows = run.has_relative_arguments ? resolved_rows(frame, run) : run.rows;
+  const Entity* const table = frame.table + run.first;
+  const Entity parent = frame.resolve(run.parent);
+  const auto each_argument = [&](std::size_t row, const auto& take) PREFAB_INLINE_LAMBDA {
+    for (std::uint64_t rest = run.given; rest != 0; rest &= rest - 1) {
+      const ParameterTable::Entry& parameter = parameters[std::countr_zero(rest)];
+      take(parameter.index, rows + row * parameters.row_size() + parameter.row_offset);
+    }
+  };
+
+  // No call can be skipped, unless its parent is dead or an extension has meddled with its entities.
+  const SpawnPlan* plan = nullptr;
+  if (frame.data.extensions.empty() && (!parent || structure_.entities.is_alive(parent))) {
+    if (callee_plans_[run.callee] == nullptr) callee_plans_[run.callee] = &plans_.of(callee);
+    plan = callee_plans_[run.callee];
+    placed_by_runs_ += run.count * each;
+  }
+  if (plan != nullptr && run.count == 1 && plan->can_stamp(structure_)) {
+    const Stencil& stencil = *plan->stencil;
+    stencil.write_values();
+    each_argument(0, [&](std::size_t parameter, const std::byte* value) {
+      stencil.write_argument(parameter, value);
+    });
+    stencil.place(structure_.entities, table, parent.index);
+    ++structure_.version;
+    return;
+  }
+
+  // A batch goes block by block, which shows in the order of the rows if two share an archetype.
+  const std::size_t at_once = plan == nullptr || plan->shares_archetypes ? 1 : run.count;
+  const std::size_t first_argument = arguments_.size();
+  arguments_.resize(first_argument + callee.parameters().size());
+  for (std::size_t row = 0; row < run.count; row += at_once) {
+    each_argument(row, [&](std::size_t parameter, const std::byte* value) {
+      arguments_[first_argument + parameter] = {value, parameters.row_size()};
+    });
+    if (plan == nullptr) {
+      run_callee(callee, table + row * each, first_argument, parent);
+    } else {
+      instantiate(structure_, *plan,
+                  {table + row * each, at_once, arguments_.data() + first_argument, parent.index});
+    }
+  }
+  arguments_.resize(first_argument);
+}
+
 void Replayer::run_callee(const Buffer& callee, const Entity* table, std::size_t first_argument,
                           Entity parent) {
   const EntityTable& entities = structure_.entities;
   const std::span<const Entity> own(table, callee.entity_count());
   // Only an extension can have reached them before now.
   const auto is_untouched = [&](Entity entity) {
-    const Forest::Links& links = entities.hierarchy[entity.index];
-    return entities.is_unplaced(entity) && links.parent == 0 && links.first_child == 0;
+    return entities.is_unplaced(entity) && entities.hierarchy[entity.index].parent == 0 &&
+           entities.hierarchy[entity.index].first_child == 0;
   };
   if ((parent && !entities.is_alive(parent)) ||
       !std::all_of(own.begin(), own.end(), is_untouched)) {

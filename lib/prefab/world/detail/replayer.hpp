@@ -62,6 +62,9 @@ class Replayer {
   void run_rare(Frame& frame, const PackedCommand*& command);
   void set_parent(Entity child, Entity parent);
   void call(Frame& frame, const PackedCommand*& command);
+  void run_calls(Frame& frame, const CallRun& run);
+  /// A copy of a run's rows, with real handles in place of the relative ones.
+  const std::byte* resolved_rows(const Frame& frame, const CallRun& run);
   void run_callee(const Buffer& callee, const Entity* table, std::size_t first_argument,
                   Entity parent);
   void adopt_roots(const Entity* table, std::uint32_t count, Entity parent);
@@ -71,6 +74,8 @@ class Replayer {
   const Extensions& extensions_;
   Fold fold_;
   std::vector<Entity> table_;
+  std::size_t placed_by_runs_ = 0;
+  std::vector<const SpawnPlan*> callee_plans_;  ///< By a run's callee; null until it is needed.
   std::vector<BoundArgument> arguments_;  ///< Those of each frame on the stack in turn.
   Arena argument_values_;
   ReplayReport report_;

@@ -6,7 +6,7 @@
 
 namespace prefab::detail {
 
-Singletons::~Singletons() {
+void Singletons::clear() noexcept {
   for (auto holder = holders_.rbegin(); holder != holders_.rend(); ++holder) (*holder)->reset();
 }
 

@@ -14,7 +14,10 @@ class Singletons {
   Singletons() = default;
   Singletons(const Singletons&) = delete;
   Singletons& operator=(const Singletons&) = delete;
-  ~Singletons();
+  ~Singletons() { clear(); }
+
+  /// An object that ends can still use those that came before it.
+  void clear() noexcept;
 
   void* find(TypeKey key) const {
     const Holder* holder = by_key_.find(key);

@@ -10,8 +10,8 @@ namespace prefab::detail {
 
 SpawnPlan::SpawnPlan(const BufferData& flat_buffer, Archetypes& archetypes)
     : data(&flat_buffer),
+      entity_count(flat_buffer.entity_count),
       flat(&*flat_buffer.flat),
-      entity_count(flat->entity_count),
       links(flat->links) {
   std::unordered_map<const Archetype*, std::size_t> rows_needed;
   blocks.reserve(flat->blocks.size());
@@ -40,6 +40,8 @@ SpawnPlan::SpawnPlan(const BufferData& flat_buffer, Archetypes& archetypes)
   for (const FlatEvent& event : flat->events) {
     event_bytes += QueuedEvent::footprint(event.value.type->size);
   }
+  stencil = Stencil::of(*this);
+  is_all_stencil = stencil && event_bytes == 0 && gapped.empty();
 }
 
 Result<const SpawnPlan*> PlanCache::make(Prefab prefab) {

@@ -13,7 +13,8 @@
 #include <prefab/command/detail/buffer_data.hpp>
 #include <prefab/command/prefab.hpp>
 #include <prefab/schema/detail/prefab_slot.hpp>
-#include <prefab/world/detail/archetypes.hpp>
+#include <prefab/world/detail/stencil.hpp>
+#include <prefab/world/detail/structure.hpp>
 
 namespace prefab::detail {
 
@@ -43,9 +44,16 @@ struct GappedPlan {
 struct SpawnPlan {
   SpawnPlan(const BufferData& flat_buffer, Archetypes& archetypes);
 
+  /// Whether the stencil alone can make an instance now.
+  PREFAB_INLINE bool can_stamp(const Structure& structure) const {
+    return is_all_stencil && !structure.is_listened_to() && stencil->has_room();
+  }
+
   const BufferData* data;
-  const Flat* flat;
   std::size_t entity_count;
+  bool is_all_stencil = false;  ///< It has a stencil, and nothing outside the archetypes.
+  std::optional<Stencil> stencil;
+  const Flat* flat;
   std::span<const FlatLink> links;
   std::vector<BlockPlan> blocks;
   std::vector<GappedPlan> gapped;

@@ -14,19 +14,43 @@ auto retract_on_failure(EventQueue& queue) {
 
 }  // namespace
 
-Entity Structure::create() {
-  Archetype& empty = archetypes[empty_archetype];
-  empty.reserve_more(1);
+PREFAB_INLINE Entity Structure::create_in(Archetype& archetype) {
+  reserve_rows(archetype, 1);
   const Entity entity = *entities.peek(1);
-  if (is_listened_to()) announce(type_key<Created>, entity);
   entities.take(1);
-  entities.slots()[entity.index].place(empty_archetype, empty.size);
-  empty.entities[empty.size++] = entity;
+  const std::uint32_t row = archetype.size++;
+  entities.slots()[entity.index].place(archetype.id, row);
+  archetype.entities[row] = entity;
   ++version;
   return entity;
 }
 
+Entity Structure::create(std::span<StoreView* const> stores) {
+  if (is_listened_to()) return create_step_by_step(stores);
+  std::uint32_t target = empty_archetype;
+  for (StoreView* const store : stores) {
+    if (store->is_gapped) return create_step_by_step(stores);
+    if (store->column(target) == nullptr) {
+      target = archetypes.toggle(target, static_cast<Store&>(*store));
+    }
+  }
+  return create_in(archetypes[target]);
+}
+
+PREFAB_NOINLINE Entity Structure::create_step_by_step(std::span<StoreView* const> stores) {
+  const auto guard = retract_on_failure(events.this_frame);
+  const Entity entity = create_in(archetypes[empty_archetype]);
+  const OnFailure undo([&] { destroy_silently(entity); });
+  if (is_listened_to()) announce(type_key<Created>, entity);
+  for (StoreView* const store : stores) insert(entity, static_cast<Store&>(*store));
+  return entity;
+}
+
 void Structure::add(Entity entity, Store& store, const std::byte* value) {
+  copy_bytes(insert(entity, store), value, store.size);
+}
+
+std::byte* Structure::insert(Entity entity, Store& store) {
   std::byte* place = find(entity, store);
   if (place == nullptr && store.is_gapped) {
     const auto guard = retract_on_failure(events.this_frame);
@@ -37,7 +61,7 @@ void Structure::add(Entity entity, Store& store, const std::byte* value) {
     move(entity, archetypes.toggle(entities.slots()[entity.index].archetype, store));
     place = find(entity, store);
   }
-  copy_bytes(place, value, store.size);
+  return place;
 }
 
 void Structure::remove(Entity entity, Store& store) {
@@ -54,7 +78,7 @@ void Structure::remove(Entity entity, Store& store) {
 
 void Structure::move_rows(Archetype& from, std::uint32_t first, std::uint32_t count,
                           Archetype& to) {
-  to.reserve_more(count);
+  reserve_rows(to, count);
   // The hole is filled from the end, in order, so that rows which were neighbours stay so.
   const std::uint32_t filled = std::min(count, from.size - first - count);
   const std::uint32_t tail = from.size - filled;

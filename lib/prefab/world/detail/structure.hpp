@@ -31,7 +31,15 @@ class Structure {
 
   bool is_listened_to() const { return events.channels.any_lifecycle_listener(); }
 
-  Entity create();
+  /// Changes nothing if it throws. The columns may move.
+  void reserve_rows(Archetype& archetype, std::size_t more) {
+    if (more > archetype.spare_rows()) [[unlikely]] {
+      archetypes.grow(archetype, more, version);
+    }
+  }
+
+  /// An entity with these components, whose values the caller must write.
+  Entity create(std::span<StoreView* const> stores = {});
   void add(Entity entity, Store& store, const std::byte* value);
   void remove(Entity entity, Store& store);
 
@@ -40,7 +48,7 @@ class Structure {
     Slot& slot = entities.slots()[entity.index];
     Archetype& from = archetypes[slot.archetype];
     Archetype& to = archetypes[target];
-    to.reserve_more(1);
+    reserve_rows(to, 1);
     if (is_listened_to()) [[unlikely]] {
       announce_move(entity, from, to);
     }
@@ -77,6 +85,10 @@ class Structure {
   void announce_removed(Entity entity, const Store& store, const std::byte* last);
 
  private:
+  Entity create_in(Archetype& archetype);
+  Entity create_step_by_step(std::span<StoreView* const> stores);
+  /// The component's place, uninitialized if it is new.
+  std::byte* insert(Entity entity, Store& store);
   void announce_move(Entity entity, const Archetype& from, const Archetype& to);
   void announce_destruction(Entity root);
 };

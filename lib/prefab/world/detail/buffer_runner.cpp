@@ -1,4 +1,4 @@
-#include <prefab/world/detail/player.hpp>
+#include <prefab/world/detail/buffer_runner.hpp>
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 
 namespace prefab::detail {
 
-Result<> Player::spawn(const SpawnPlan& plan, std::span<Entity> roots,
+Result<> BufferRunner::spawn(const SpawnPlan& plan, std::span<Entity> roots,
                        const SpawnOptions& options) {
   if (Result<> fit = check_options(structure_, *plan.data, options); !fit) return fit;
   const BoundArgument* arguments = nullptr;
@@ -26,7 +26,7 @@ Result<> Player::spawn(const SpawnPlan& plan, std::span<Entity> roots,
   return {};
 }
 
-Result<> Player::spawn(Prefab prefab, std::span<Entity> roots, const SpawnOptions& options) {
+Result<> BufferRunner::spawn(Prefab prefab, std::span<Entity> roots, const SpawnOptions& options) {
   const SpawnPlan* plan = plans.find(prefab);
   if (plan == nullptr) {
     const Result<const SpawnPlan*> made = plans.make(prefab);
@@ -38,14 +38,14 @@ Result<> Player::spawn(Prefab prefab, std::span<Entity> roots, const SpawnOption
   return {};
 }
 
-Result<> Player::spawn(const Buffer& buffer, std::span<Entity> roots, const SpawnOptions& options) {
+Result<> BufferRunner::spawn(const Buffer& buffer, std::span<Entity> roots, const SpawnOptions& options) {
   if (&buffer.registry() != &registry_) return foreign_buffer_error();
   const Result<Buffer> flat = buffer.flatten();
   if (!flat) return flat.error();
   return spawn(plans.of(*flat), roots, options);
 }
 
-Result<ReplayReport> Player::replay(const Buffer& buffer, const SpawnOptions& options) {
+Result<ReplayReport> BufferRunner::replay(const Buffer& buffer, const SpawnOptions& options) {
   if (!buffer.is_flat()) return replay_commands(data_of(buffer), options);
   ReplayReport report;
   if (const Result<> spawned = spawn(buffer, {&report.root, 1}, options); !spawned)
@@ -53,7 +53,7 @@ Result<ReplayReport> Player::replay(const Buffer& buffer, const SpawnOptions& op
   return report;
 }
 
-Result<ReplayReport> Player::replay_commands(const BufferData& data, const SpawnOptions& options) {
+Result<ReplayReport> BufferRunner::replay_commands(const BufferData& data, const SpawnOptions& options) {
   if (data.registry != &registry_) return foreign_buffer_error();
   if (replay_depth_ == max_call_depth) {
     return Error{ErrorCode::limit, "extensions replay buffers past the limit of 128 levels"};
@@ -66,6 +66,11 @@ Result<ReplayReport> Player::replay_commands(const BufferData& data, const Spawn
   Result<ReplayReport> report = replayer.replay(data, options);
   --replay_depth_;
   return report;
+}
+
+void BufferRunner::shrink_to_fit() {
+  replayers_.resize(replay_depth_);
+  plans.drop_stale();
 }
 
 }  // namespace prefab::detail

@@ -1,0 +1,53 @@
+// A system calls one prefab again and again. Such a run of calls is kept as one command, and a row
+// of arguments for each call, so that a world can spawn all of it as a batch:
+//
+//   reserve 1, argument at=[1,0,0], call Shot under null       run of Shot under null, from @0
+//   reserve 1, argument at=[2,0,0], call Shot under null   ->    [1,0,0]
+//   reserve 1, argument at=[3,0,0], call Shot under null         [2,0,0]
+//                                                                [3,0,0]
+//
+// Sealing spells the commands out again, so only a recorder that is applied ever holds a run.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <prefab/command/buffer.hpp>
+
+namespace prefab::detail {
+
+/// The operation of a `PackedCommand` whose `number` is the index of a run.
+inline constexpr auto run_of_calls = static_cast<Operation>(0xFF);
+
+/// A flat buffer that runs call.
+struct Callee {
+  Buffer buffer;
+  const PrefabSlot* slot = nullptr;  ///< If it is a prefab, along with the version that it is.
+  std::uint64_t version = 0;
+};
+
+struct CallRun {
+  std::uint32_t callee;
+  std::uint32_t first;  ///< The number of the first call's first entity. The others follow on.
+  std::size_t count;
+  Entity parent;
+  std::uint64_t given;    ///< A bit for each parameter that has an argument.
+  const std::byte* rows;  ///< Laid out by the callee's `ParameterTable`.
+  bool has_relative_arguments;
+};
+
+struct CallRuns {
+  void clear() {
+    callees.clear();
+    runs.clear();
+    hidden_commands = 0;
+  }
+
+  std::vector<Callee> callees;
+  std::vector<CallRun> runs;
+  /// How many more commands there will be once the runs are spelt out.
+  std::size_t hidden_commands = 0;
+};
+
+}  // namespace prefab::detail

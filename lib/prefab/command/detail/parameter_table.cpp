@@ -1,0 +1,168 @@
+#include <prefab/command/detail/parameter_table.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <type_traits>
+#include <utility>
+
+#include <prefab/command/detail/constraints.hpp>
+
+namespace prefab::detail {
+namespace {
+
+/// Past this many, a loop over bounds gains nothing on the general check.
+constexpr std::size_t most_bounds = 32;
+
+/// The part of a range that is a range of `T`s. It may be narrower, but is never wider.
+template <class T>
+std::optional<std::pair<T, T>> range_within(const Range& range) {
+  using Limits = std::numeric_limits<T>;
+  const auto near = [](const Number& bound, bool rounds_up) {
+    return std::visit(
+        [&](auto number) {
+          if constexpr (std::is_floating_point_v<T>) {
+            return static_cast<T>(number);
+          } else {
+            const auto real = static_cast<double>(number);
+            return static_cast<T>(std::clamp(rounds_up ? std::ceil(real) : std::floor(real),
+                                             std::max(-0x1p53, static_cast<double>(Limits::min())),
+                                             std::min(0x1p53, static_cast<double>(Limits::max()))));
+          }
+        },
+        bound.value);
+  };
+  const T low = range.min ? near(*range.min, true) : Limits::lowest();
+  const T high = range.max ? near(*range.max, false) : Limits::max();
+  // For an f32, a bound counts as the nearest f32.
+  const bool is_within = std::is_same_v<T, float> || ((!range.min || Number(low) >= *range.min) &&
+                                                      (!range.max || Number(high) <= *range.max));
+  return is_within && low <= high ? std::optional(std::pair(low, high)) : std::nullopt;
+}
+
+/// Gathers the bounds of one parameter.
+class BoundsFinder {
+ public:
+  explicit BoundsFinder(ParameterTable::Entry& entry) : entry_(entry) {}
+
+  /// What the type itself asks of its values.
+  void add_type(const std::byte* any_value) {
+    walk(*entry_.type, any_value, has_choice | has_range,
+         [&](const Type& part, std::uint32_t offset) {
+           if (part.kind == Kind::boolean) add(offset, 1, false, 0, 1);
+           if (part.kind == Kind::enumeration) add_enum(part, offset);
+           if (part.kind == Kind::flags) add_flags(part, offset);
+           for (const Field& field : part.fields) {
+             if (field.range) add_range(*field.type, any_value, offset + field.offset, field.range);
+           }
+         });
+  }
+
+  void add_range(const Type& type, const std::byte* any_value, std::uint32_t start,
+                 const Range& range) {
+    const auto add_number = [&](const Type& part, std::uint32_t offset) {
+      if (!is_number(part.kind)) return;
+      with_number_type(part.kind, [&]<class T>(T) {
+        const std::optional<std::pair<T, T>> within = range_within<T>(range);
+        if (!within) return give_up();
+        add(offset, sizeof(T), std::is_floating_point_v<T>, bits_of(within->first),
+            bits_of(within->second));
+      });
+    };
+    walk(type, any_value, has_number, add_number, start);
+  }
+
+ private:
+  template <class T>
+  static std::uint64_t bits_of(T number) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &number, sizeof number);
+    return bits;
+  }
+
+  /// The values that count up from the first, which in most enums is all of them.
+  void add_enum(const Type& type, std::uint32_t offset) {
+    const std::vector<Enumerator>& all = type.enumerators;
+    std::size_t count = 1;
+    while (count < all.size() && all[count].value == all[0].value + count) ++count;
+    add(offset, type.size, false, all[0].value, all[count - 1].value);
+  }
+
+  /// The bits from the lowest up to the first that is no flag.
+  void add_flags(const Type& type, std::uint32_t offset) {
+    std::uint64_t all = 0;
+    for (const Enumerator& flag : type.enumerators) all |= flag.value;
+    add(offset, type.size, false, 0, all & ~(all + 1));
+  }
+
+  void add(std::uint32_t offset, std::uint32_t size, bool is_float, std::uint64_t low,
+           std::uint64_t high) {
+    if (entry_.bounds.size() == most_bounds) give_up();
+    if (!entry_.are_all_bounds) return;
+    // A small argument is kept in whole words; past a large one, nothing may be read.
+    const std::uint32_t readable = std::max<std::uint32_t>(entry_.size, Argument::copied_size);
+    const std::uint32_t word_offset = std::min(offset / 8 * 8, readable - 8);
+    const std::uint64_t flipped = is_float ? ~std::uint64_t{0} >> 1U : 0;
+    const auto at_top = [&](std::uint64_t bits) {
+      bits <<= 64 - size * 8;
+      return bits >> 63U != 0 ? bits ^ flipped : bits;
+    };
+    const std::uint64_t below = size == 8 ? 0 : ~std::uint64_t{0} >> (size * 8);
+    const std::uint64_t lowest = at_top(low) & ~below;
+    const std::uint64_t highest = at_top(high) | below;
+    // Only a range from 0 to -0 is in order as numbers, and not as bits.
+    if (is_float && static_cast<std::int64_t>(highest) < static_cast<std::int64_t>(lowest)) {
+      return give_up();
+    }
+    entry_.bounds.push_back(
+        {word_offset, (word_offset + 8 - offset - size) * 8, flipped, lowest, highest - lowest});
+  }
+
+  void give_up() {
+    entry_.are_all_bounds = false;
+    entry_.bounds.clear();
+  }
+
+  ParameterTable::Entry& entry_;
+};
+
+}  // namespace
+
+ParameterTable::ParameterTable(const BufferData& data) {
+  std::size_t row_size = 0;
+  for (const ParameterInfo& info : data.parameters) row_size += align_up(info.type->size, 8);
+  if (data.parameters.size() > most_parameters || row_size > largest_row) return;
+
+  entries_.reserve(data.parameters.size());
+  for (const ParameterInfo& info : data.parameters) {
+    const auto index = static_cast<std::uint32_t>(entries_.size());
+    Entry& entry = entries_.emplace_back();
+    entry.name = std::bit_cast<const void*>(info.name);
+    entry.type = info.type;
+    entry.bit = std::uint64_t{1} << index;
+    entry.index = index;
+    entry.size = info.type->size;
+    entry.row_offset = static_cast<std::uint32_t>(row_size_);
+    row_size_ += align_up(entry.size, 8);
+
+    // A parameter has no union or list, so every value has its parts in the same places.
+    const std::byte* const any_value = info.default_value.data();
+    for_each_entity(*info.type, any_value,
+                    [&](std::uint32_t offset) { entry.entity_offsets.push_back(offset); });
+    BoundsFinder finder(entry);
+    finder.add_type(any_value);
+    for (const Constraint& constraint : data.constraints) {
+      if (constraint.parameter != index) continue;
+      finder.add_range(*constraint.part, any_value, constraint.offset, constraint.range);
+    }
+    entry.is_checked =
+        !entry.are_all_bounds || !entry.bounds.empty() || !entry.entity_offsets.empty();
+  }
+}
+
+bool ParameterTable::passes_general_check(const BufferData& data, std::uint32_t index,
+                                          const std::byte* value) {
+  return !check_argument(data, index, {value, 1, 0});
+}
+
+}  // namespace prefab::detail

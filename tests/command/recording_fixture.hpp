@@ -16,7 +16,7 @@ class RecordingFixture : public testing::Test {
   /// Seals what was recorded, and starts afresh.
   Result<Buffer> seal() {
     Result<Buffer> sealed = std::exchange(commands_, Recorder(*registry_)).seal();
-    commands_.reserve();
+    root_ = commands_.reserve();
     return sealed;
   }
 
@@ -29,7 +29,7 @@ class RecordingFixture : public testing::Test {
 
   std::unique_ptr<Registry> registry_ = detail::make_registry(specimen::schema()).value();
   Recorder commands_{*registry_};
-  const Entity root_ = commands_.reserve();
+  Entity root_ = commands_.reserve();
 };
 
 }  // namespace prefab::test

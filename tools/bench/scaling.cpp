@@ -1,6 +1,9 @@
 // Work whose cost must grow no faster than its size. Each row runs at a size and at ten times that,
 // and ratios.py holds the second to 12 times the first. A row is a function and a `SCALING` line.
 #include <cmath>
+#include <optional>
+#include <string>
+#include <utility>
 
 #include <prefab/manager/controller.hpp>
 #include <prefab/play2d/play2d.hpp>
@@ -162,6 +165,63 @@ void row_of_crates(benchmark::State& state) {
   measure(state, crates.size(), line_up, work, [&] { return last == crates.back(); });
 }
 SCALING(row_of_crates, 500);
+
+/// A chain grows at its far end, two links at a time, and then each link is made once more.
+void parent_chain(benchmark::State& state) {
+  PrefabSide side;
+  std::vector<Entity> chain(size_of(state));
+  const auto make_pairs = [&] {
+    side.destroy(chain);
+    side.world.spawn_many(side.bullet, chain).value();
+    for (std::size_t index = 1; index < chain.size(); index += 2)
+      side.world.set_parent(chain[index], chain[index - 1]).value();
+  };
+  const auto work = [&] {
+    for (const std::size_t step : {2, 1}) {
+      for (std::size_t index = step; index < chain.size(); index += step)
+        side.world.set_parent(chain[index], chain[index - 1]).value();
+    }
+  };
+  measure(state, chain.size(), make_pairs, work,
+          [&] { return !side.world.set_parent(chain.front(), chain.back()); });
+}
+SCALING(parent_chain, 50'000);
+
+template <int Number>
+struct Mark {};
+
+/// In a new world, every entity gains one of 20 tags after another. Then all are destroyed.
+template <int... Number>
+void gain_tags(benchmark::State& state, std::integer_sequence<int, Number...> /*tags*/) {
+  prefab::Schema types = schema();
+  (types.component<Mark<Number>>("Mark" + std::to_string(Number)), ...);
+  const prefab::Library library(types);
+  std::optional<prefab::World> world;
+  std::vector<Entity> crowd(size_of(state));
+  double before = 0;
+  const auto note = [&](const char* name) { state.counters[name] = (resident_bytes() - before) / 1e6; };
+  const auto fill = [&] {
+    world.reset();
+    before = resident_bytes();
+    world.emplace(library);
+    for (Entity& one : crowd) one = world->create(Transform{}, Velocity{}, Health{});
+    note("MB_at_first");
+  };
+  const auto gain = [&](auto tag) {
+    for (const Entity one : crowd) world->add(one, tag);
+  };
+  measure(
+      state, crowd.size(), fill, [&] { (gain(Mark<Number>{}), ...); },
+      [&] { return world->query<prefab::With<Mark<Number>>...>().count() == crowd.size(); });
+  note("MB_with_tags");
+  for (const Entity one : crowd) world->destroy(one);
+  world->shrink_to_fit();
+  note("MB_when_shrunk");
+}
+void tags_in_turn(benchmark::State& state) {
+  gain_tags(state, std::make_integer_sequence<int, 20>());
+}
+SCALING(tags_in_turn, 50'000);
 
 }  // namespace
 }  // namespace bench

@@ -1,6 +1,7 @@
 #include <prefab/reload/plugin.hpp>
 
 #include <prefab/schema/detail/literals.hpp>
+#include <prefab/world/detail/structure.hpp>
 #include <prefab/world/world.hpp>
 
 namespace prefab {

@@ -10,7 +10,7 @@
 namespace prefab::test {
 namespace {
 
-using detail::Operation;
+using detail::FormulaOperation;
 
 TEST(Arithmetic, SineCosineAndPowerAreRightToTheLastBitButOne) {
   std::mt19937_64 random(15);
@@ -23,9 +23,9 @@ TEST(Arithmetic, SineCosineAndPowerAreRightToTheLastBitButOne) {
     const double angle = std::ldexp(unit(), round % 20 - 4);
     const double base = std::ldexp(std::abs(unit()), round % 16 - 4);
     const double exponent = unit() * 20;
-    const double sine = detail::apply(Operation::sin, angle);
-    const double cosine = detail::apply(Operation::cos, angle);
-    const double power = detail::apply(Operation::pow, base, exponent);
+    const double sine = detail::apply(FormulaOperation::sin, angle);
+    const double cosine = detail::apply(FormulaOperation::cos, angle);
+    const double power = detail::apply(FormulaOperation::pow, base, exponent);
     ASSERT_TRUE(is_near(sine, std::sin(angle))) << angle;
     ASSERT_TRUE(is_near(cosine, std::cos(angle))) << angle;
     ASSERT_TRUE(is_near(power, std::pow(base, exponent))) << base << ' ' << exponent;
@@ -37,28 +37,28 @@ TEST(Arithmetic, SineCosineAndPowerAreRightToTheLastBitButOne) {
 }
 
 TEST(Arithmetic, WhatShouldBeExactIs) {
-  EXPECT_EQ(detail::apply(Operation::pow, 10, 15), 1e15);
-  EXPECT_EQ(detail::apply(Operation::pow, -3, 33), -5559060566555523.0);
-  EXPECT_EQ(detail::apply(Operation::pow, 81, 0.25), 3);
-  EXPECT_EQ(detail::apply(Operation::pow, 2, -1074), 0x1p-1074);
-  EXPECT_EQ(detail::apply(Operation::sin, std::numbers::pi), 0);
-  EXPECT_EQ(detail::apply(Operation::cos, -3 * std::numbers::pi), -1);
-  EXPECT_EQ(detail::apply(Operation::remainder, 7, -5), -3);
-  EXPECT_EQ(detail::apply(Operation::round, -2.5), -3);
-  EXPECT_FALSE(std::signbit(detail::apply(Operation::multiply, 0, -5)));
+  EXPECT_EQ(detail::apply(FormulaOperation::pow, 10, 15), 1e15);
+  EXPECT_EQ(detail::apply(FormulaOperation::pow, -3, 33), -5559060566555523.0);
+  EXPECT_EQ(detail::apply(FormulaOperation::pow, 81, 0.25), 3);
+  EXPECT_EQ(detail::apply(FormulaOperation::pow, 2, -1074), 0x1p-1074);
+  EXPECT_EQ(detail::apply(FormulaOperation::sin, std::numbers::pi), 0);
+  EXPECT_EQ(detail::apply(FormulaOperation::cos, -3 * std::numbers::pi), -1);
+  EXPECT_EQ(detail::apply(FormulaOperation::remainder, 7, -5), -3);
+  EXPECT_EQ(detail::apply(FormulaOperation::round, -2.5), -3);
+  EXPECT_FALSE(std::signbit(detail::apply(FormulaOperation::multiply, 0, -5)));
 }
 
 TEST(Arithmetic, AFailureSpreadsUnlessItsSideIsNotNeeded) {
-  const double failure = detail::apply(Operation::divide, 1, 0);
+  const double failure = detail::apply(FormulaOperation::divide, 1, 0);
   for (const double result :
-       {failure, detail::apply(Operation::pow, -8, 0.5), detail::apply(Operation::pow, 10, 400),
-        detail::apply(Operation::narrow, 1e39), detail::apply(Operation::clamp, 1, 3, 2),
-        detail::apply(Operation::min, 1, failure), detail::apply(Operation::less, failure, 1),
-        detail::apply(Operation::logical_and, 1, failure)}) {
+       {failure, detail::apply(FormulaOperation::pow, -8, 0.5), detail::apply(FormulaOperation::pow, 10, 400),
+        detail::apply(FormulaOperation::clamp, 1, 3, 2),
+        detail::apply(FormulaOperation::min, 1, failure), detail::apply(FormulaOperation::less, failure, 1),
+        detail::apply(FormulaOperation::logical_and, 1, failure)}) {
     EXPECT_TRUE(std::isnan(result));
   }
-  EXPECT_EQ(detail::apply(Operation::logical_and, 0, failure), 0);
-  EXPECT_EQ(detail::apply(Operation::logical_or, 1, failure), 1);
+  EXPECT_EQ(detail::apply(FormulaOperation::logical_and, 0, failure), 0);
+  EXPECT_EQ(detail::apply(FormulaOperation::logical_or, 1, failure), 1);
 }
 
 }  // namespace

@@ -19,6 +19,8 @@
 namespace prefab {
 
 namespace detail {
+class ParameterTable;
+
 /// `T{}`, for the members that stand beside `Arguments` in an option struct. If any of those had a
 /// constant, g++ would first fill the whole struct with zeros, which takes as long as a spawn.
 template <class T>
@@ -48,7 +50,12 @@ class Argument {
 
   /// One value of the parameter's type, for every instance.
   static Argument one(ParameterId parameter, const std::byte* value) {
-    return sized(parameter, value, parameter.type->size);
+    const std::size_t size = parameter.type->size;
+    if (size > copied_size) return {parameter, value, shared};
+    Argument argument(parameter, words_for(size));
+    argument.words_[words_for(size) - 1] = 0;
+    std::memcpy(argument.words_, value, size);
+    return argument;
   }
   /// One value for each of the `count` instances of a `spawn_many`.
   static Argument each(ParameterId parameter, const std::byte* values, std::size_t count) {
@@ -57,29 +64,53 @@ class Argument {
 
   ParameterId parameter() const { return parameter_; }
   /// Whether all instances get the same value.
-  bool is_shared() const { return count_ == shared; }
-  std::size_t count() const { return is_shared() ? 1 : count_; }
-  const std::byte* values() const { return values_ == nullptr ? detail::bytes_of(copy_) : values_; }
+  bool is_shared() const { return form_ >= shared; }
+  std::size_t count() const { return is_shared() ? 1 : form_; }
+  const std::byte* values() const { return form_ > shared ? detail::bytes_of(words_) : borrowed_; }
 
  private:
   template <class T>
   friend struct Parameter;
   friend class Arguments;
-  static constexpr std::size_t shared = ~std::size_t{0};
+  friend class detail::ParameterTable;
+  static constexpr std::size_t shared = ~std::size_t{0} - copied_size / 8;
 
   Argument(ParameterId parameter, const std::byte* values, std::size_t count)
-      : parameter_(parameter), values_(values), count_(count) {}
+      : parameter_(parameter), form_(count), borrowed_(values) {}
+  /// The caller fills the words.
+  PREFAB_INLINE Argument(ParameterId parameter, std::size_t words)
+      : parameter_(parameter), form_(shared + words) {}
 
-  PREFAB_INLINE static Argument sized(ParameterId parameter, const std::byte* value, std::size_t size) {
-    Argument argument(parameter, size <= copied_size ? nullptr : value, shared);
-    if (size <= copied_size) std::memcpy(argument.copy_.data(), value, size);
+  static constexpr std::size_t words_for(std::size_t size) { return size <= 8 ? 1 : (size + 7) / 8; }
+
+  // A value is read in pieces no larger than its members, and kept as whole words. That lets the
+  // compiler build it in registers, and spares all later copies a stall: see `copy_fresh_bytes`.
+  template <class T>
+  PREFAB_INLINE static Argument copy_of(ParameterId parameter, const T& value) {
+    using Piece = std::conditional_t<
+        alignof(T) >= 8, std::uint64_t,
+        std::conditional_t<alignof(T) == 4, std::uint32_t, std::uint8_t>>;
+    Argument argument(parameter, words_for(sizeof(T)));
+    PREFAB_UNROLL
+    for (std::size_t start = 0; start < sizeof(T); start += 8) {
+      std::uint64_t word = 0;
+      PREFAB_UNROLL
+      for (std::size_t at = 0; at < 8; at += sizeof(Piece)) {
+        if (start + at >= sizeof(T)) break;
+        word |= std::uint64_t{detail::load<Piece>(detail::bytes_of(value) + start + at)} << at * 8;
+      }
+      argument.words_[start / 8] = word;
+    }
     return argument;
   }
 
   ParameterId parameter_;
-  const std::byte* values_;
-  std::size_t count_;
-  std::array<std::uint64_t, copied_size / 8> copy_{};
+  /// How many values a span has; or `shared`, plus how many words a value that was copied takes.
+  std::size_t form_;
+  union {
+    const std::byte* borrowed_;
+    std::uint64_t words_[copied_size / 8];
+  };
 };
 
 /// A list of arguments: `{damage(7), owner(base)}`. Up to eight need no allocation.
@@ -120,9 +151,17 @@ class Arguments {
 
   /// Word by word, so that the compiler can build an argument here rather than copy it.
   PREFAB_INLINE void place(std::size_t index, const Argument& from) {
-    auto* const to = new (few_.data() + index * sizeof(Argument))
-        Argument({from.parameter_.name, from.parameter_.type}, from.values_, from.count_);
-    to->copy_ = {from.copy_[0], from.copy_[1], from.copy_[2], from.copy_[3]};
+    std::byte* const room = few_.data() + index * sizeof(Argument);
+    if (from.form_ <= Argument::shared) {
+      new (room) Argument(from.parameter_, from.borrowed_, from.form_);
+      return;
+    }
+    const std::size_t words = from.form_ - Argument::shared;
+    Argument& to = *new (room) Argument(from.parameter_, words);
+    to.words_[0] = from.words_[0];
+    if (words > 1) to.words_[1] = from.words_[1];
+    if (words > 2) to.words_[2] = from.words_[2];
+    if (words > 3) to.words_[3] = from.words_[3];
   }
 
   detail::ResetOnMove<std::size_t> size_;
@@ -144,7 +183,11 @@ struct Forward {
 template <class T>
 struct Parameter : ParameterId {
   PREFAB_INLINE Argument operator()(const T& value) const {
-    return Argument::sized(*this, detail::bytes_of(value), sizeof(T));
+    if constexpr (sizeof(T) <= Argument::copied_size) {
+      return Argument::copy_of(*this, value);
+    } else {
+      return {*this, detail::bytes_of(value), Argument::shared};
+    }
   }
   /// A large value is borrowed, so it cannot be a temporary.
   Argument operator()(const T&&) const

@@ -17,7 +17,7 @@ namespace {
 using detail::catching_bad_alloc;
 
 template <class Source>
-PREFAB_NOINLINE Result<Entity> spawn_in_full(detail::BufferRunner& runner, const Source& source,
+PREFAB_NOINLINE Result<Entity> spawn_in_full(detail::BufferRunner& runner, Source source,
                                              const SpawnOptions& options) {
   return catching_bad_alloc([&]() -> Result<Entity> {
     Entity root;
@@ -25,6 +25,33 @@ PREFAB_NOINLINE Result<Entity> spawn_in_full(detail::BufferRunner& runner, const
       return spawned.error();
     return root;
   });
+}
+
+/// Spawns by a plan that `can_stamp`, and gives the new entities; or null, if there is no room.
+template <bool IsSingle>
+PREFAB_INLINE const Entity* stamp_one(detail::Structure& structure, const detail::SpawnPlan& plan,
+                                      const std::byte* row, std::uint64_t given,
+                                      std::uint32_t parent) {
+  const std::size_t count = IsSingle ? 1 : plan.entity_count;
+  const Entity* const table = structure.entities.peek(count);
+  if (!detail::Stamp<IsSingle>(*plan.stencil).make(structure, table, row, given, parent))
+      [[unlikely]] {
+    return nullptr;
+  }
+  structure.entities.take(count);
+  return table;
+}
+
+PREFAB_NOINLINE const Entity* stamp_several(detail::Structure& structure,
+                                            const detail::SpawnPlan& plan, const std::byte* row,
+                                            std::uint64_t given, std::uint32_t parent) {
+  return stamp_one<false>(structure, plan, row, given, parent);
+}
+
+PREFAB_INLINE const Entity* stamp(detail::Structure& structure, const detail::SpawnPlan& plan,
+                                  const std::byte* row, std::uint64_t given, std::uint32_t parent) {
+  if (!plan.stencil->is_single()) return stamp_several(structure, plan, row, given, parent);
+  return stamp_one<true>(structure, plan, row, given, parent);
 }
 
 Result<ReplayReport> finish_and_run(detail::BufferRunner& runner, detail::Recording& commands) {
@@ -68,22 +95,44 @@ detail::Structure& structure_of(World& world) { return world.state_->structure; 
 const detail::Structure& structure_of(const World& world) { return world.state_->structure; }
 detail::BufferRunner& runner_of(World& world) { return world.state_->runner; }
 
+// These two take the stencil's way where they can. All else, errors too, is for `spawn_in_full`.
+
 Result<Entity> World::spawn(Prefab prefab) try {
-  if (const Entity root = state_->runner.try_spawn(prefab, nullptr); root.index != 0) return root;
-  return spawn_in_full(state_->runner, prefab, {});
+  detail::WorldState& state = *state_;
+  const detail::SpawnPlan* const plan = state.runner.plans.find(prefab);
+  if (plan != nullptr && plan->can_stamp(state.structure)) [[likely]] {
+    if (const Entity* made = stamp(state.structure, *plan, nullptr, 0, 0)) return *made;
+  }
+  return spawn_in_full(state.runner, prefab, {});
 } catch (const std::bad_alloc&) {
   return detail::out_of_memory();
 }
 
 Result<Entity> World::spawn(Prefab prefab, const SpawnOptions& options) try {
-  if (const Entity root = state_->runner.try_spawn(prefab, &options); root.index != 0) return root;
-  return spawn_in_full(state_->runner, prefab, options);
+  detail::WorldState& state = *state_;
+  const detail::SpawnPlan* const plan = state.runner.plans.find(prefab);
+  alignas(8) std::array<std::byte, detail::ParameterTable::largest_row> row;
+  std::uint64_t given = 0;
+  if (plan != nullptr && plan->can_stamp(state.structure) &&
+      plan->data->parameter_table.pack(options.args, detail::is_not_relative, detail::give_up,
+                                       row.data(), given) &&
+      (std::bit_cast<std::uint64_t>(options.parent) == 0 || is_alive(options.parent)) &&
+      (options.entities.empty() || options.entities.size() >= plan->entity_count)) [[likely]] {
+    if (const Entity* made = stamp(state.structure, *plan, row.data(), given, options.parent.index))
+        [[likely]] {
+      if (!options.entities.empty()) [[unlikely]] {
+        std::copy_n(made, plan->entity_count, options.entities.data());
+      }
+      return *made;
+    }
+  }
+  return spawn_in_full(state.runner, prefab, options);
 } catch (const std::bad_alloc&) {
   return detail::out_of_memory();
 }
 
 Result<Entity> World::spawn(const Buffer& buffer, const SpawnOptions& options) {
-  return spawn_in_full(state_->runner, buffer, options);
+  return spawn_in_full<const Buffer&>(state_->runner, buffer, options);
 }
 
 Result<> World::spawn_many(Prefab prefab, std::span<Entity> roots, const Arguments& args,
@@ -121,8 +170,13 @@ Result<> World::add_extension(std::string_view name, detail::TypeKey key, std::s
                "the world has an extension " + detail::quote(name) + " already"};
 }
 
-Entity World::create_unfilled(std::span<detail::StoreView* const> stores) {
-  return state_->structure.create(stores);
+Entity World::create_again(detail::TypeKey list, std::byte** places) {
+  return state_->structure.create_again(list, places);
+}
+
+Entity World::create_unfilled(detail::TypeKey list, std::span<detail::StoreView* const> stores,
+                              std::byte** places) {
+  return state_->structure.create(list, stores, places);
 }
 
 bool World::add_bytes(Entity entity, detail::StoreView& store, const std::byte* value) {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <new>
 #include <span>
 #include <string_view>
 #include <type_traits>
@@ -77,11 +79,16 @@ class World {
   /// `std::bad_alloc` if memory runs out, and leave the world valid.
   template <class... Components>
   Entity create(Components... components) {
-    const std::array<detail::StoreView*, sizeof...(Components)> stores{&store_of<Components>()...};
-    const Entity entity = create_unfilled(stores);
-    [[maybe_unused]] const detail::Slot slot = entities_.slots()[entity.index];
+    detail::TypeKey list = 1;
+    ((list = (std::rotl(list, 23) + detail::type_key<Components>) * 0x9E37'79B9'7F4A'7C15 | 1U), ...);
+    std::array<std::byte*, sizeof...(Components)> places;
+    Entity entity = create_again(list, places.data());
+    if (entity.index == 0) [[unlikely]] {
+      const std::array<detail::StoreView*, sizeof...(Components)> stores{&store_of<Components>()...};
+      entity = create_unfilled(list, stores, places.data());
+    }
     [[maybe_unused]] std::size_t next = 0;
-    (fill(*stores[next++], entity, slot, components), ...);
+    (fill(places[next++], components), ...);
     return entity;
   }
   /// Destroys an entity and all below it. Returns false if it was dead already.
@@ -212,14 +219,13 @@ class World {
     return *stores_[type->detail.id];
   }
 
-  Entity create_unfilled(std::span<detail::StoreView* const> stores);
+  // See `Structure::create`.
+  Entity create_again(detail::TypeKey list, std::byte** places);
+  Entity create_unfilled(detail::TypeKey list, std::span<detail::StoreView* const> stores,
+                         std::byte** places);
   template <class T>
-  static void fill(const detail::StoreView& store, Entity entity, detail::Slot slot, const T& value) {
-    if constexpr (!std::is_empty_v<T>) {
-      detail::store(store.is_gapped ? store.find_gapped(entity.index)
-                                    : store.columns[slot.archetype] + slot.row * sizeof(T),
-                    value);
-    }
+  static void fill([[maybe_unused]] std::byte* place, const T& value) {
+    if constexpr (!std::is_empty_v<T>) new (place) T(value);
   }
   bool add_bytes(Entity entity, detail::StoreView& store, const std::byte* value);
   bool remove_from(Entity entity, detail::StoreView& store);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 #include <prefab/command/detail/constraints.hpp>
 #include <prefab/schema/detail/pool.hpp>
 #include <prefab/schema/detail/text.hpp>
@@ -67,14 +69,13 @@ Result<> match_arguments(const BufferData& data, const Arguments& arguments, std
 
 Result<> bind_arguments(const BufferData& data, const Arguments& arguments, std::size_t instances,
                         std::vector<BoundArgument>& bound) {
-  bound.assign(data.parameters.size(), {});
-  const auto keep = [&](const ParameterTable::Entry& parameter, const std::byte* value) {
-    bound[parameter.index].first = value;
-  };
-  if (data.parameter_table.match(data, arguments, is_not_relative, keep)) return {};
-
   if (Result<> matched = match_arguments(data, arguments, instances, bound); !matched)
     return matched;
+  alignas(8) std::array<std::byte, ParameterTable::largest_row> row;
+  if (std::uint64_t given = 0;
+      data.parameter_table.pack(arguments, is_not_relative, give_up, row.data(), given)) {
+    return {};
+  }
   for (std::uint32_t index = 0; index < bound.size(); ++index) {
     const auto [first, stride] = bound[index];
     if (first == nullptr) continue;

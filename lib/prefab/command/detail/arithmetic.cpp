@@ -1,182 +1,204 @@
-// The build turns off fused multiplication for this file.
 #include <prefab/command/detail/arithmetic.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <initializer_list>
 #include <limits>
 
 namespace prefab::detail {
 namespace {
 
-constexpr double failed = std::numeric_limits<double>::quiet_NaN();
+constexpr double no_result = std::numeric_limits<double>::quiet_NaN();
 
-/// A number of about 106 bits, as the sum of two doubles. `high` is that sum, rounded.
-struct TwoDoubles {
+/// The sum of two doubles, of which the second holds what the first had to round off. That gives
+/// `sin`, `cos` and `pow` enough spare digits for an exact result, such as 10^15, to come out exact.
+struct Wide {
   double high;
   double low = 0;
 };
 
-TwoDoubles exact_sum(double a, double b) {
-  const double sum = a + b;
-  const double from_b = sum - a;
-  return {sum, (a - (sum - from_b)) + (b - from_b)};
+Wide exact_sum(double left, double right) {
+  const double sum = left + right;
+  const double from_right = sum - left;
+  return {sum, (left - (sum - from_right)) + (right - from_right)};
 }
 
-/// Cuts each factor into halves of 26 bits, whose products a double holds exactly.
-TwoDoubles exact_product(double a, double b) {
-  const auto upper_half = [](double number) {
-    const double shifted = number * 134217729.0;
-    return shifted - (shifted - number);
+/// Dekker's product: each factor is cut into halves, whose products are exact.
+Wide exact_product(double left, double right) {
+  const auto halves = [](double number) {
+    const double scaled = number * (0x1p27 + 1);
+    const double high = scaled - (scaled - number);
+    return Wide{high, number - high};
   };
-  const double a1 = upper_half(a);
-  const double b1 = upper_half(b);
-  const double a2 = a - a1;
-  const double b2 = b - b1;
-  const double product = a * b;
-  return {product, ((a1 * b1 - product) + a1 * b2 + a2 * b1) + a2 * b2};
+  const Wide a = halves(left);
+  const Wide b = halves(right);
+  const double product = left * right;
+  return {product, (((a.high * b.high - product) + a.high * b.low) + a.low * b.high) + a.low * b.low};
 }
 
-TwoDoubles operator+(TwoDoubles a, TwoDoubles b) {
-  const TwoDoubles sum = exact_sum(a.high, b.high);
-  return exact_sum(sum.high, sum.low + (a.low + b.low));
+Wide operator+(Wide left, Wide right) {
+  const Wide sum = exact_sum(left.high, right.high);
+  return exact_sum(sum.high, sum.low + (left.low + right.low));
 }
 
-TwoDoubles operator*(TwoDoubles a, TwoDoubles b) {
-  const TwoDoubles product = exact_product(a.high, b.high);
-  return exact_sum(product.high, product.low + (a.high * b.low + a.low * b.high));
+Wide operator*(Wide left, Wide right) {
+  const Wide product = exact_product(left.high, right.high);
+  return exact_sum(product.high, product.low + (left.high * right.low + left.low * right.high));
 }
 
-TwoDoubles operator/(TwoDoubles a, TwoDoubles b) {
-  const double first = a.high / b.high;
-  return exact_sum(first, (a + b * TwoDoubles{-first}).high / b.high);
+Wide operator/(Wide left, Wide right) {
+  const double quotient = left.high / right.high;
+  return exact_sum(quotient, (left + right * Wide{-quotient}).high / right.high);
 }
 
-/// 1 - x²/(n(n+1)) * (1 - x²/((n+2)(n+3)) * ...): what follows the first terms of sine and cosine.
-double alternating_tail(double square, int first) {
-  double tail = 1;
-  for (int n = first + 14; n >= first; n -= 2) tail = 1 - square / (n * (n + 1)) * tail;
-  return tail;
+/// The coefficients run from the highest power down.
+double polynomial(double x, std::initializer_list<double> coefficients) {
+  double sum = 0;
+  for (const double coefficient : coefficients) sum = sum * x + coefficient;
+  return sum;
 }
 
-/// The sine of `angle` plus so many quarter turns. It takes whole quarter turns off the angle,
-/// which leaves at most an eighth, where Taylor's series are short.
-double turned_sine(double angle, double quarters) {
-  constexpr TwoDoubles quarter{0x1.921fb54442d18p+0, 0x1.1a62633145c07p-54};
-  // Doubles this large lie an eighth of a radian apart, so the angle has lost its meaning.
-  if (std::abs(angle) > 1e15) angle = std::fmod(angle, 4 * quarter.high);
-  const double turns = std::round(angle / quarter.high);
-  const auto [x, low] =
-      TwoDoubles{angle} + exact_product(-turns, quarter.high) + exact_product(-turns, quarter.low);
-  const TwoDoubles square = exact_product(x, x);
-  const auto quadrant = static_cast<std::uint64_t>(static_cast<std::int64_t>(turns + quarters));
-  double result = 0;
-  if (quadrant % 2 == 0) {
-    result =
-        x + (low * (1 - square.high / 2) - x * square.high / 6 * alternating_tail(square.high, 4));
-  } else {
-    const TwoDoubles head = exact_sum(1, -square.high / 2);
-    const double tail = square.high * square.high / 24 * alternating_tail(square.high, 5);
-    result = head.high + (head.low - square.low / 2 - low * x + tail);
-  }
-  return std::abs(result) < 1e-12 ? 0 : quadrant % 4 < 2 ? result : -result;
+constexpr double inverse_factorial(int number) {
+  double factorial = 1;
+  for (; number > 1; --number) factorial *= number;
+  return 1 / factorial;
 }
+template <int Number>
+constexpr double over = inverse_factorial(Number);
 
-constexpr TwoDoubles log_of_two{0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56};
+constexpr Wide log_of_two{0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56};
+constexpr Wide quarter_turn{0x1.921fb54442d18p+0, 0x1.1a62633145c07p-54};
 
-/// With the number as m * 2^e and m near 1, log m is 2(s + s³/3 + s⁵/5 + ...) for s = (m-1)/(m+1).
-TwoDoubles logarithm(double number) {
+/// With x = m * 2^e and m near 1, log m = 2 (s + s^3 / 3 + ...), where s = (m - 1) / (m + 1).
+Wide wide_log(double x) {
   int exponent = 0;
-  double mantissa = std::frexp(number, &exponent);
-  if (mantissa < 0.7071) {
-    mantissa *= 2;
+  double m = std::frexp(x, &exponent);
+  if (m < 0.7071) {
+    m *= 2;
     --exponent;
   }
-  const TwoDoubles ratio = TwoDoubles{mantissa - 1} / exact_sum(mantissa, 1);
-  const TwoDoubles square = ratio * ratio;
-  double tail = 0;
-  for (int n = 29; n >= 7; n -= 2) tail = tail * square.high + 1.0 / n;
-  TwoDoubles series{tail};
-  for (const double n : {5.0, 3.0, 1.0}) series = series * square + TwoDoubles{1} / TwoDoubles{n};
-  return log_of_two * TwoDoubles{static_cast<double>(exponent)} + TwoDoubles{2} * ratio * series;
+  const Wide s = Wide{m - 1} / exact_sum(m, 1);
+  const Wide square = s * s;
+  const double rest =
+      square.high * polynomial(square.high, {1. / 27, 1. / 25, 1. / 23, 1. / 21, 1. / 19, 1. / 17,
+                                             1. / 15, 1. / 13, 1. / 11, 1. / 9, 1. / 7, 1. / 5});
+  constexpr Wide third{1. / 3, 0x1.5555555555555p-56};
+  const Wide half = s + s * square * (third + Wide{rest});
+  return Wide{2 * half.high, 2 * half.low} + log_of_two * Wide{static_cast<double>(exponent)};
 }
 
-double exponential(TwoDoubles power) {
-  const double doublings = std::round(power.high / log_of_two.high);
-  const TwoDoubles rest = power + log_of_two * TwoDoubles{-doublings};
-  double tail = 1;
-  for (int n = 18; n > 5; --n) tail = 1 + rest.high / n * tail;
-  TwoDoubles series{tail};
-  for (const double n : {5.0, 4.0, 3.0, 2.0, 1.0})
-    series = TwoDoubles{1} + rest * series / TwoDoubles{n};
-  return std::ldexp(series.high, static_cast<int>(doublings));
+/// With x = r + k log 2 and r near 0, e^x = 2^k (1 + r + r^2 / 2 + ...).
+double wide_exp(Wide x) {
+  const double k = std::round(x.high / log_of_two.high);
+  const Wide r = x + log_of_two * Wide{-k};
+  const double rest =
+      r.high * polynomial(r.high, {over<16>, over<15>, over<14>, over<13>, over<12>, over<11>,
+                                   over<10>, over<9>, over<8>, over<7>, over<6>, over<5>, over<4>,
+                                   over<3>});
+  return std::ldexp((Wide{1} + (r + r * r * exact_sum(0.5, rest))).high, static_cast<int>(k));
 }
 
-/// It is worked out to some 65 bits, so a power that a double can hold comes out exact.
-double portable_power(double base, double exponent) {
-  if (exponent == 0 || base == 1) return 1;
+double portable_pow(double base, double exponent) {
+  if (exponent == 0) return 1;
   if (exponent == 2) return base * base;
-  if (base == 0) return exponent > 0 ? 0 : failed;
-  if (base < 0) {
-    if (exponent != std::floor(exponent)) return failed;
-    const double size = portable_power(-base, exponent);
-    return std::fmod(exponent, 2) == 0 ? size : -size;
-  }
-  const TwoDoubles log = logarithm(base);
-  if (const double rough = log.high * exponent; std::abs(rough) > 750)
-    return rough < 0 ? 0 : failed;
-  return exponential(log * TwoDoubles{exponent});
+  if (exponent == 0.5) return std::sqrt(base);
+  if (base == 0) return exponent > 0 ? 0 : no_result;
+  if (base < 0 && exponent != std::floor(exponent)) return no_result;
+  const double sign = base < 0 && std::fmod(exponent, 2) != 0 ? -1 : 1;
+  if (std::abs(base) == 1) return sign;
+  const Wide logarithm = wide_log(std::abs(base));
+  const double roughly = logarithm.high * exponent;
+  if (std::abs(roughly) > 800) return roughly < 0 ? 0 : no_result;
+  return sign * wide_exp(logarithm * Wide{exponent});
 }
 
+/// The sine of `x` plus some quarter turns.
+double portable_sin(double x, int quarters) {
+  // Neighbouring numbers of this size lie a quarter of a radian apart, so no more care would help.
+  if (std::abs(x) > 0x1p50) x = std::fmod(x, 4 * quarter_turn.high);
+  const double k = std::round(x / quarter_turn.high);
+  const Wide r = Wide{x} + quarter_turn * Wide{-k};
+  const double square = r.high * r.high;
+  const auto quadrant = static_cast<std::uint64_t>(static_cast<std::int64_t>(k) + quarters) % 4;
+  double result = 0;
+  if (quadrant % 2 == 0) {
+    const double rest = polynomial(-square, {over<19>, over<17>, over<15>, over<13>, over<11>,
+                                             over<9>, over<7>, over<5>, over<3>});
+    result = r.high + (r.low * (1 - square / 2) - r.high * square * rest);
+  } else {
+    const double rest = polynomial(
+        -square, {over<18>, over<16>, over<14>, over<12>, over<10>, over<8>, over<6>, over<4>});
+    result = (Wide{1} + r * Wide{-r.high / 2, -r.low / 2} + Wide{square * square * rest}).high;
+  }
+  // No f64 is pi, so without this the sine of 180 degrees would not be 0.
+  if (std::abs(result) < 1e-12) return 0;
+  return quadrant < 2 ? result : -result;
+}
+
+/// It has the sign of the divisor.
 double floored_remainder(double dividend, double divisor) {
-  if (divisor == 0) return failed;
   const double rest = std::fmod(dividend, divisor);
-  return rest != 0 && (rest < 0) != (divisor < 0) ? rest + divisor : rest;
+  if (rest == 0) return 0;
+  return (rest < 0) != (divisor < 0) ? rest + divisor : rest;
 }
 
-double apply_to_finite(Operation operation, double a, double b, double c) {
+double apply_to_numbers(FormulaOperation operation, double a, double b, double c) {
+  using enum FormulaOperation;
+  const auto truth = [](bool holds) { return holds ? 1.0 : 0.0; };
   switch (operation) {
-    case Operation::negate: return -a;
-    case Operation::logical_not: return a == 0 ? 1 : 0;
-    case Operation::abs: return std::abs(a);
-    case Operation::floor: return std::floor(a);
-    case Operation::ceil: return std::ceil(a);
-    case Operation::round: return std::round(a);
-    case Operation::sqrt: return a < 0 ? failed : std::sqrt(a);
-    case Operation::sin: return turned_sine(a, 0);
-    case Operation::cos: return turned_sine(a, 1);
-    case Operation::narrow:
-      return std::abs(a) > std::numeric_limits<float>::max() ? failed : static_cast<float>(a);
-    case Operation::add: return a + b;
-    case Operation::subtract: return a - b;
-    case Operation::multiply: return a * b;
-    case Operation::divide: return b == 0 ? failed : a / b;
-    case Operation::remainder: return floored_remainder(a, b);
-    case Operation::pow: return portable_power(a, b);
-    case Operation::min: return std::min(a, b);
-    case Operation::max: return std::max(a, b);
-    case Operation::equal: return a == b ? 1 : 0;
-    case Operation::not_equal: return a != b ? 1 : 0;
-    case Operation::less: return a < b ? 1 : 0;
-    case Operation::less_equal: return a <= b ? 1 : 0;
-    case Operation::greater: return a > b ? 1 : 0;
-    case Operation::greater_equal: return a >= b ? 1 : 0;
-    case Operation::logical_and:
-    case Operation::logical_or: return b != 0 ? 1 : 0;
-    case Operation::clamp: return b > c ? failed : std::clamp(a, b, c);
+    case negate: return -a;
+    case logical_not: return truth(a == 0);
+    case abs: return std::abs(a);
+    case floor: return std::floor(a);
+    case ceil: return std::ceil(a);
+    case round: return std::round(a);
+    case sqrt: return std::sqrt(a);
+    case sin: return portable_sin(a, 0);
+    case cos: return portable_sin(a, 1);
+    case add: return a + b;
+    case subtract: return a - b;
+    case multiply: return a * b;
+    case divide: return b == 0 ? no_result : a / b;
+    case remainder: return floored_remainder(a, b);
+    case pow: return portable_pow(a, b);
+    case min: return std::min(a, b);
+    case max: return std::max(a, b);
+    case equal: return truth(a == b);
+    case not_equal: return truth(a != b);
+    case less: return truth(a < b);
+    case less_or_equal: return truth(a <= b);
+    case greater: return truth(a > b);
+    case greater_or_equal: return truth(a >= b);
+    case logical_and:
+    case logical_or: return truth(b != 0);
+    case clamp: return b > c ? no_result : std::clamp(a, b, c);
+    default: return no_result;
   }
-  return failed;
 }
 
 }  // namespace
 
-double apply(Operation operation, double first, double second, double third) {
-  if (!std::isfinite(first)) return failed;
-  if (operation == Operation::logical_and && first == 0) return 0;
-  if (operation == Operation::logical_or && first != 0) return 1;
-  if (!std::isfinite(second) || !std::isfinite(third)) return failed;
-  const double result = apply_to_finite(operation, first, second, third);
-  // Adding zero turns -0 into 0, which is what `0 * -5` would be written as.
-  return std::isfinite(result) ? result + 0.0 : failed;
+double apply(FormulaOperation operation, double first, double second, double third) {
+  if (!std::isfinite(first)) return no_result;
+  if (operation == FormulaOperation::logical_and && first == 0) return 0;
+  if (operation == FormulaOperation::logical_or && first != 0) return 1;
+  if (!std::isfinite(second) || !std::isfinite(third)) return no_result;
+  const double result = apply_to_numbers(operation, first, second, third);
+  // Adding zero turns -0 into 0, which nobody who writes a formula would tell apart.
+  return std::isfinite(result) ? result + 0.0 : no_result;
+}
+
+const char* explain_failure(FormulaOperation operation, double first, double second) {
+  using enum FormulaOperation;
+  if (((operation == divide || operation == remainder) && second == 0) ||
+      (operation == pow && first == 0)) {
+    return "it divides by zero";
+  }
+  if (operation == sqrt || (operation == pow && first < 0 && second != std::floor(second))) {
+    return "it takes a root of a negative number";
+  }
+  if (operation == clamp) return "the least value of its clamp is above the most";
+  return "its result is not finite";
 }
 
 }  // namespace prefab::detail

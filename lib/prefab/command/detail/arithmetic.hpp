@@ -1,8 +1,5 @@
-// The operations of formulas, for baking and for spawning alike.
-//
-// Each gives the same bits on every platform: they use only what IEEE 754 rounds exactly, never
-// fused, and so `sin`, `cos` and `pow` are not the platform's. A bool is 0 or 1. A failure, such as
-// a division by zero or a result that is not finite, is NaN, and so is all that depends on one.
+// The operations of formulas, for baking and for spawning alike. Each gives the same bits on every
+// platform: it is built from those that IEEE 754 rounds exactly, and none of them is fused.
 #pragma once
 
 #include <cstdint>
@@ -10,27 +7,35 @@
 namespace prefab::detail {
 
 /// These numbers are written into bundles: add only at the end.
-enum class Operation : std::uint8_t {
+enum class FormulaOperation : std::uint8_t {
   // clang-format off
+  // With no operand; see `FormulaStep`.
+  number, source, chance,
+  // With one.
   negate, logical_not, abs, floor, ceil, round, sqrt, sin, cos,
-  narrow,  ///< To the nearest `float`.
-  add, subtract, multiply, divide,
-  remainder,  ///< It has the sign of the divisor.
-  pow, min, max, equal, not_equal, less, less_equal, greater, greater_equal,
-  logical_and, logical_or,  ///< If the first operand decides, the second may have failed.
+  // With two.
+  add, subtract, multiply, divide, remainder, pow, min, max,
+  equal, not_equal, less, less_or_equal, greater, greater_or_equal, logical_and, logical_or,
+  // With three: the value, the least and the most.
   clamp,
   // clang-format on
 };
 
-/// How many operands it takes.
-constexpr unsigned arity(Operation operation) {
-  return operation <= Operation::narrow ? 1 : operation == Operation::clamp ? 3 : 2;
+constexpr int operand_count(FormulaOperation operation) {
+  return operation <= FormulaOperation::chance ? 0
+         : operation <= FormulaOperation::cos  ? 1
+         : operation < FormulaOperation::clamp ? 2
+                                               : 3;
 }
 
-/// Up to here a double holds every whole number.
-inline constexpr double largest_exact_integer = 9007199254740992.0;
+/// Beyond this, an f64 cannot tell one integer from the next.
+inline constexpr double largest_whole_number = 0x1p53;
 
-/// Operands beyond its arity must be finite.
-double apply(Operation operation, double first, double second = 0, double third = 0);
+/// True is 1 and false is 0. An operation that has no finite result gives NaN, and so does one that
+/// is given NaN, unless the first operand of `and` or `or` settles it.
+double apply(FormulaOperation operation, double first, double second = 0, double third = 0);
+
+/// Why `apply` gave NaN for these numbers, such as "it divides by zero".
+const char* explain_failure(FormulaOperation operation, double first, double second = 0);
 
 }  // namespace prefab::detail

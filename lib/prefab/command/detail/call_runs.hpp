@@ -23,27 +23,26 @@ inline constexpr auto run_of_calls = static_cast<Operation>(0xFF);
 /// A flat buffer that runs call.
 struct Callee {
   Buffer buffer;
-  const PrefabSlot* slot = nullptr;  ///< If it is a prefab, along with the version that it is.
+  PrefabSlot* slot = nullptr;  ///< If it is a prefab, along with the version that it is.
   std::uint64_t version = 0;
+  std::uint32_t index = 0;  ///< Among the callees.
 };
 
 struct CallRun {
+  CallRun(std::uint32_t its_callee, std::uint32_t its_first, Entity its_parent,
+          std::uint64_t its_given, const std::byte* its_rows)
+      : callee(its_callee), first(its_first), parent(its_parent), given(its_given), rows(its_rows) {}
+
   std::uint32_t callee;
   std::uint32_t first;  ///< The number of the first call's first entity. The others follow on.
-  std::size_t count;
+  std::size_t count = 0;
   Entity parent;
   std::uint64_t given;    ///< A bit for each parameter that has an argument.
   const std::byte* rows;  ///< Laid out by the callee's `ParameterTable`.
-  bool has_relative_arguments;
+  bool has_relative_arguments = false;
 };
 
 struct CallRuns {
-  void clear() {
-    callees.clear();
-    runs.clear();
-    hidden_commands = 0;
-  }
-
   std::vector<Callee> callees;
   std::vector<CallRun> runs;
   /// How many more commands there will be once the runs are spelt out.

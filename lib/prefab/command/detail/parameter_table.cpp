@@ -64,7 +64,7 @@ class BoundsFinder {
       if (!is_number(part.kind)) return;
       with_number_type(part.kind, [&]<class T>(T) {
         const std::optional<std::pair<T, T>> within = range_within<T>(range);
-        if (!within) return give_up();
+        if (!within) return leave_unbounded();
         add(offset, sizeof(T), std::is_floating_point_v<T>, bits_of(within->first),
             bits_of(within->second));
       });
@@ -97,11 +97,9 @@ class BoundsFinder {
 
   void add(std::uint32_t offset, std::uint32_t size, bool is_float, std::uint64_t low,
            std::uint64_t high) {
-    if (entry_.bounds.size() == most_bounds) give_up();
-    if (!entry_.are_all_bounds) return;
-    // A small argument is kept in whole words; past a large one, nothing may be read.
-    const std::uint32_t readable = std::max<std::uint32_t>(entry_.size, Argument::copied_size);
-    const std::uint32_t word_offset = std::min(offset / 8 * 8, readable - 8);
+    if (entry_.bounds.size() == most_bounds) leave_unbounded();
+    if (!entry_.are_bounds_enough) return;
+    const std::uint32_t word_offset = offset / 8 * 8;
     const std::uint64_t flipped = is_float ? ~std::uint64_t{0} >> 1U : 0;
     const auto at_top = [&](std::uint64_t bits) {
       bits <<= 64 - size * 8;
@@ -112,14 +110,14 @@ class BoundsFinder {
     const std::uint64_t highest = at_top(high) | below;
     // Only a range from 0 to -0 is in order as numbers, and not as bits.
     if (is_float && static_cast<std::int64_t>(highest) < static_cast<std::int64_t>(lowest)) {
-      return give_up();
+      return leave_unbounded();
     }
     entry_.bounds.push_back(
         {word_offset, (word_offset + 8 - offset - size) * 8, flipped, lowest, highest - lowest});
   }
 
-  void give_up() {
-    entry_.are_all_bounds = false;
+  void leave_unbounded() {
+    entry_.are_bounds_enough = false;
     entry_.bounds.clear();
   }
 
@@ -131,14 +129,15 @@ class BoundsFinder {
 ParameterTable::ParameterTable(const BufferData& data) {
   std::size_t row_size = 0;
   for (const ParameterInfo& info : data.parameters) row_size += align_up(info.type->size, 8);
-  if (data.parameters.size() > most_parameters || row_size > largest_row) return;
+  if (row_size == 0 || row_size > largest_row || data.parameters.size() > most_parameters) return;
 
-  entries_.reserve(data.parameters.size());
+  entries_.reserve(data.parameters.size() + 1);
   for (const ParameterInfo& info : data.parameters) {
     const auto index = static_cast<std::uint32_t>(entries_.size());
     Entry& entry = entries_.emplace_back();
     entry.name = std::bit_cast<const void*>(info.name);
     entry.type = info.type;
+    entry.form = Argument::one(info, info.default_value.data()).form_;
     entry.bit = std::uint64_t{1} << index;
     entry.index = index;
     entry.size = info.type->size;
@@ -155,14 +154,25 @@ ParameterTable::ParameterTable(const BufferData& data) {
       if (constraint.parameter != index) continue;
       finder.add_range(*constraint.part, any_value, constraint.offset, constraint.range);
     }
-    entry.is_checked =
-        !entry.are_all_bounds || !entry.bounds.empty() || !entry.entity_offsets.empty();
+    const std::size_t checks = entry.bounds.size() + entry.entity_offsets.size();
+    if (!entry.are_bounds_enough || checks != 0) entry.check = Check::all;
+    if (info.type->kind == Kind::entity) entry.check = Check::entity;
+    if (entry.bounds.size() == 1 && checks == 1) {
+      entry.check = Check::bounds;
+      entry.first_bounds = entry.bounds.front();
+    }
   }
+  entries_.push_back(end_entry());
+  first_ = entries_.data();
 }
 
-bool ParameterTable::passes_general_check(const BufferData& data, std::uint32_t index,
-                                          const std::byte* value) {
-  return !check_argument(data, index, {value, 1, 0});
+const ParameterTable::Entry& ParameterTable::end_entry() {
+  static const Entry entry{.name = &entry};
+  return entry;
+}
+
+bool CheckInFull::operator()(const ParameterTable::Entry& entry, const std::byte* value) const {
+  return !check_argument(data, entry.index, {value, 1, 0});
 }
 
 }  // namespace prefab::detail

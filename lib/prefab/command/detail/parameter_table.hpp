@@ -5,8 +5,6 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
-#include <span>
 #include <vector>
 
 #include <prefab/command/parameter.hpp>
@@ -43,76 +41,102 @@ class ParameterTable {
   static constexpr std::size_t most_parameters = 64;
   static constexpr std::size_t largest_row = 1024;
 
+  /// What a value must pass. Each but `all` is a shortcut for the only check that there is.
+  enum class Check : std::uint8_t { none, bounds, entity, all };
+
   struct Entry {
     const void* name = nullptr;  ///< The bits of its `Text`.
     const Type* type = nullptr;
+    std::size_t form = 0;  ///< That of an `Argument` with one value.
     std::uint64_t bit = 0;
     std::uint32_t index = 0;
     std::uint32_t size = 0;
     std::uint32_t row_offset = 0;
-    bool is_checked = false;  ///< Any of the next three applies.
-    /// Unless they all hold, and `are_all_bounds`, the value takes the general check.
-    bool are_all_bounds = true;
+    Check check = Check::none;
+    /// A value that is within all of `bounds` is valid. One that is not may still be.
+    bool are_bounds_enough = true;
+    Bounds first_bounds{};
     std::vector<Bounds> bounds;
     std::vector<std::uint32_t> entity_offsets;
   };
 
   ParameterTable() = default;
   explicit ParameterTable(const BufferData& data);
+  ParameterTable(ParameterTable&&) = default;
+  ParameterTable& operator=(ParameterTable&&) = default;
 
-  const Entry& operator[](std::size_t parameter) const { return entries_[parameter]; }
+  /// In an empty table, each parameter has a blank entry.
+  const Entry& operator[](std::size_t parameter) const { return first_[row_size_ == 0 ? 0 : parameter]; }
   /// The size of one value for every parameter, each at its `row_offset`.
   std::size_t row_size() const { return row_size_; }
 
-  /// Calls `take(entry, value)` for each argument, and gives the bits of their parameters. Gives up
+  /// Copies each argument to its place in `row`, and sets its parameter's bit in `given`. Gives up
   /// at one that is unknown, given twice, a span or invalid, or holds an entity that `accepts` does
-  /// not. `data` is the table's own buffer.
-  template <class Accepts, class Take>
-  PREFAB_INLINE std::optional<std::uint64_t> match(const BufferData& data,
-                                                   const Arguments& arguments,
-                                                   const Accepts& accepts, const Take& take) const {
-    std::uint64_t given = 0;
-    const Entry* entry = entries_.data();
-    const Entry* const end = entry + entries_.size();
-    for (const Argument& argument : arguments) {
-      const ParameterId parameter = argument.parameter();
-      const auto* const name = std::bit_cast<const void*>(parameter.name);
+  /// not. A value that its bounds cannot vouch for is valid if `is_valid(entry, value)`.
+  template <class Accepts, class IsValid>
+  PREFAB_INLINE bool pack(const Arguments& arguments, const Accepts& accepts,
+                          const IsValid& is_valid, std::byte* row, std::uint64_t& given) const {
+    given = 0;
+    const Entry* entry = first_;
+    const Argument* argument = arguments.begin();
+    for (std::size_t left = arguments.size(); left != 0; --left, ++argument, ++entry) {
+      const auto* const name = std::bit_cast<const void*>(argument->parameter_.name);
       // Most arguments come in the order of their parameters.
-      if (entry == end || entry->name != name) [[unlikely]] {
-        for (entry = entries_.data(); entry != end && entry->name != name;) ++entry;
-        if (entry == end) return std::nullopt;
+      if (entry->name != name) [[unlikely]] {
+        for (entry = first_; entry->name != name; ++entry) {
+          if (entry->bit == 0) return false;
+        }
       }
-      if (entry->type != parameter.type || (given & entry->bit) != 0 || !argument.is_shared())
-          [[unlikely]] {
-        return std::nullopt;
-      }
-      const std::byte* const value = argument.values();
-      if (entry->is_checked && !passes(data, *entry, value, accepts)) [[unlikely]] {
-        return std::nullopt;
+      if (entry->type != argument->parameter_.type || entry->form != argument->form_ ||
+          (given & entry->bit) != 0) [[unlikely]] {
+        return false;
       }
       given |= entry->bit;
-      take(*entry++, value);
+      std::byte* const value = row + entry->row_offset;
+      store(value, load<std::uint64_t>(bytes_of(argument->words_)));
+      if (entry->size > 8) {
+        if (entry->size <= 16) [[likely]] {
+          store(value + 8, argument->words_[1]);
+        } else {
+          copy_fresh_bytes(value, argument->values(), entry->size);
+        }
+      }
+      if (entry->check != Check::none && !passes(*entry, value, accepts, is_valid)) return false;
     }
-    return given;
+    return true;
   }
 
  private:
-  template <class Accepts>
-  PREFAB_INLINE static bool passes(const BufferData& data, const Entry& entry,
-                                   const std::byte* value, const Accepts& accepts) {
+  template <class Accepts, class IsValid>
+  PREFAB_INLINE static bool passes(const Entry& entry, const std::byte* value,
+                                   const Accepts& accepts, const IsValid& is_valid) {
+    if (entry.check == Check::entity) return accepts(load<Entity>(value));
+    if (entry.check == Check::bounds) {
+      return entry.first_bounds.hold_for(value) || is_valid(entry, value);
+    }
     for (const std::uint32_t offset : entry.entity_offsets) {
       if (!accepts(load<Entity>(value + offset))) return false;
     }
     for (const Bounds& bounds : entry.bounds) {
-      if (!bounds.hold_for(value)) return passes_general_check(data, entry.index, value);
+      if (!bounds.hold_for(value)) return is_valid(entry, value);
     }
-    return entry.are_all_bounds || passes_general_check(data, entry.index, value);
+    return entry.are_bounds_enough || is_valid(entry, value);
   }
-  static bool passes_general_check(const BufferData& data, std::uint32_t index,
-                                   const std::byte* value);
+
+  /// What follows the last parameter. Its name is that of no argument, and it has no bit.
+  static const Entry& end_entry();
 
   std::vector<Entry> entries_;
+  const Entry* first_ = &end_entry();
   std::size_t row_size_ = 0;
+};
+
+// What `pack` may do with a value that the bounds cannot vouch for. Giving up keeps every call out
+// of its loop, which then has all the registers to itself.
+inline constexpr auto give_up = [](const ParameterTable::Entry&, const std::byte*) { return false; };
+struct CheckInFull {
+  bool operator()(const ParameterTable::Entry& entry, const std::byte* value) const;
+  const BufferData& data;
 };
 
 }  // namespace prefab::detail

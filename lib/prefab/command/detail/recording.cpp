@@ -20,7 +20,7 @@ void Recording::clear() {
   data_.stamp = pool_of(*data_.registry).stamps.next();
   data_.commands.clear();
   data_.loops.clear();
-  data_.call_runs.clear();
+  forget_runs();
   data_.arena.clear();
   data_.parameters.clear();
   data_.constraints.clear();
@@ -33,7 +33,6 @@ void Recording::clear() {
   next_look_ = look_interval;
   error_.reset();
   patched_ = {};
-  run_end_ = {};
   calls_into_earlier_entities_ = false;
 }
 

@@ -167,7 +167,7 @@ class Recording {
   std::size_t next_index() const {
     return data_.commands.size() + data_.loops.hidden_commands() + data_.call_runs.hidden_commands;
   }
-  PackedCommand& push(Operation operation) { return data_.commands.emplace_back(operation); }
+  PREFAB_INLINE PackedCommand& push(Operation operation) { return data_.commands.emplace_back(operation); }
 
   /// Records a command with a copy of `value`, before which `prefix` is kept.
   PackedCommand& push_value(Operation operation, const Type& type, const std::byte* value,
@@ -188,14 +188,23 @@ class Recording {
   void forward(const BufferData& callee, std::uint32_t parameter, const Forward& forward);
   const std::byte* value_just_added(Entity entity, const Type& type) const;
   void push_call(const Buffer& callee, std::uint32_t first, Entity parent);
+  /// For when `add_plain_call` has given up.
+  EntityRange call_again(const Callee& callee, const CallOptions& options);
   EntityRange look_up_and_call(Prefab callee, const CallOptions& options);
   EntityRange call(const Callee& callee, const CallOptions& options);
-  /// Gives its index among the callees of runs.
-  std::uint32_t admit(const Callee& callee);
-  /// Records a call as a row of a run, unless something about it is unusual or wrong.
-  bool add_to_run(std::uint32_t callee, const CallOptions& options);
-  void start_run(std::uint32_t callee, Entity parent, std::uint64_t given, const std::byte* row);
-  EntityRange last_entities(std::uint32_t callee) const;
+  /// Gives the equal one among the callees of runs, which it joins if need be.
+  const Callee& admit(const Callee& callee);
+  /// The prefab among those, if the version that is loaded now is there.
+  const Callee* find_callee(Prefab prefab) const;
+  void forget_runs();
+  /// These record a call as a row of a run. They do nothing, and return false, if something about it
+  /// is wrong; the first also if it has relative entities or unusual values as arguments.
+  bool add_plain_call(const Callee& callee, const CallOptions& options);
+  bool add_any_call(const Callee& callee, const CallOptions& options);
+  bool add_row(const Callee& callee, const CallOptions& options, const std::byte* row,
+               std::uint64_t given);
+  void start_run(const Callee& callee, Entity parent, std::uint64_t given, const std::byte* row);
+  EntityRange last_entities(const Callee& callee) const;
   void spell_out_runs();
   Result<> check_calls();
   Error refill_error(std::size_t command, std::uint32_t entity);
@@ -207,10 +216,9 @@ class Recording {
   /// From a patched value to the last of its patches that `patched_command` has stepped over.
   std::pair<std::size_t, std::size_t> patched_;
   bool calls_into_earlier_entities_ = false;
-  /// How many commands there were once the last run had been started, and where its rows end.
-  std::pair<std::size_t, const std::byte*> run_end_;
-  /// By the id of a prefab's slot: where it was among the callees of runs, which may be out of date.
-  std::vector<std::uint32_t> callee_by_slot_;
+  const std::byte* run_end_ = nullptr;  ///< Of the last run's rows.
+  /// By the id of a prefab's slot: its latest version among the callees of runs, or null.
+  std::vector<const Callee*> callee_by_slot_;
   // Scratch space, kept so that a recorder which is used again allocates nothing.
   std::vector<PackedCommand> spare_commands_;
   std::vector<bool> touched_;

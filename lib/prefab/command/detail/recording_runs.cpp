@@ -10,7 +10,7 @@ namespace prefab::detail {
 namespace {
 
 /// A buffer that is no prefab has no id, so it is looked for among this many of the last callees.
-constexpr std::uint32_t callees_looked_at = 8;
+constexpr std::size_t callees_looked_at = 8;
 
 void push_call_commands(std::vector<PackedCommand>& commands, const BufferData& callee,
                         const CallRun& run, const std::byte* row, std::size_t call) {
@@ -34,107 +34,140 @@ void push_call_commands(std::vector<PackedCommand>& commands, const BufferData& 
 
 }  // namespace
 
-PREFAB_INLINE bool Recording::add_to_run(std::uint32_t callee, const CallOptions& options) {
-  CallRuns& runs = data_.call_runs;
-  const BufferData& theirs = data_of(runs.callees[callee].buffer);
-  const Entity parent = options.parent;
-  if (options.entities || !options.forwards.empty() || (parent && !needs_no_note(parent)) ||
-      data_.entity_count + theirs.entity_count > max_buffer_entities ||
-      data_.expanded_size + theirs.expanded_size > max_expanded_size) [[unlikely]] {
+PREFAB_INLINE bool Recording::add_row(const Callee& callee, const CallOptions& options,
+                                      const std::byte* row, std::uint64_t given) {
+  const BufferData& theirs = data_of(callee.buffer);
+  const std::uint32_t entity_count = data_.entity_count + theirs.entity_count;
+  const std::uint64_t expanded_size = data_.expanded_size + theirs.expanded_size;
+  if (options.entities || !options.forwards.empty() || entity_count > max_buffer_entities ||
+      expanded_size > max_expanded_size) [[unlikely]] {
     return false;
   }
+  CallRuns& runs = data_.call_runs;
+  const auto parent = std::bit_cast<std::uint64_t>(options.parent);
+  const auto fits = [&](const CallRun& run) PREFAB_INLINE_LAMBDA {
+    return run.callee == callee.index && run.given == given &&
+           std::bit_cast<std::uint64_t>(run.parent) == parent;
+  };
+  if (run_end_ != row || data_.commands.empty() ||
+      data_.commands.back().operation != run_of_calls || !fits(runs.runs.back())) {
+    if (parent != 0 && !needs_no_note(options.parent)) return false;
+    start_run(callee, options.parent, given, row);
+  }
+  ++runs.runs.back().count;
+  run_end_ = row + theirs.parameter_table.row_size();
+  runs.hidden_commands += 2 + options.args.size();
+  data_.entity_count = entity_count;
+  data_.expanded_size = expanded_size;
+  return true;
+}
 
-  const std::size_t row_size = theirs.parameter_table.row_size();
-  std::byte* const row = data_.arena.allocate(row_size);
+PREFAB_INLINE bool Recording::add_plain_call(const Callee& callee, const CallOptions& options) {
+  const ParameterTable& parameters = data_of(callee.buffer).parameter_table;
+  std::byte* const row = data_.arena.allocate(parameters.row_size());
+  const auto accepts = [this](Entity entity) PREFAB_INLINE_LAMBDA {
+    return !is_relative(entity) && (data_.first_real || !entity);
+  };
+  std::uint64_t given = 0;
+  return parameters.pack(options.args, accepts, give_up, row, given) &&
+         add_row(callee, options, row, given);
+}
+
+bool Recording::add_any_call(const Callee& callee, const CallOptions& options) {
+  const BufferData& theirs = data_of(callee.buffer);
+  std::byte* const row = data_.arena.allocate(theirs.parameter_table.row_size());
   std::size_t relative_count = 0;
   const auto accepts = [&](Entity entity) {
     relative_count += is_relative(entity) ? 1 : 0;
     return needs_no_note(entity) || !entity;
   };
-  const auto keep = [row](const ParameterTable::Entry& parameter, const std::byte* value) {
-    copy_fresh_bytes(row + parameter.row_offset, value, parameter.size);
-  };
-  const std::optional<std::uint64_t> given =
-      theirs.parameter_table.match(theirs, options.args, accepts, keep);
-  if (!given) [[unlikely]] {
+  std::uint64_t given = 0;
+  if (!theirs.parameter_table.pack(options.args, accepts, CheckInFull{theirs}, row, given) ||
+      !add_row(callee, options, row, given)) {
     return false;
   }
-
-  const auto fits = [&](const CallRun& run) {
-    return run.callee == callee && run.given == *given && run.parent == parent;
-  };
-  if (run_end_.second != row || run_end_.first != data_.commands.size() || runs.runs.empty() ||
-      !fits(runs.runs.back())) {
-    start_run(callee, parent, *given, row);
-  }
-  CallRun& run = runs.runs.back();
-  ++run.count;
-  if (relative_count != 0) run.has_relative_arguments = true;
-  run_end_.second = row + row_size;
-  runs.hidden_commands += 2 + options.args.size() + relative_count;
-  data_.entity_count += theirs.entity_count;
-  data_.expanded_size += theirs.expanded_size;
+  data_.call_runs.hidden_commands += relative_count;
+  if (relative_count != 0) data_.call_runs.runs.back().has_relative_arguments = true;
   return true;
 }
 
-void Recording::start_run(std::uint32_t callee, Entity parent, std::uint64_t given,
-                          const std::byte* row) try {
+PREFAB_NOINLINE void Recording::start_run(const Callee& callee, Entity parent, std::uint64_t given,
+                                          const std::byte* row) try {
   close_loop();
   CallRuns& runs = data_.call_runs;
   const auto index = static_cast<std::uint32_t>(runs.runs.size());
-  runs.runs.emplace_back() = {callee, data_.entity_count, 0, parent, given, row, false};
+  runs.runs.emplace_back(callee.index, data_.entity_count, parent, given, row);
   push(run_of_calls).number = index;
   --runs.hidden_commands;  // Its first call adds them all, and this one is not hidden.
-  run_end_.first = data_.commands.size();
-  data_.call_depth = std::max(data_.call_depth, 1U);
+  if (data_.call_depth == 0) data_.call_depth = 1;
 } catch (...) {
   fail_and_rethrow();
 }
 
-PREFAB_INLINE EntityRange Recording::last_entities(std::uint32_t callee) const {
-  const std::uint32_t count = data_of(data_.call_runs.callees[callee].buffer).entity_count;
+PREFAB_INLINE EntityRange Recording::last_entities(const Callee& callee) const {
+  const std::uint32_t count = data_of(callee.buffer).entity_count;
   return {data_.entity_count - count, count, data_.stamp};
 }
 
-std::uint32_t Recording::admit(const Callee& callee) {
+const Callee& Recording::admit(const Callee& callee) {
   std::vector<Callee>& callees = data_.call_runs.callees;
-  const auto last = static_cast<std::uint32_t>(callees.size());
-  const auto is_it = [&](std::uint32_t index) {
-    return index < last && callees[index].slot == callee.slot &&
-           callees[index].version == callee.version &&
-           &data_of(callees[index].buffer) == &data_of(callee.buffer);
-  };
   if (callee.slot == nullptr) {
-    for (std::uint32_t index = last - std::min(last, callees_looked_at); index < last; ++index) {
-      if (is_it(index)) return index;
+    for (const Callee& known : std::span(callees).last(std::min(callees.size(), callees_looked_at))) {
+      if (known.slot == nullptr && &data_of(known.buffer) == &data_of(callee.buffer)) return known;
     }
   } else {
     if (callee.slot->id >= callee_by_slot_.size()) callee_by_slot_.resize(callee.slot->id + 1);
-    std::uint32_t& index = callee_by_slot_[callee.slot->id];
-    if (is_it(index)) return index;
-    index = last;
+    const Callee* const known = callee_by_slot_[callee.slot->id];
+    if (known != nullptr && known->version == callee.version) return *known;
   }
+  const bool all_move = callees.size() == callees.capacity();
   callees.push_back(callee);
-  return last;
+  callees.back().index = static_cast<std::uint32_t>(callees.size() - 1);
+  for (const Callee& known : std::span(callees).last(all_move ? callees.size() : 1)) {
+    if (known.slot != nullptr) callee_by_slot_[known.slot->id] = &known;
+  }
+  return callees.back();
+}
+
+void Recording::forget_runs() {
+  CallRuns& runs = data_.call_runs;
+  for (const Callee& callee : runs.callees) {
+    if (callee.slot != nullptr) callee_by_slot_[callee.slot->id] = nullptr;
+  }
+  runs.callees.clear();
+  runs.runs.clear();
+  runs.hidden_commands = 0;
+}
+
+PREFAB_INLINE const Callee* Recording::find_callee(Prefab prefab) const {
+  const PrefabSlot* const slot = slot_of(prefab);
+  if (slot == nullptr || slot->id >= callee_by_slot_.size()) return nullptr;
+  const Callee* const callee = callee_by_slot_[slot->id];
+  const bool is_current = callee != nullptr && callee->slot == slot &&
+                          callee->version == slot->version.load(std::memory_order_acquire);
+  return is_current ? callee : nullptr;
 }
 
 EntityRange Recording::call(Prefab callee, const CallOptions& options) {
-  const PrefabSlot* const slot = slot_of(callee);
-  if (slot != nullptr && slot->id < callee_by_slot_.size()) [[likely]] {
-    const std::vector<Callee>& callees = data_.call_runs.callees;
-    const std::uint32_t index = callee_by_slot_[slot->id];
-    if (index < callees.size() && callees[index].slot == slot &&
-        callees[index].version == slot->version.load(std::memory_order_acquire) &&
-        add_to_run(index, options)) [[likely]] {
-      return last_entities(index);
-    }
+  const Callee* const known = find_callee(callee);
+  if (known == nullptr) [[unlikely]] {
+    return look_up_and_call(callee, options);
   }
-  return look_up_and_call(callee, options);
+  if (add_plain_call(*known, options)) [[likely]] {
+    return last_entities(*known);
+  }
+  return call_again(*known, options);
+}
+
+PREFAB_NOINLINE EntityRange Recording::call_again(const Callee& callee, const CallOptions& options) {
+  data_.arena.take_back(data_of(callee.buffer).parameter_table.row_size());
+  if (add_any_call(callee, options)) return last_entities(callee);
+  return look_up_and_call(PrefabRef(callee.slot), options);
 }
 
 PREFAB_NOINLINE EntityRange Recording::look_up_and_call(Prefab callee, const CallOptions& options) {
   // The version is read first: if a reload comes between, the prefab is only looked up once more.
-  const PrefabSlot* const slot = slot_of(callee);
+  PrefabSlot* const slot = slot_of(callee);
   const std::uint64_t version = slot == nullptr ? 0 : slot->version.load(std::memory_order_acquire);
   const Result<Buffer> buffer = callee.buffer();
   if (!buffer) {
@@ -155,8 +188,8 @@ EntityRange Recording::call(const Buffer& callee, const CallOptions& options) {
 EntityRange Recording::call(const Callee& callee, const CallOptions& options) {
   const BufferData& theirs = data_of(callee.buffer);
   if (theirs.flat && theirs.registry == data_.registry) {
-    const std::uint32_t index = admit(callee);
-    if (add_to_run(index, options)) return last_entities(index);
+    const Callee& known = admit(callee);
+    if (add_any_call(known, options)) return last_entities(known);
   }
   const std::uint32_t count = theirs.entity_count;
   const EntityRange entities =
@@ -174,7 +207,7 @@ EntityRange Recording::call(const Callee& callee, const CallOptions& options) {
 void Recording::spell_out_runs() {
   CallRuns& runs = data_.call_runs;
   std::vector<PackedCommand>& commands = data_.commands;
-  if (runs.runs.empty()) return runs.clear();
+  if (runs.runs.empty()) return forget_runs();
   std::size_t call_count = data_.calls.size();
   for (const CallRun& run : runs.runs) call_count += run.count;
   data_.calls.reserve(call_count);
@@ -206,7 +239,7 @@ void Recording::spell_out_runs() {
   }
   move_loops_at(commands.size());
   commands.swap(spare_commands_);
-  runs.clear();
+  forget_runs();
 }
 
 }  // namespace prefab::detail

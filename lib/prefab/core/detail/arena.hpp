@@ -30,6 +30,9 @@ class Arena {
     return std::exchange(next_, next_ + size);
   }
 
+  /// Undoes the last `allocate`, which was of this size.
+  void take_back(std::size_t size) { next_ -= align_up(size, 8); }
+
   std::byte* copy(const std::byte* from, std::size_t size) {
     std::byte* to = allocate(size);
     copy_bytes(to, from, size);

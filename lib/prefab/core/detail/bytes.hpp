@@ -100,14 +100,30 @@ PREFAB_INLINE void copy_bytes(std::byte* to, const std::byte* from, std::size_t 
 /// The same for a value that was written a moment ago, in words of 8 bytes. A load that spans two
 /// such stores would have to wait until they, and all stores before them, have reached the cache.
 PREFAB_INLINE void copy_fresh_bytes(std::byte* to, const std::byte* from, std::size_t size) {
-  if (size == 12) {
-    std::memcpy(to, from, 12);
-  } else if (size == 8) {
+  if ((size & ~std::size_t{12}) == 0) [[likely]] {
+    if ((size & 8U) != 0) std::memcpy(to, from, 8);
+    if ((size & 4U) != 0) std::memcpy(to + size - 4, from + size - 4, 4);
+  } else if (size == 16) {
     std::memcpy(to, from, 8);
-  } else if (size == 4) {
-    std::memcpy(to, from, 4);
+    std::memcpy(to + 8, from + 8, 8);
+  } else if (size < 4) {
+    to[0] = from[0];
+    to[size / 2] = from[size / 2];
+    to[size - 1] = from[size - 1];
   } else {
-    copy_bytes(to, from, size);
+    // With steps of mixed lengths, no compiler makes this a call, which would cost the others too.
+    for (std::size_t at = 0; at < size;) {
+      if (size - at >= 8) {
+        std::memcpy(to + at, from + at, 8);
+        at += 8;
+      } else if (size - at >= 4) {
+        std::memcpy(to + at, from + at, 4);
+        at += 4;
+      } else {
+        to[at] = from[at];
+        ++at;
+      }
+    }
   }
 }
 

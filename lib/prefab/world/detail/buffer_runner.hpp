@@ -20,37 +20,6 @@ class BufferRunner {
   PlanCache plans;
   Extensions extensions;
 
-  /// Spawns by stencil, where that is all there is to do. Otherwise, and if anything is wrong, it
-  /// changes nothing and gives null. `options` is null if there are none.
-  PREFAB_INLINE Entity try_spawn(Prefab prefab, const SpawnOptions* options) {
-    Structure& structure = structure_;
-    const SpawnPlan* const plan = plans.find(prefab);
-    if (plan == nullptr || !plan->can_stamp(structure)) [[unlikely]] {
-      return {};
-    }
-    const Stencil& stencil = *plan->stencil;
-    stencil.write_values();
-    if (options != nullptr) {
-      const auto write = [&](const ParameterTable::Entry& parameter, const std::byte* value) {
-        stencil.write_argument(parameter.index, value);
-      };
-      if (!plan->data->parameter_table.match(*plan->data, options->args, is_not_relative, write) ||
-          (options->parent && !structure.entities.is_alive(options->parent)) ||
-          (!options->entities.empty() && options->entities.size() < plan->entity_count))
-          [[unlikely]] {
-        return {};
-      }
-    }
-    const Entity* const table = structure.entities.peek(plan->entity_count);
-    structure.entities.take(plan->entity_count);
-    ++structure.version;
-    stencil.place(structure.entities, table, options == nullptr ? 0 : options->parent.index);
-    if (options != nullptr && !options->entities.empty()) [[unlikely]] {
-      std::memcpy(options->entities.data(), table, plan->entity_count * sizeof(Entity));
-    }
-    return *table;
-  }
-
   Result<> spawn(Prefab prefab, std::span<Entity> roots, const SpawnOptions& options);
   Result<> spawn(const Buffer& buffer, std::span<Entity> roots, const SpawnOptions& options);
   Result<ReplayReport> replay(const Buffer& buffer, const SpawnOptions& options);

@@ -103,15 +103,12 @@ PREFAB_INLINE void write_values(std::byte* to, const ColumnPlan& column,
 }
 
 void write_by_stencil(Structure& structure, const SpawnPlan& plan, const Instances& instances) {
-  const std::size_t parameters = instances.arguments == nullptr ? 0 : plan.data->parameters.size();
   for (std::size_t instance = 0; instance < instances.count; ++instance) {
-    plan.stencil->write_values();
-    for (std::size_t parameter = 0; parameter < parameters; ++parameter) {
-      const auto [values, stride] = instances.arguments[parameter];
-      if (values != nullptr) plan.stencil->write_argument(parameter, values + instance * stride);
-    }
+    const Stamp<false> stamp(*plan.stencil);
+    stamp.write_values();
+    if (instances.arguments != nullptr) stamp.write_arguments(instances.arguments, instance);
     const Entity* const table = instances.table + instance * plan.entity_count;
-    plan.stencil->place(structure.entities, table, instances.parent);
+    stamp.place(structure.entities, table, instances.parent);
     if (instances.roots != nullptr) instances.roots[instance] = *table;
   }
 }

@@ -102,8 +102,12 @@ inline bool Replayer::start_folding(Frame& frame) {
   return true;
 }
 
-inline void Replayer::stop_folding(Frame& frame) {
-  if (std::exchange(frame.is_folding, false)) fold_.flush();
+PREFAB_NOINLINE void Replayer::flush() { fold_.flush(); }
+
+PREFAB_INLINE void Replayer::stop_folding(Frame& frame) {
+  if (!frame.is_folding) return;
+  frame.is_folding = false;
+  flush();
 }
 
 inline const std::byte* Replayer::value_of(const Frame& frame, const PackedCommand*& command,
@@ -141,6 +145,28 @@ void Replayer::run(Frame frame) {
   run_commands(frame, next, frame.data.commands.size());
 }
 
+/// The short way for a call that stands between other commands, if its callee has run before.
+PREFAB_INLINE bool Replayer::stamp_lone_call(const Frame& frame, const CallRun& run) {
+  const SpawnPlan* const plan = callee_plans_[run.callee];
+  if (run.count != 1 || run.has_relative_arguments || plan == nullptr ||
+      !plan->can_stamp(structure_)) {
+    return false;
+  }
+  std::uint32_t parent = 0;
+  if (std::bit_cast<std::uint64_t>(run.parent) != 0) {
+    if (!structure_.entities.is_alive(frame.resolve(run.parent))) return false;
+    parent = frame.resolve(run.parent).index;
+  }
+  const Entity* const table = frame.table + run.first;
+  const Stencil& stencil = *plan->stencil;
+  const bool is_made =
+      stencil.is_single()
+          ? Stamp<true>(stencil).make(structure_, table, run.rows, run.given, parent)
+          : Stamp<false>(stencil).make(structure_, table, run.rows, run.given, parent);
+  if (is_made) placed_by_runs_ += plan->entity_count;
+  return is_made;
+}
+
 void Replayer::run_commands(Frame& frame, std::size_t first, std::size_t last) {
   const PackedCommand* const all = frame.data.commands.data();
   for (const PackedCommand *command = all + first, *end = all + last; command != end; ++command) {
@@ -154,7 +180,9 @@ void Replayer::run_commands(Frame& frame, std::size_t first, std::size_t last) {
     } else if (command->operation == Operation::remove) {
       if (start_folding(frame)) fold_.remove(structure_.archetypes.store(*command->type));
     } else if (command->operation == run_of_calls) {
-      run_calls(frame, frame.data.call_runs.runs[command->number]);
+      stop_folding(frame);
+      const CallRun& run = frame.data.call_runs.runs[command->number];
+      if (!stamp_lone_call(frame, run)) run_calls(frame, run);
     } else if (command->operation != Operation::reserve) {
       run_rare(frame, command);
     }
@@ -235,8 +263,7 @@ const std::byte* Replayer::resolved_rows(const Frame& frame, const CallRun& run)
   return rows;
 }
 
-void Replayer::run_calls(Frame& frame, const CallRun& run) {
-  stop_folding(frame);
+PREFAB_NOINLINE void Replayer::run_calls(const Frame& frame, const CallRun& run) {
   const Buffer& callee = frame.data.call_runs.callees[run.callee].buffer;
   const ParameterTable& parameters = data_of(callee).parameter_table;
   const std::size_t each = data_of(callee).entity_count;
@@ -257,17 +284,6 @@ void Replayer::run_calls(Frame& frame, const CallRun& run) {
     plan = callee_plans_[run.callee];
     placed_by_runs_ += run.count * each;
   }
-  if (plan != nullptr && run.count == 1 && plan->can_stamp(structure_)) {
-    const Stencil& stencil = *plan->stencil;
-    stencil.write_values();
-    each_argument(0, [&](std::size_t parameter, const std::byte* value) {
-      stencil.write_argument(parameter, value);
-    });
-    stencil.place(structure_.entities, table, parent.index);
-    ++structure_.version;
-    return;
-  }
-
   // A batch goes block by block, which shows in the order of the rows if two share an archetype.
   const std::size_t at_once = plan == nullptr || plan->shares_archetypes ? 1 : run.count;
   const std::size_t first_argument = arguments_.size();

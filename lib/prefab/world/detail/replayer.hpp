@@ -56,13 +56,15 @@ class Replayer {
   void run_commands(Frame& frame, std::size_t first, std::size_t last);
   bool start_folding(Frame& frame);
   void stop_folding(Frame& frame);
+  void flush();
   /// The value of `*command` with the patches after it applied. Leaves `command` at the last one.
   const std::byte* value_of(const Frame& frame, const PackedCommand*& command, Arena& arena);
   const std::byte* patched_value(const Frame& frame, const PackedCommand*& command, Arena& arena);
   void run_rare(Frame& frame, const PackedCommand*& command);
   void set_parent(Entity child, Entity parent);
   void call(Frame& frame, const PackedCommand*& command);
-  void run_calls(Frame& frame, const CallRun& run);
+  bool stamp_lone_call(const Frame& frame, const CallRun& run);
+  void run_calls(const Frame& frame, const CallRun& run);
   /// A copy of a run's rows, with real handles in place of the relative ones.
   const std::byte* resolved_rows(const Frame& frame, const CallRun& run);
   void run_callee(const Buffer& callee, const Entity* table, std::size_t first_argument,

@@ -44,9 +44,9 @@ struct GappedPlan {
 struct SpawnPlan {
   SpawnPlan(const BufferData& flat_buffer, Archetypes& archetypes);
 
-  /// Whether the stencil alone can make an instance now.
+  /// Whether the stencil alone can make an instance, if there is room.
   PREFAB_INLINE bool can_stamp(const Structure& structure) const {
-    return is_all_stencil && !structure.is_listened_to() && stencil->has_room();
+    return is_all_stencil && !structure.is_listened_to();
   }
 
   const BufferData* data;

@@ -13,51 +13,57 @@ constexpr std::size_t most_bytes = 4096;
 }  // namespace
 
 std::optional<Stencil> Stencil::of(const SpawnPlan& plan) {
-  if (plan.entity_count == 0 || plan.entity_count > most_entities) return std::nullopt;
+  // Where blocks share an archetype, one's pieces could spill over those of the next.
+  if (plan.entity_count == 0 || plan.entity_count > most_entities || plan.shares_archetypes) {
+    return std::nullopt;
+  }
   std::size_t bytes = 0;
-  std::size_t pieces = 0;
   for (const BlockPlan& block : plan.blocks) {
     for (const ColumnPlan& column : block.columns) {
       if (column.period_bytes != column.bytes) return std::nullopt;
       bytes += column.bytes;
-      pieces += (column.bytes + piece_size - 1) / piece_size;
     }
   }
   if (bytes > most_bytes) return std::nullopt;
 
   Stencil stencil;
-  stencil.pieces_.reserve(pieces);
-  stencil.argument_patches_.resize(plan.data->parameters.size());
   for (const BlockPlan& block : plan.blocks) {
-    stencil.rooms_.push_back({block.archetype, block.rows_needed});
+    stencil.rooms_.push_back({block.archetype, block.entities.size()});
     for (const std::uint32_t entity : block.entities) {
       stencil.rows_.push_back({block.archetype, entity});
     }
-    const std::size_t rows_before = block.rows_needed - block.entities.size();
-    for (const ColumnPlan& column : block.columns) {
-      const auto at = [&](std::size_t offset) {
-        const std::size_t size = column.target->size;
-        return Target{&column.target->values, &block.archetype->size, size,
-                      rows_before * size + offset};
-      };
-      for (std::size_t offset = 0; offset < column.bytes; offset += piece_size) {
-        Piece& piece = stencil.pieces_.emplace_back(Piece{at(offset), {}});
-        std::memcpy(&piece.bytes, column.values + offset,
-                    std::min(piece_size, column.bytes - offset));
-      }
-      for (const ParameterPatch& patch : column.parameter_patches) {
-        stencil.argument_patches_[patch.parameter].push_back(
-            {at(patch.offset), patch.from, patch.part->size});
-      }
-      for (const std::uint32_t offset : column.entity_patches) {
-        stencil.handle_patches_.push_back({at(offset), load<Entity>(column.values + offset).index});
-      }
-    }
+    for (const ColumnPlan& column : block.columns) stencil.add_column(plan, block, column);
   }
   stencil.links_ = plan.links;
   stencil.roots_ = plan.flat->roots;
-  stencil.is_plain_entity_ = plan.entity_count == 1 && stencil.handle_patches_.empty();
+  if (plan.entity_count == 1 && stencil.handle_patches_.empty()) {
+    stencil.single_ = plan.blocks.front().archetype;
+  }
   return stencil;
+}
+
+void Stencil::add_column(const SpawnPlan& plan, const BlockPlan& block, const ColumnPlan& column) {
+  const auto at = [&](std::size_t offset) {
+    return Target{&column.target->values, &block.archetype->size, column.target->size, offset};
+  };
+  const auto add_piece = [&](auto& pieces, std::size_t offset) {
+    auto& piece = pieces.emplace_back();
+    piece.target = at(offset);
+    const std::size_t size = std::min(piece.bytes.size(), column.bytes - offset);
+    std::memcpy(piece.bytes.data(), column.values + offset, size);
+    return size;
+  };
+  for (std::size_t done = 0; done < column.bytes;) {
+    done += column.bytes - done > 16 ? add_piece(wide_pieces_, done) : add_piece(narrow_pieces_, done);
+  }
+  for (const ParameterPatch& patch : column.parameter_patches) {
+    const ParameterTable::Entry& entry = plan.data->parameter_table[patch.parameter];
+    argument_patches_.push_back({at(patch.offset), entry.bit, entry.row_offset + patch.from,
+                                 patch.part->size, patch.parameter, patch.from});
+  }
+  for (const std::uint32_t offset : column.entity_patches) {
+    handle_patches_.push_back({at(offset), load<Entity>(column.values + offset).index});
+  }
 }
 
 }  // namespace prefab::detail

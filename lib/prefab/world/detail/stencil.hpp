@@ -1,13 +1,11 @@
 // Spawns one instance of a small prefab, in the fewest instructions: most of a game's spawns.
 //
 // All that can be known beforehand is worked into flat lists of stores. The values go in pieces of
-// one size, into the rows past the end of each archetype, where nothing can see them yet:
+// 16 or 48 bytes, whatever their size, since what spills over the last row does no harm:
 //
-//   Transform  |rows in use|  40 bytes + 8 spare |      write_values    copies the pieces
-//   Velocity   |rows in use|  12 bytes + 36 spare|      write_argument  overwrites a field or two
-//   entities   |rows in use|                            place           makes the rows count
-//
-// So a spawn can check each argument as it writes it, and give up at no cost.
+//   Transform  |rows in use|  40 bytes + 8 spare |      write_values     copies the pieces
+//   Velocity   |rows in use|  12 + 4 |                  write_arguments  overwrites a field or two
+//   entities   |rows in use|                            place            makes the rows count
 #pragma once
 
 #include <array>
@@ -17,12 +15,13 @@
 #include <span>
 #include <vector>
 
-#include <prefab/command/detail/flat.hpp>
-#include <prefab/world/detail/archetypes.hpp>
-#include <prefab/world/detail/entity_table.hpp>
+#include <prefab/command/detail/arguments.hpp>
+#include <prefab/world/detail/structure.hpp>
 
 namespace prefab::detail {
 
+struct BlockPlan;
+struct ColumnPlan;
 struct SpawnPlan;
 
 class Stencil {
@@ -30,67 +29,33 @@ class Stencil {
   /// None for a prefab with no entities, or one so large that whole columns are copied faster.
   static std::optional<Stencil> of(const SpawnPlan& plan);
 
-  PREFAB_INLINE bool has_room() const {
-    const Room* room = rooms_.data();
-    do {
-      if (room->archetype->spare_rows() < room->rows) return false;
-    } while (++room != rooms_.data() + rooms_.size());
-    return true;
-  }
-
-  // The rest needs that room.
-
-  PREFAB_INLINE void write_values() const {
-    for (const Piece& piece : pieces_) std::memcpy(piece.target.place(), &piece.bytes, piece_size);
-  }
-
-  PREFAB_INLINE void write_argument(std::size_t parameter, const std::byte* value) const {
-    for (const ArgumentPatch& patch : argument_patches_[parameter]) {
-      copy_fresh_bytes(patch.target.place(), value + patch.from, patch.size);
-    }
-  }
-
-  /// `table` has the entities' handles, and `parent` is the index of the roots' parent, or 0.
-  PREFAB_INLINE void place(EntityTable& entities, const Entity* table, std::uint32_t parent) const {
-    Slot* const slots = entities.slots();
-    if (is_plain_entity_) {
-      add_row(*rooms_.front().archetype, *table, slots);
-      if (parent != 0) Forest::append(entities.hierarchy.data(), table->index, parent);
-      return;
-    }
-    for (const HandlePatch& patch : handle_patches_) store(patch.target.place(), table[patch.entity]);
-    for (const Row& row : rows_) add_row(*row.archetype, table[row.entity], slots);
-    Forest::Links* const links = entities.hierarchy.data();
-    for (const FlatLink link : links_) {
-      Forest::append(links, table[link.child].index, table[link.parent].index);
-    }
-    if (parent == 0) return;
-    for (const std::uint32_t root : roots_) Forest::append(links, table[root].index, parent);
-  }
+  /// It is one entity, which holds no handle to itself. That takes a `Stamp<true>`.
+  bool is_single() const { return single_ != nullptr; }
 
  private:
-  static constexpr std::size_t piece_size = 48;
-  static_assert(piece_size <= ColumnMemory::slack);
+  template <bool IsSingle>
+  friend class Stamp;
 
   /// A place in a column, counted from the end of its rows.
   struct Target {
-    PREFAB_INLINE std::byte* place() const {
-      return *values + std::size_t{*row_count} * value_size + offset;
-    }
-
     std::byte* const* values;
     const std::uint32_t* row_count;
     std::size_t value_size;
     std::size_t offset;
   };
+  template <std::size_t Size>
   struct Piece {
+    static_assert(Size <= ColumnMemory::slack);
     Target target;
-    std::array<std::byte, piece_size> bytes;
+    std::array<std::byte, Size> bytes;
   };
   struct ArgumentPatch {
     Target target;
-    std::uint32_t from;
+    std::uint64_t bit;       ///< Its parameter's in the `ParameterTable`,
+    std::uint32_t row_from;  ///< and the place in a row of that.
     std::uint32_t size;
+    std::uint32_t parameter;
+    std::uint32_t from;
   };
   struct HandlePatch {
     Target target;
@@ -105,20 +70,98 @@ class Stencil {
     std::uint32_t entity;
   };
 
+  void add_column(const SpawnPlan& plan, const BlockPlan& block, const ColumnPlan& column);
+
+  Archetype* single_ = nullptr;
+  std::vector<Piece<48>> wide_pieces_;
+  std::vector<Piece<16>> narrow_pieces_;
+  std::vector<ArgumentPatch> argument_patches_;
+  std::vector<Room> rooms_;
+  std::vector<HandlePatch> handle_patches_;
+  std::vector<Row> rows_;
+  std::span<const FlatLink> links_;
+  std::span<const std::uint32_t> roots_;
+};
+
+/// One use of a stencil. `IsSingle` may be false for any, and only makes it slower.
+template <bool IsSingle>
+class Stamp {
+ public:
+  PREFAB_INLINE explicit Stamp(const Stencil& stencil)
+      : stencil_(stencil), row_(IsSingle ? stencil.single_->size : 0) {}
+
+  PREFAB_INLINE bool has_room() const {
+    if constexpr (IsSingle) return row_ != stencil_.single_->memory.capacity();
+    for (const Stencil::Room& room : stencil_.rooms_) {
+      if (room.archetype->spare_rows() < room.rows) return false;
+    }
+    return true;
+  }
+
+  /// All the steps below, if there is room.
+  PREFAB_INLINE bool make(Structure& structure, const Entity* table, const std::byte* row,
+                          std::uint64_t given, std::uint32_t parent) const {
+    if (!has_room()) return false;
+    write_values();
+    if (given != 0) write_arguments(row, given);
+    place(structure.entities, table, parent);
+    ++structure.version;
+    return true;
+  }
+
+  PREFAB_INLINE void write_values() const {
+    for (const auto& piece : stencil_.wide_pieces_) store(place_of(piece.target), piece.bytes);
+    for (const auto& piece : stencil_.narrow_pieces_) store(place_of(piece.target), piece.bytes);
+  }
+
+  /// From a row that the buffer's `ParameterTable` has packed.
+  PREFAB_INLINE void write_arguments(const std::byte* row, std::uint64_t given) const {
+    for (const auto& patch : stencil_.argument_patches_) {
+      if ((given & patch.bit) == 0) continue;
+      copy_fresh_bytes(place_of(patch.target), row + patch.row_from, patch.size);
+    }
+  }
+  void write_arguments(const BoundArgument* arguments, std::size_t instance) const {
+    for (const auto& patch : stencil_.argument_patches_) {
+      const auto [values, stride] = arguments[patch.parameter];
+      if (values == nullptr) continue;
+      copy_fresh_bytes(place_of(patch.target), values + instance * stride + patch.from, patch.size);
+    }
+  }
+
+  /// `table` has the entities' handles, and `parent` is the index of the roots' parent, or 0.
+  PREFAB_INLINE void place(EntityTable& entities, const Entity* table, std::uint32_t parent) const {
+    Slot* const slots = entities.slots();
+    Forest::Links* const links = entities.hierarchy.data();
+    if constexpr (IsSingle) {
+      add_row(*stencil_.single_, *table, slots);
+      if (parent != 0) Forest::append(links, table->index, parent);
+      return;
+    }
+    for (const auto& [target, entity] : stencil_.handle_patches_) {
+      store(place_of(target), table[entity]);
+    }
+    for (const auto& [archetype, entity] : stencil_.rows_) add_row(*archetype, table[entity], slots);
+    for (const FlatLink link : stencil_.links_) {
+      Forest::append(links, table[link.child].index, table[link.parent].index);
+    }
+    if (parent == 0) return;
+    for (const std::uint32_t root : stencil_.roots_) Forest::append(links, table[root].index, parent);
+  }
+
+ private:
+  PREFAB_INLINE std::byte* place_of(const Stencil::Target& target) const {
+    return *target.values + (IsSingle ? row_ : *target.row_count) * target.value_size + target.offset;
+  }
+
   PREFAB_INLINE static void add_row(Archetype& archetype, Entity entity, Slot* slots) {
     const std::uint32_t row = archetype.size++;
     archetype.entities[row] = entity;
     slots[entity.index].place(archetype.id, row);
   }
 
-  bool is_plain_entity_ = false;  ///< It is one entity, which holds no handle to itself.
-  std::vector<Room> rooms_;
-  std::vector<Piece> pieces_;  ///< Each may spill into the place of the next.
-  std::vector<std::vector<ArgumentPatch>> argument_patches_;  ///< By parameter.
-  std::vector<HandlePatch> handle_patches_;
-  std::vector<Row> rows_;
-  std::span<const FlatLink> links_;
-  std::span<const std::uint32_t> roots_;
+  const Stencil& stencil_;
+  std::size_t row_;
 };
 
 }  // namespace prefab::detail

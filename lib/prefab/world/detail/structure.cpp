@@ -14,36 +14,40 @@ auto retract_on_failure(EventQueue& queue) {
 
 }  // namespace
 
-PREFAB_INLINE Entity Structure::create_in(Archetype& archetype) {
-  reserve_rows(archetype, 1);
-  const Entity entity = *entities.peek(1);
-  entities.take(1);
-  const std::uint32_t row = archetype.size++;
-  entities.slots()[entity.index].place(archetype.id, row);
-  archetype.entities[row] = entity;
-  ++version;
-  return entity;
-}
-
-Entity Structure::create(std::span<StoreView* const> stores) {
-  if (is_listened_to()) return create_step_by_step(stores);
+Entity Structure::create(TypeKey list, std::span<StoreView* const> stores, std::byte** places) {
+  // While anybody listens the components come one by one, as their events tell it.
+  const bool is_at_once = !is_listened_to();
   std::uint32_t target = empty_archetype;
   for (StoreView* const store : stores) {
-    if (store->is_gapped) return create_step_by_step(stores);
-    if (store->column(target) == nullptr) {
-      target = archetypes.toggle(target, static_cast<Store&>(*store));
-    }
+    if (!is_at_once || store->is_gapped || store->column(target) != nullptr) continue;
+    target = archetypes.toggle(target, static_cast<Store&>(*store));
   }
-  return create_in(archetypes[target]);
+  if (is_at_once) remember_recipe(list, stores, archetypes[target]);
+  reserve_rows(archetypes[target], 1);
+
+  const auto guard = retract_on_failure(events.this_frame);
+  const Entity entity = create_in(archetypes[target]);
+  const OnFailure undo([&] { destroy_silently(entity); });
+  if (!is_at_once) announce(type_key<Created>, entity);
+  for (StoreView* const store : stores) insert(entity, static_cast<Store&>(*store));
+  for (StoreView* const store : stores) *places++ = find(entity, static_cast<Store&>(*store));
+  return entity;
 }
 
-PREFAB_NOINLINE Entity Structure::create_step_by_step(std::span<StoreView* const> stores) {
-  const auto guard = retract_on_failure(events.this_frame);
-  const Entity entity = create_in(archetypes[empty_archetype]);
-  const OnFailure undo([&] { destroy_silently(entity); });
-  if (is_listened_to()) announce(type_key<Created>, entity);
-  for (StoreView* const store : stores) insert(entity, static_cast<Store&>(*store));
-  return entity;
+void Structure::remember_recipe(TypeKey list, std::span<StoreView* const> stores,
+                                Archetype& archetype) {
+  static constexpr Column for_a_tag{nullptr, 0, nullptr};
+  if (recipe_by_list_.find(list) != nullptr ||
+      std::any_of(stores.begin(), stores.end(), [](StoreView* store) { return store->is_gapped; })) {
+    return;
+  }
+  Recipe& recipe = *recipes_.emplace_back(std::make_unique<Recipe>(Recipe{&archetype, {}}));
+  for (StoreView* const store : stores) {
+    const auto column = std::find_if(archetype.columns.begin(), archetype.columns.end(),
+                                     [&](const Column& one) { return one.store == store; });
+    recipe.columns.push_back(column == archetype.columns.end() ? &for_a_tag : &*column);
+  }
+  recipe_by_list_.insert(list, &recipe);
 }
 
 void Structure::add(Entity entity, Store& store, const std::byte* value) {

@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
+#include <vector>
 
 #include <prefab/event/detail/dispatcher.hpp>
 #include <prefab/world/detail/archetypes.hpp>
@@ -38,8 +40,17 @@ class Structure {
     }
   }
 
-  /// An entity with these components, whose values the caller must write.
-  Entity create(std::span<StoreView* const> stores = {});
+  /// An entity with these components. The caller must write their values to the `places`. `list`
+  /// is a hash of their types in this order, under which the way to do it again is remembered.
+  Entity create(TypeKey list, std::span<StoreView* const> stores, std::byte** places);
+  /// The same, if the way is known and nobody listens; otherwise null.
+  PREFAB_INLINE Entity create_again(TypeKey list, std::byte** places) {
+    const Recipe* const recipe = recipe_by_list_.find(list);
+    if (recipe == nullptr || is_listened_to() || recipe->archetype->spare_rows() == 0) return {};
+    const std::size_t row = recipe->archetype->size;
+    for (const Column* column : recipe->columns) *places++ = column->values + row * column->size;
+    return create_in(*recipe->archetype);
+  }
   void add(Entity entity, Store& store, const std::byte* value);
   void remove(Entity entity, Store& store);
 
@@ -85,12 +96,29 @@ class Structure {
   void announce_removed(Entity entity, const Store& store, const std::byte* last);
 
  private:
-  Entity create_in(Archetype& archetype);
-  Entity create_step_by_step(std::span<StoreView* const> stores);
+  struct Recipe {
+    Archetype* archetype;
+    std::vector<const Column*> columns;
+  };
+
+  /// The archetype has room.
+  PREFAB_INLINE Entity create_in(Archetype& archetype) {
+    const Entity entity = *entities.peek(1);
+    entities.take(1);
+    const std::uint32_t row = archetype.size++;
+    entities.slots()[entity.index].place(archetype.id, row);
+    archetype.entities[row] = entity;
+    ++version;
+    return entity;
+  }
+  void remember_recipe(TypeKey list, std::span<StoreView* const> stores, Archetype& archetype);
   /// The component's place, uninitialized if it is new.
   std::byte* insert(Entity entity, Store& store);
   void announce_move(Entity entity, const Archetype& from, const Archetype& to);
   void announce_destruction(Entity root);
+
+  KeyMap<const Recipe> recipe_by_list_;
+  std::vector<std::unique_ptr<Recipe>> recipes_;
 };
 
 }  // namespace prefab::detail

@@ -132,11 +132,11 @@ TEST_F(Calls, EntitiesReservedForACallMayBeNamedButNotUsedBeforeIt) {
   root().add(Target{entities[1]});
   commands_.call(turret_, {.entities = entities});
   EXPECT_TRUE(seal());
-  commands_.on(commands_.reserve(2)[1]).add(Enemy{});
-  commands_.call(turret_, {.entities = entities});
+  const EntityRange used = commands_.reserve(2);
+  commands_.on(used[1]).add(Enemy{});
+  commands_.call(turret_, {.entities = used});
   EXPECT_TRUE(is_refused("fills the entity @2, which is in use by then"));
-  commands_.call(turret_);
-  commands_.call(turret_, {.entities = entities});
+  commands_.call(turret_, {.entities = commands_.call(turret_)});
   EXPECT_TRUE(is_refused("in use by then"));
   commands_.call(turret_, {.entities = commands_.reserve(3)});
   EXPECT_TRUE(is_refused("3 entities to fill, not 2"));

@@ -21,10 +21,10 @@ void add_systems(prefab::Schedule& schedule, const PrefabSide& side) {
     if (!tick->toggles(serial)) return;
     burning == nullptr ? commands.on(entity).add(Burning{}) : commands.on(entity).remove<Burning>();
   });
-  schedule.add("hit",
-               [](Entity entity, const Serial& serial, Clock tick, prefab::EventOutput<Hit> events) {
-                 if (tick->hits(serial)) events.raise(Hit{3, 0}, entity);
-               });
+  schedule.add(
+      "hit", [](Entity entity, const Serial& serial, Clock tick, prefab::EventOutput<Hit> events) {
+        if (tick->hits(serial)) events.raise(Hit{3, 0}, entity);
+      });
   schedule.add("replace", [&side](Entity entity, const Serial& serial, const Target& target,
                                   Clock tick, prefab::Recorder& commands) {
     if (!tick->replaces(serial)) return;

@@ -40,7 +40,10 @@ struct Armoury : PrefabSide {
     world.query<prefab::With<Health>>().each([&](Entity entity) {
       if (world.parent(entity)) return;
       const bool is_mixed = shape == Shape::kinds;
-      kinds[!is_mixed ? 0 : world.has<Glow>(entity) ? 2 : world.has<Serial>(entity) ? 1 : 0]
+      kinds[!is_mixed                   ? 0
+            : world.has<Glow>(entity)   ? 2
+            : world.has<Serial>(entity) ? 1
+                                        : 0]
           .push_back(entity);
     });
     if (shape != Shape::kinds) return kinds[0];

@@ -199,7 +199,9 @@ void gain_tags(benchmark::State& state, std::integer_sequence<int, Number...> /*
   std::optional<prefab::World> world;
   std::vector<Entity> crowd(size_of(state));
   double before = 0;
-  const auto note = [&](const char* name) { state.counters[name] = (resident_bytes() - before) / 1e6; };
+  const auto note = [&](const char* name) {
+    state.counters[name] = (resident_bytes() - before) / 1e6;
+  };
   const auto fill = [&] {
     world.reset();
     before = resident_bytes();

@@ -81,15 +81,17 @@ class Argument {
   PREFAB_INLINE Argument(ParameterId parameter, std::size_t words)
       : parameter_(parameter), form_(shared + words) {}
 
-  static constexpr std::size_t words_for(std::size_t size) { return size <= 8 ? 1 : (size + 7) / 8; }
+  static constexpr std::size_t words_for(std::size_t size) {
+    return size <= 8 ? 1 : (size + 7) / 8;
+  }
 
   // A value is read in pieces no larger than its members, and kept as whole words. That lets the
   // compiler build it in registers, and spares all later copies a stall: see `copy_fresh_bytes`.
   template <class T>
   PREFAB_INLINE static Argument copy_of(ParameterId parameter, const T& value) {
-    using Piece = std::conditional_t<
-        alignof(T) >= 8, std::uint64_t,
-        std::conditional_t<alignof(T) == 4, std::uint32_t, std::uint8_t>>;
+    using Piece =
+        std::conditional_t<alignof(T) >= 8, std::uint64_t,
+                           std::conditional_t<alignof(T) == 4, std::uint32_t, std::uint8_t>>;
     Argument argument(parameter, words_for(sizeof(T)));
     PREFAB_UNROLL
     for (std::size_t start = 0; start < sizeof(T); start += 8) {

@@ -47,7 +47,8 @@ class WorldHasher {
   }
 
   void add_value(const Type& type, const std::byte* value) {
-    if (!detail::has(type, detail::has_entity | detail::has_handle | detail::has_padding | detail::has_tag)) {
+    if (!detail::has(type, detail::has_entity | detail::has_handle | detail::has_padding |
+                               detail::has_tag)) {
       add_bytes(value, type.size);
     } else if (type.kind == Kind::entity) {
       // A game may have kept a relative handle, whose stamp differs from run to run.

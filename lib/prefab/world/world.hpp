@@ -80,11 +80,12 @@ class World {
   template <class... Components>
   Entity create(Components... components) {
     detail::TypeKey list = 1;
-    ((list = (std::rotl(list, 23) + detail::type_key<Components>) * 0x9E37'79B9'7F4A'7C15 | 1U), ...);
+    ((list = (std::rotl(list, 23) + detail::type_key<Components>)*0x9E37'79B9'7F4A'7C15 | 1U), ...);
     std::array<std::byte*, sizeof...(Components)> places;
     Entity entity = create_again(list, places.data());
     if (entity.index == 0) [[unlikely]] {
-      const std::array<detail::StoreView*, sizeof...(Components)> stores{&store_of<Components>()...};
+      const std::array<detail::StoreView*, sizeof...(Components)> stores{
+          &store_of<Components>()...};
       entity = create_unfilled(list, stores, places.data());
     }
     [[maybe_unused]] std::size_t next = 0;
@@ -151,7 +152,7 @@ class World {
   Query<Terms...> query() {
     return Query<Terms...>(detail::QueryCore(
         structure_of(*this), {detail::Term{&store_of<typename detail::TermOf<Terms>::Component>(),
-                                  detail::TermOf<Terms>::need}...}));
+                                           detail::TermOf<Terms>::need}...}));
   }
 
   /// Makes `child` the last child of `parent`, or with null a root. Fails if either is dead, or if

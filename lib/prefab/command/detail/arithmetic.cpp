@@ -11,7 +11,8 @@ namespace {
 constexpr double no_result = std::numeric_limits<double>::quiet_NaN();
 
 /// The sum of two doubles, of which the second holds what the first had to round off. That gives
-/// `sin`, `cos` and `pow` enough spare digits for an exact result, such as 10^15, to come out exact.
+/// `sin`, `cos` and `pow` enough spare digits for an exact result, such as 10^15, to come out
+/// exact.
 struct Wide {
   double high;
   double low = 0;
@@ -33,7 +34,8 @@ Wide exact_product(double left, double right) {
   const Wide a = halves(left);
   const Wide b = halves(right);
   const double product = left * right;
-  return {product, (((a.high * b.high - product) + a.high * b.low) + a.low * b.high) + a.low * b.low};
+  return {product,
+          (((a.high * b.high - product) + a.high * b.low) + a.low * b.high) + a.low * b.low};
 }
 
 Wide operator+(Wide left, Wide right) {
@@ -91,10 +93,9 @@ Wide wide_log(double x) {
 double wide_exp(Wide x) {
   const double k = std::round(x.high / log_of_two.high);
   const Wide r = x + log_of_two * Wide{-k};
-  const double rest =
-      r.high * polynomial(r.high, {over<16>, over<15>, over<14>, over<13>, over<12>, over<11>,
-                                   over<10>, over<9>, over<8>, over<7>, over<6>, over<5>, over<4>,
-                                   over<3>});
+  const double rest = r.high * polynomial(r.high, {over<16>, over<15>, over<14>, over<13>, over<12>,
+                                                   over<11>, over<10>, over<9>, over<8>, over<7>,
+                                                   over<6>, over<5>, over<4>, over<3>});
   return std::ldexp((Wide{1} + (r + r * r * exact_sum(0.5, rest))).high, static_cast<int>(k));
 }
 

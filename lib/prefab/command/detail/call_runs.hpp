@@ -31,7 +31,11 @@ struct Callee {
 struct CallRun {
   CallRun(std::uint32_t its_callee, std::uint32_t its_first, Entity its_parent,
           std::uint64_t its_given, const std::byte* its_rows)
-      : callee(its_callee), first(its_first), parent(its_parent), given(its_given), rows(its_rows) {}
+      : callee(its_callee),
+        first(its_first),
+        parent(its_parent),
+        given(its_given),
+        rows(its_rows) {}
 
   std::uint32_t callee;
   std::uint32_t first;  ///< The number of the first call's first entity. The others follow on.

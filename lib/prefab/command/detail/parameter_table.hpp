@@ -66,7 +66,9 @@ class ParameterTable {
   ParameterTable& operator=(ParameterTable&&) = default;
 
   /// In an empty table, each parameter has a blank entry.
-  const Entry& operator[](std::size_t parameter) const { return first_[row_size_ == 0 ? 0 : parameter]; }
+  const Entry& operator[](std::size_t parameter) const {
+    return first_[row_size_ == 0 ? 0 : parameter];
+  }
   /// The size of one value for every parameter, each at its `row_offset`.
   std::size_t row_size() const { return row_size_; }
 
@@ -133,7 +135,9 @@ class ParameterTable {
 
 // What `pack` may do with a value that the bounds cannot vouch for. Giving up keeps every call out
 // of its loop, which then has all the registers to itself.
-inline constexpr auto give_up = [](const ParameterTable::Entry&, const std::byte*) { return false; };
+inline constexpr auto give_up = [](const ParameterTable::Entry&, const std::byte*) {
+  return false;
+};
 struct CheckInFull {
   bool operator()(const ParameterTable::Entry& entry, const std::byte* value) const;
   const BufferData& data;

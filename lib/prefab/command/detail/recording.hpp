@@ -167,7 +167,9 @@ class Recording {
   std::size_t next_index() const {
     return data_.commands.size() + data_.loops.hidden_commands() + data_.call_runs.hidden_commands;
   }
-  PREFAB_INLINE PackedCommand& push(Operation operation) { return data_.commands.emplace_back(operation); }
+  PREFAB_INLINE PackedCommand& push(Operation operation) {
+    return data_.commands.emplace_back(operation);
+  }
 
   /// Records a command with a copy of `value`, before which `prefix` is kept.
   PackedCommand& push_value(Operation operation, const Type& type, const std::byte* value,
@@ -197,8 +199,8 @@ class Recording {
   /// The prefab among those, if the version that is loaded now is there.
   const Callee* find_callee(Prefab prefab) const;
   void forget_runs();
-  /// These record a call as a row of a run. They do nothing, and return false, if something about it
-  /// is wrong; the first also if it has relative entities or unusual values as arguments.
+  /// These record a call as a row of a run. They do nothing, and return false, if something about
+  /// it is wrong; the first also if it has relative entities or unusual values as arguments.
   bool add_plain_call(const Callee& callee, const CallOptions& options);
   bool add_any_call(const Callee& callee, const CallOptions& options);
   bool add_row(const Callee& callee, const CallOptions& options, const std::byte* row,

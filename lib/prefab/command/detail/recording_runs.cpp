@@ -112,7 +112,8 @@ PREFAB_INLINE EntityRange Recording::last_entities(const Callee& callee) const {
 const Callee& Recording::admit(const Callee& callee) {
   std::vector<Callee>& callees = data_.call_runs.callees;
   if (callee.slot == nullptr) {
-    for (const Callee& known : std::span(callees).last(std::min(callees.size(), callees_looked_at))) {
+    for (const Callee& known :
+         std::span(callees).last(std::min(callees.size(), callees_looked_at))) {
       if (known.slot == nullptr && &data_of(known.buffer) == &data_of(callee.buffer)) return known;
     }
   } else {
@@ -159,7 +160,8 @@ EntityRange Recording::call(Prefab callee, const CallOptions& options) {
   return call_again(*known, options);
 }
 
-PREFAB_NOINLINE EntityRange Recording::call_again(const Callee& callee, const CallOptions& options) {
+PREFAB_NOINLINE EntityRange Recording::call_again(const Callee& callee,
+                                                  const CallOptions& options) {
   data_.arena.take_back(data_of(callee.buffer).parameter_table.row_size());
   if (add_any_call(callee, options)) return last_entities(callee);
   return look_up_and_call(PrefabRef(callee.slot), options);

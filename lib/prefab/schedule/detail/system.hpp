@@ -81,7 +81,8 @@ class TypedSystem<Callable, Returned(Parameters...)> final : public System {
       if constexpr (std::is_void_v<Returned>) {
         callable_(argument<Index, Binder<Parameters>>(bound, entity, columns...)...);
       } else if (!has_failed) {
-        Result<> result = callable_(argument<Index, Binder<Parameters>>(bound, entity, columns...)...);
+        Result<> result =
+            callable_(argument<Index, Binder<Parameters>>(bound, entity, columns...)...);
         has_failed = !result;
         if (has_failed) outcome = std::move(result);
       }

@@ -7,7 +7,7 @@
 namespace prefab::detail {
 
 Result<> BufferRunner::spawn(const SpawnPlan& plan, std::span<Entity> roots,
-                       const SpawnOptions& options) {
+                             const SpawnOptions& options) {
   if (Result<> fit = check_options(structure_, *plan.data, options); !fit) return fit;
   const BoundArgument* arguments = nullptr;
   if (!options.args.empty()) {
@@ -38,7 +38,8 @@ Result<> BufferRunner::spawn(Prefab prefab, std::span<Entity> roots, const Spawn
   return {};
 }
 
-Result<> BufferRunner::spawn(const Buffer& buffer, std::span<Entity> roots, const SpawnOptions& options) {
+Result<> BufferRunner::spawn(const Buffer& buffer, std::span<Entity> roots,
+                             const SpawnOptions& options) {
   if (&buffer.registry() != &registry_) return foreign_buffer_error();
   const Result<Buffer> flat = buffer.flatten();
   if (!flat) return flat.error();
@@ -53,7 +54,8 @@ Result<ReplayReport> BufferRunner::replay(const Buffer& buffer, const SpawnOptio
   return report;
 }
 
-Result<ReplayReport> BufferRunner::replay_commands(const BufferData& data, const SpawnOptions& options) {
+Result<ReplayReport> BufferRunner::replay_commands(const BufferData& data,
+                                                   const SpawnOptions& options) {
   if (data.registry != &registry_) return foreign_buffer_error();
   if (replay_depth_ == max_call_depth) {
     return Error{ErrorCode::limit, "extensions replay buffers past the limit of 128 levels"};

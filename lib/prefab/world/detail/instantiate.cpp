@@ -203,7 +203,8 @@ void instantiate(Structure& structure, const SpawnPlan& plan, const Instances& i
     const std::size_t rows = block.rows_needed * instances.count;
     if (rows <= block.archetype->spare_rows()) continue;
     ColumnMemory::Block old = structure.archetypes.grow(*block.archetype, rows, structure.version);
-    if (instances.arguments != nullptr && (old.heap.data() != nullptr || old.range.data() != nullptr))
+    if (instances.arguments != nullptr &&
+        (old.heap.data() != nullptr || old.range.data() != nullptr))
       left.push_back(std::move(old));
   }
   if (plan.event_bytes != 0 || !plan.gapped.empty() || structure.is_listened_to()) {

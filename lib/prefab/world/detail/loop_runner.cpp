@@ -70,7 +70,8 @@ class LoopRunner {
       if (step.operation != Operation::add) continue;
       const Store& store = structure_.archetypes.store(*step.type);
       if (std::byte* const values = store.column(to.id)) {
-        copy_strided(values + first * store.size, store.size, row_at(row) + step.offset, loop_.stride, store.size, count);
+        copy_strided(values + first * store.size, store.size, row_at(row) + step.offset,
+                     loop_.stride, store.size, count);
       }
     }
     return count;

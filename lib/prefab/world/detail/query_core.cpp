@@ -18,7 +18,10 @@ const GappedBytes& gapped_of(const StoreView& store) {
 }  // namespace
 
 QueryCore::QueryCore(const Structure& structure, std::vector<Term> terms)
-    : structure_(&structure), entities_(&structure.entities), version_(&structure.version), terms_(std::move(terms)) {
+    : structure_(&structure),
+      entities_(&structure.entities),
+      version_(&structure.version),
+      terms_(std::move(terms)) {
   for (const Term& term : terms_) {
     if (!term.store->is_gapped) continue;
     has_gapped_ = true;

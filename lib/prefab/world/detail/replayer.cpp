@@ -255,7 +255,8 @@ const std::byte* Replayer::resolved_rows(const Frame& frame, const CallRun& run)
     const ParameterTable::Entry& parameter = parameters[std::countr_zero(rest)];
     for (const std::uint32_t offset : parameter.entity_offsets) {
       for (std::size_t row = 0; row < run.count; ++row) {
-        std::byte* const handle = rows + row * parameters.row_size() + parameter.row_offset + offset;
+        std::byte* const handle =
+            rows + row * parameters.row_size() + parameter.row_offset + offset;
         store(handle, frame.resolve(load<Entity>(handle)));
       }
     }
@@ -277,7 +278,8 @@ PREFAB_NOINLINE void Replayer::run_calls(const Frame& frame, const CallRun& run)
     }
   };
 
-  // No call can be skipped, unless its parent is dead or an extension has meddled with its entities.
+  // No call can be skipped, unless its parent is dead or an extension has meddled with its
+  // entities.
   const SpawnPlan* plan = nullptr;
   if (frame.data.extensions.empty() && (!parent || structure_.entities.is_alive(parent))) {
     if (callee_plans_[run.callee] == nullptr) callee_plans_[run.callee] = &plans_.of(callee);

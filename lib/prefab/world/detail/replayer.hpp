@@ -78,7 +78,7 @@ class Replayer {
   std::vector<Entity> table_;
   std::size_t placed_by_runs_ = 0;
   std::vector<const SpawnPlan*> callee_plans_;  ///< By a run's callee; null until it is needed.
-  std::vector<BoundArgument> arguments_;  ///< Those of each frame on the stack in turn.
+  std::vector<BoundArgument> arguments_;        ///< Those of each frame on the stack in turn.
   Arena argument_values_;
   ReplayReport report_;
 };

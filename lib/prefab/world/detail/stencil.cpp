@@ -54,7 +54,8 @@ void Stencil::add_column(const SpawnPlan& plan, const BlockPlan& block, const Co
     return size;
   };
   for (std::size_t done = 0; done < column.bytes;) {
-    done += column.bytes - done > 16 ? add_piece(wide_pieces_, done) : add_piece(narrow_pieces_, done);
+    done +=
+        column.bytes - done > 16 ? add_piece(wide_pieces_, done) : add_piece(narrow_pieces_, done);
   }
   for (const ParameterPatch& patch : column.parameter_patches) {
     const ParameterTable::Entry& entry = plan.data->parameter_table[patch.parameter];

@@ -141,17 +141,20 @@ class Stamp {
     for (const auto& [target, entity] : stencil_.handle_patches_) {
       store(place_of(target), table[entity]);
     }
-    for (const auto& [archetype, entity] : stencil_.rows_) add_row(*archetype, table[entity], slots);
+    for (const auto& [archetype, entity] : stencil_.rows_)
+      add_row(*archetype, table[entity], slots);
     for (const FlatLink link : stencil_.links_) {
       Forest::append(links, table[link.child].index, table[link.parent].index);
     }
     if (parent == 0) return;
-    for (const std::uint32_t root : stencil_.roots_) Forest::append(links, table[root].index, parent);
+    for (const std::uint32_t root : stencil_.roots_)
+      Forest::append(links, table[root].index, parent);
   }
 
  private:
   PREFAB_INLINE std::byte* place_of(const Stencil::Target& target) const {
-    return *target.values + (IsSingle ? row_ : *target.row_count) * target.value_size + target.offset;
+    return *target.values + (IsSingle ? row_ : *target.row_count) * target.value_size +
+           target.offset;
   }
 
   PREFAB_INLINE static void add_row(Archetype& archetype, Entity entity, Slot* slots) {

@@ -38,7 +38,8 @@ void Structure::remember_recipe(TypeKey list, std::span<StoreView* const> stores
                                 Archetype& archetype) {
   static constexpr Column for_a_tag{nullptr, 0, nullptr};
   if (recipe_by_list_.find(list) != nullptr ||
-      std::any_of(stores.begin(), stores.end(), [](StoreView* store) { return store->is_gapped; })) {
+      std::any_of(stores.begin(), stores.end(),
+                  [](StoreView* store) { return store->is_gapped; })) {
     return;
   }
   Recipe& recipe = *recipes_.emplace_back(std::make_unique<Recipe>(Recipe{&archetype, {}}));

@@ -51,6 +51,7 @@ void start(prefab::World& world, prefab::Schedule& schedule, std::string& log) {
       log.append(text.view()) += ' ';
     }
   });
+  world.add_extension<Said>("say", [](prefab::Entity, const Said&) {}).value();
   world.emplace_singleton<Step>(VERSION * 10);
   schedule.add("count", count);
   prefab::Events& events = world.events();
@@ -68,6 +69,7 @@ void stop(prefab::World& world, prefab::Schedule& schedule) {
   for (const prefab::Subscription each : subscriptions) world.events().unsubscribe(each);
   world.events().define<Counted>({});
   world.share_singleton<Step>(nullptr);
+  world.remove_extension("say");
   prefab::copy_literals(world);
 }
 

@@ -265,5 +265,14 @@ TEST_F(BroadPhase, AnIndexGivesTheSameOverlapsAsTestingEveryCollider) {
   EXPECT_GT(total, 500U);
 }
 
+TEST_F(BroadPhase, WhatIsDisabledNeitherMovesNorIsMetEvenWithinABatch) {
+  const Entity door = obstacle(box(2, 2), {5, 0});
+  EXPECT_THAT(move_after([&] { world.set_enabled(door, false); }), is_near(20, 0));
+  EXPECT_THAT(move(door, {1, 0}), is_near(5, 0));
+  world.set_enabled(door, true);
+  EXPECT_THAT(move(mover(circle(1), {}), {20, 0}), is_near(3, 0));
+  EXPECT_THAT(errors, IsEmpty());
+}
+
 }  // namespace
 }  // namespace prefab::play2d

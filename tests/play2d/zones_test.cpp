@@ -61,8 +61,12 @@ TEST_F(Visiting, PassingRightThroughEntersAndLeaves) {
 
 TEST_F(Visiting, WhateverEndsAVisitLeavesOnce) {
   const std::vector<std::function<void()>> endings{
-      [&] { world.destroy(pool); }, [&] { world.destroy(swimmer); },
-      [&] { world.remove<Collider>(pool); }, [&] { world.get<Collider>(swimmer).hits = wall; }};
+      [&] { world.destroy(pool); },
+      [&] { world.destroy(swimmer); },
+      [&] { world.set_enabled(pool, false); },
+      [&] { world.set_enabled(swimmer, false); },
+      [&] { world.remove<Collider>(pool); },
+      [&] { world.get<Collider>(swimmer).hits = wall; }};
   for (const auto& end : endings) {
     pool = obstacle(box(4, 4), {50, 0}, zone);
     swimmer = mover(circle(1), {50, 0});

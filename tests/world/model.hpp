@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <map>
+#include <set>
 #include <vector>
 
 namespace model {
@@ -39,6 +40,7 @@ enum class Action {
   destroy,
   set_parent,
   raise,
+  set_enabled,
   call
 };
 /// What of a step's value comes from the arguments.
@@ -63,6 +65,7 @@ struct Node {
   std::map<int, Value> components;
   Id parent = 0;
   std::vector<Id> children;
+  bool is_switched_off = false;
   bool operator==(const Node&) const = default;
 };
 
@@ -85,6 +88,24 @@ class World {
     run(programs, programs.back(), first, arguments, parent);
   }
 
+  bool is_enabled(Id entity) const {
+    return entity == 0 ||
+           (!nodes.at(entity).is_switched_off && is_enabled(nodes.at(entity).parent));
+  }
+
+  /// The enabled entities whose component of type 0 is not what the last call saw.
+  std::set<Id> take_changes() {
+    std::set<Id> changed;
+    std::map<Id, Value> now;
+    for (const auto& [id, node] : nodes) {
+      if (!is_enabled(id) || !node.components.contains(0)) continue;
+      now[id] = node.components.at(0);
+      if (!seen_.contains(id) || seen_[id] != now[id]) changed.insert(id);
+    }
+    seen_ = now;
+    return changed;
+  }
+
  private:
   void run(const std::vector<Program>& programs, const Program& program, Id first,
            const Value& arguments, Id parent) {
@@ -101,6 +122,8 @@ class World {
         call(programs, programs[step.type], first + step.first, value, entity);
       } else if (step.action == Action::raise && (entity == 0 || nodes.contains(entity))) {
         events.push_back({entity, value});
+      } else if (step.action == Action::set_enabled && entity == 0) {
+        continue;
       } else if (!nodes.contains(entity) || !act(step, entity, value)) {
         ++skipped;
       }
@@ -122,7 +145,9 @@ class World {
   bool act(const Step& step, Id entity, Value value) {
     std::map<int, Value>& components = nodes[entity].components;
     if (step.action == Action::set_parent) return set_parent(entity, value.to);
-    if (step.action == Action::destroy) {
+    if (step.action == Action::set_enabled) {
+      nodes[entity].is_switched_off = step.type != 0;
+    } else if (step.action == Action::destroy) {
       set_parent(entity, 0);
       erase_tree(entity);
     } else if (step.action == Action::remove) {
@@ -161,6 +186,7 @@ class World {
   }
 
   Id last_ = 0;
+  std::map<Id, Value> seen_;
 };
 
 }  // namespace model

@@ -81,6 +81,8 @@ class Subject {
         patch<Signal>(on.raise(value), step.patch);
       } else if (step.action == Action::set_parent) {
         on.set_parent(value.to);
+      } else if (step.action == Action::set_enabled) {
+        on.set_enabled(step.type == 0);
       } else if (step.action == Action::destroy) {
         on.destroy();
       } else {
@@ -92,8 +94,10 @@ class Subject {
 
   std::map<Id, Node> read() {
     std::map<Id, Node> nodes;
-    world.query<>().each([&](prefab::Entity entity) {
+    using MaybeDisabled = prefab::Optional<const prefab::Disabled>;
+    world.query<MaybeDisabled>().each([&](prefab::Entity entity, const prefab::Disabled* disabled) {
       Node& node = nodes[id_of(entity)];
+      node.is_switched_off = disabled != nullptr && disabled->by_itself();
       node.parent = id_of(world.parent(entity));
       for (const prefab::Entity child : world.children(entity))
         node.children.push_back(id_of(child));
@@ -107,6 +111,14 @@ class Subject {
     return nodes;
   }
 
+  template <class Kept>
+  std::set<Id> visited_by(Kept&& query) const {
+    std::set<Id> ids;
+    query.each([&](prefab::Entity entity) { ids.insert(id_of(entity)); });
+    return ids;
+  }
+
+  prefab::Query<prefab::Changed<Linked<0>>> changed = world.query<prefab::Changed<Linked<0>>>();
   prefab::Parameter<prefab::Vec3> at;
   prefab::Parameter<prefab::Entity> owner;
 

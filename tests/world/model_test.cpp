@@ -63,7 +63,8 @@ class ProgramMaker {
       if (pick(3) == 0) entity = reference(usable_);
       auto action =
           pick(4) == 0 ? Action::add : static_cast<Action>(pick(static_cast<int>(Action::call)));
-      if (pure_ && action == Action::destroy) action = Action::add;
+      if (pure_ && (action == Action::destroy || action == Action::set_enabled))
+        action = Action::add;
       const Step step = make_step(action, entity);
       if (pure_ && action >= Action::set_position && action <= Action::set_entity && pick(8) != 0) {
         program_.steps.push_back(make_step(Action::add, entity));
@@ -146,6 +147,15 @@ void check_mirror(const Subject& subject, const World& expected) {
   RC_ASSERT_FALSE(subject.mirror != present);
 }
 
+void check_queries(Subject& subject, World& expected) {
+  std::set<Id> enabled;
+  for (const auto& [id, node] : expected.nodes) {
+    if (expected.is_enabled(id)) enabled.insert(id);
+  }
+  RC_ASSERT_FALSE(subject.visited_by(subject.world.query<>()) != enabled);
+  RC_ASSERT_FALSE(subject.visited_by(subject.changed) != expected.take_changes());
+}
+
 void random_buffers_match_the_model() {
   Subject subject(pick(2) == 0 ? 0 : pick(1 << type_count));
   const bool is_mirrored = pick(2) == 0;
@@ -160,6 +170,7 @@ void random_buffers_match_the_model() {
       RC_ASSERT(subject.world.size() == expected.nodes.size());
       RC_ASSERT_FALSE(subject.read() != expected.nodes);
       RC_ASSERT_FALSE(subject.events != expected.events);
+      check_queries(subject, expected);
       if (is_mirrored) check_mirror(subject, expected);
     }
   }

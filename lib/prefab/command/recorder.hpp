@@ -23,6 +23,7 @@
 #include <prefab/command/buffer.hpp>
 #include <prefab/command/detail/recording.hpp>
 #include <prefab/command/prefab.hpp>
+#include <prefab/schema/disabled.hpp>
 
 namespace prefab {
 
@@ -58,6 +59,7 @@ class EntityRecorder {
   /// Adds a component, or overwrites the one that is there. Relative handles in it are patched.
   template <class T>
   EntityRecorder& add(const T& value = {}) {
+    detail::require_not_disabled<T>();
     recording_->add(entity_, value);
     return *this;
   }
@@ -92,6 +94,7 @@ class EntityRecorder {
   /// Does nothing if the entity lacks the component.
   template <class T>
   EntityRecorder& remove() {
+    detail::require_not_disabled<T>();
     recording_->remove<T>(entity_);
     return *this;
   }
@@ -108,6 +111,10 @@ class EntityRecorder {
     recording_->set_parent(entity_, parent);
     return *this;
   }
+
+  /// As `World::set_enabled`. It is recorded as an extension that every world has, so the buffer
+  /// can be replayed and baked, but not flattened.
+  EntityRecorder& set_enabled(bool is_enabled);
 
   /// Names a relative entity among its siblings, for `Buffer::find`. A world keeps no names.
   EntityRecorder& name(std::string_view name) {

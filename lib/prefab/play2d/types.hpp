@@ -79,7 +79,7 @@ struct Camera {
   bool active = true;
 };
 
-/// Sweeps its source through the colliders that it hits. Dropped if the source is dead.
+/// Sweeps its source through the colliders that it hits. Dropped if that is dead or disabled.
 struct Move {
   Vec2 by{};
   Vec2 to{};  ///< Filled in for subscribers: the `Position` that the source ended at.

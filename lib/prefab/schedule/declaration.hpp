@@ -33,7 +33,8 @@ enum class Resource : std::uint8_t {
 };
 
 /// `with` and `without` only ask whether a component is there, so they conflict with nothing.
-enum class Use : std::uint8_t { read, write, with, without };
+/// `changed` conflicts as `read` does.
+enum class Use : std::uint8_t { read, write, with, without, changed };
 
 struct Access {
   Resource resource = Resource::entity;

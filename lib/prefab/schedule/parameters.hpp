@@ -3,6 +3,7 @@
 //   T&, const T&            a component of the entity, to write or to read
 //   T*, const T*            the same, or null for an entity that lacks it
 //   With<T>, Without<T>     only entities that have a component, or that lack it
+//   Changed<T>              only those whose component has changed since the system last ran
 //   Entity                  the entity
 //   Recorder&               structural change, which is replayed once all systems have run
 //
@@ -118,6 +119,7 @@ class Hierarchy {
  public:
   explicit Hierarchy(const World& world) : world_(&world) {}
   bool is_alive(Entity entity) const { return world_->is_alive(entity); }
+  bool is_enabled(Entity entity) const { return world_->is_enabled(entity); }
   Entity parent(Entity child) const { return world_->parent(child); }
   Children children(Entity parent) const { return world_->children(parent); }
 

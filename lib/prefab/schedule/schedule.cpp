@@ -73,6 +73,7 @@ const char* obstacle_to_splitting(const Declaration& system, const detail::Syste
   }
   if (detail::joins_on_what_it_writes(system.accesses))
     return "a split system cannot join on a component that it writes";
+  if (detail::joins_on_changes(system.accesses)) return "a split system cannot join on changes";
   return nullptr;
 }
 
@@ -165,6 +166,7 @@ struct Schedule::State {
     detail::Task& task = tasks[system];
     const std::string& name = declarations[system].name;
     if (task.is_skipped() && task.is_enabled()) report.skipped_systems.push_back(name);
+    const std::size_t earlier_failures = report.failures.size();
     if (const Error* error = task.error()) report.failures.push_back({name, *error});
     for (detail::ChunkOutput& output : task.outputs()) {
       if (output.recorder.empty()) continue;
@@ -177,6 +179,7 @@ struct Schedule::State {
       report.skipped_commands += replayed->skipped;
       report.cycles += replayed->cycles;
     }
+    if (report.failures.size() != earlier_failures) task.forget_changes();
   }
 
   void merge_events(detail::Task& task) {

@@ -27,6 +27,8 @@ class WorldHasher {
     for (const Entity child : children) add_plain(child);
     const std::vector<const Type*> components = world.components(entity);
     add_plain(components.size());
+    if (const Disabled* disabled = world.try_get<Disabled>(entity))
+      add_text(disabled->by_itself() ? " disabled" : " disabled from above");
     for (const Type* type : components) {
       add_text(type->name);
       add_value(*type, world.try_get(entity, *type));

@@ -86,7 +86,14 @@ World::World(const Library& library)
       events_(registry_),
       state_(std::make_unique<detail::WorldState>(registry_, dispatcher_of(events_))),
       entities_(state_->structure.entities),
-      stores_(state_->structure.archetypes.store_views()) {}
+      stores_(state_->structure.archetypes.store_views()) {
+  const auto switch_over = [this](Entity entity, const std::byte* is_enabled) {
+    set_enabled(entity, detail::load<bool>(is_enabled));
+  };
+  state_->runner.extensions.try_emplace(
+      std::string(detail::set_enabled_extension),
+      detail::Extension{registry_.find("bool").value(), switch_over});
+}
 
 // The singletons end while the world is whole, so that their destructors can use it.
 World::~World() { state_->singletons.clear(); }
@@ -116,7 +123,8 @@ Result<Entity> World::spawn(Prefab prefab, const SpawnOptions& options) try {
   if (plan != nullptr && plan->can_stamp(state.structure) &&
       plan->data->parameter_table.pack(options.args, detail::is_not_relative, detail::give_up,
                                        row.data(), given) &&
-      (std::bit_cast<std::uint64_t>(options.parent) == 0 || is_alive(options.parent)) &&
+      (std::bit_cast<std::uint64_t>(options.parent) == 0 ||
+       state.structure.is_enabled(options.parent)) &&
       (options.entities.empty() || options.entities.size() >= plan->entity_count)) [[likely]] {
     if (const Entity* made = stamp(state.structure, *plan, row.data(), given, options.parent.index))
         [[likely]] {
@@ -174,6 +182,12 @@ Entity World::create_again(detail::TypeKey list, std::byte** places) {
   return state_->structure.create_again(list, places);
 }
 
+bool World::remove_extension(std::string_view name) {
+  detail::expect(!state_->runner.is_replaying(), "an extension was removed during a replay");
+  return name != detail::set_enabled_extension &&
+         state_->runner.extensions.erase(std::string(name)) != 0;
+}
+
 Entity World::create_unfilled(detail::TypeKey list, std::span<detail::StoreView* const> stores,
                               std::byte** places) {
   return state_->structure.create(list, stores, places);
@@ -213,7 +227,7 @@ std::vector<const Type*> World::components(Entity entity) const {
   const detail::Archetypes& archetypes = state_->structure.archetypes;
   for (const detail::Store* store :
        archetypes[state_->structure.entities.find(entity)->archetype].stores) {
-    types.push_back(store->type);
+    if (store != &archetypes.disabled()) types.push_back(store->type);
   }
   for (const detail::Store* store : archetypes.gapped_in_use()) {
     if (store->gapped.find(entity.index) != nullptr) types.push_back(store->type);
@@ -232,7 +246,11 @@ const std::byte* World::try_get(Entity entity, const Type& component) const {
 Result<> World::set_parent(Entity child, Entity parent) {
   if (!is_alive(child)) return dead_entity_error(child);
   if (parent && !is_alive(parent)) return dead_entity_error(parent);
-  if (state_->structure.entities.hierarchy.set_parent(child.index, parent.index)) return {};
+  detail::Structure& structure = state_->structure;
+  if (structure.entities.hierarchy.set_parent(child.index, parent.index)) {
+    if (structure.differs_from_parent(child)) structure.follow_parent(child);
+    return {};
+  }
   return Error{ErrorCode::cycle,
                fmt::format("under {}, the entity {} would be its own ancestor",
                            detail::entity_to_string(parent), detail::entity_to_string(child))};
@@ -242,6 +260,14 @@ Entity World::parent(Entity child) const {
   const detail::EntityTable& entities = state_->structure.entities;
   return is_alive(child) ? entities.at(entities.hierarchy[child.index].parent) : Entity{};
 }
+
+bool World::set_enabled(Entity entity, bool is_enabled) {
+  if (!is_alive(entity)) return false;
+  state_->structure.set_enabled(entity, is_enabled);
+  return true;
+}
+
+bool World::is_enabled(Entity entity) const { return state_->structure.is_enabled(entity); }
 
 void World::set_singleton(detail::TypeKey key, std::shared_ptr<void> object) {
   state_->singletons.set(key, std::move(object));

@@ -15,6 +15,7 @@
 #include <prefab/command/prefab.hpp>
 #include <prefab/core/result.hpp>
 #include <prefab/event/events.hpp>
+#include <prefab/schema/disabled.hpp>
 #include <prefab/world/children.hpp>
 #include <prefab/world/lookup.hpp>
 #include <prefab/world/options.hpp>
@@ -75,10 +76,14 @@ class World {
         });
   }
 
+  /// Returns false if the game has added none of that name. Not to be called during a replay.
+  bool remove_extension(std::string_view name);
+
   /// A real entity, at once, with these components. This and the other direct changes below throw
   /// `std::bad_alloc` if memory runs out, and leave the world valid.
   template <class... Components>
   Entity create(Components... components) {
+    detail::require_not_disabled<Components...>();
     detail::TypeKey list = 1;
     ((list = (std::rotl(list, 23) + detail::type_key<Components>)*0x9E37'79B9'7F4A'7C15 | 1U), ...);
     std::array<std::byte*, sizeof...(Components)> places;
@@ -104,11 +109,13 @@ class World {
   /// Adds a component, or overwrites it. Returns false if the entity is dead.
   template <class T>
   bool add(Entity entity, T component = {}) {
+    detail::require_not_disabled<T>();
     return add_bytes(entity, store_of<T>(), detail::bytes_of(component));
   }
   /// Returns false if the entity is dead or lacks the component.
   template <class T>
   bool remove(Entity entity) {
+    detail::require_not_disabled<T>();
     return remove_from(entity, store_of<T>());
   }
 
@@ -147,12 +154,14 @@ class World {
   std::vector<const Type*> components(Entity entity) const;
   const std::byte* try_get(Entity entity, const Type& component) const;
 
-  /// Each term is a component, const if it is only read, or an `Optional`, `With` or `Without`.
+  /// Each term is a component, const if it is only read, or an `Optional`, `With`, `Without` or
+  /// `Changed`.
   template <class... Terms>
   Query<Terms...> query() {
     return Query<Terms...>(detail::QueryCore(
-        structure_of(*this), {detail::Term{&store_of<typename detail::TermOf<Terms>::Component>(),
-                                           detail::TermOf<Terms>::need}...}));
+        structure_of(*this),
+        {detail::Term{&store_of<typename detail::TermOf<Terms>::Component>(),
+                      detail::TermOf<Terms>::need, detail::asks_for_changes<Terms>}...}));
   }
 
   /// Makes `child` the last child of `parent`, or with null a root. Fails if either is dead, or if
@@ -161,6 +170,13 @@ class World {
   /// Null for a root, and for a dead entity.
   Entity parent(Entity child) const;
   Children children(Entity parent) const { return {entities_, parent}; }
+
+  /// Hides an entity and all below it from queries and systems, or shows them again: see
+  /// `Disabled`. Those that were disabled by themselves stay so. This is a structural change, and
+  /// so is a `set_parent` that enables or disables. Returns false if the entity is dead.
+  bool set_enabled(Entity entity, bool is_enabled);
+  /// Whether it is alive, and neither it nor anything above it is disabled.
+  bool is_enabled(Entity entity) const;
 
   /// Makes the world's one object of any C++ type, in place of an earlier one. It never moves.
   template <class T, class... Arguments>

@@ -15,6 +15,8 @@ void misuse(Schedule& schedule) {
   schedule.add("a", [](Place) {});
   // expect: a system takes an optional component as T\* to write it
   schedule.add("a", [](Optional<const Place>) {});
+  // expect: a split system cannot join on Changed
+  schedule.add_split("a", [](Entity, Join<Changed<Place>>) {}, 1);
   // expect: a system cannot take the world
   schedule.add("a", [](World&) {});
   // expect: a number is not a component

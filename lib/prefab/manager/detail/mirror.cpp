@@ -18,7 +18,9 @@ Mirror::Mirror(ManagerState& owner, ManagerState& from, const Type& component,
       prefab_name_(prefab),
       plan_{.component = &component,
             .mirror = this,
-            .queue = &owner.mirror_queues.try_emplace(from.id, from, owner).first->second} {}
+            .queue = &owner.mirror_queues.try_emplace(from.id, from, owner).first->second} {
+  add_copy(*owner.world.registry().find<Disabled>());
+}
 
 void Mirror::add_copy(const Type& component) {
   owner_.expect_set_up();
@@ -71,6 +73,10 @@ void Mirror::set_copies(Entity mirror, std::byte* row) {
   for (const auto& [component, offset] : plan_.copies) {
     const auto state = load<CopyState>(row + offset);
     std::byte* value = row + offset + 1;
+    if (component == structure.archetypes.disabled().type) {
+      if (state != CopyState::unsaid) structure.set_enabled(mirror, state == CopyState::absent);
+      continue;
+    }
     if (state == CopyState::absent)
       structure.remove(mirror, structure.archetypes.store(*component));
     if (state != CopyState::present) continue;
@@ -87,7 +93,8 @@ Originals::Originals(ManagerState& owner, ManagerState& to, MirrorPlan plan)
       plan_(std::move(plan)),
       queue_(*plan_.queue),
       holders_(structure_of(owner.world),
-               {{&structure_of(owner.world).archetypes.store(*plan_.component), Need::required}}) {
+               {{&structure_of(owner.world).archetypes.store(*plan_.component), Need::required},
+                {&structure_of(owner.world).archetypes.disabled(), Need::optional}}) {
   const Type& component = *plan_.component;
   owner.watch({added_key(component), component.name, 0, true}, std::nullopt,
               [this](const std::byte*, Entity entity) {

@@ -19,6 +19,7 @@ BroadPhase::BroadPhase(World& world, std::function<void(const Error&)> on_error)
       on_error_(std::move(on_error)),
       positions_(std::as_const(world).lookup<Position>()),
       colliders_(std::as_const(world).lookup<Collider>()),
+      disabled_(std::as_const(world).lookup<Disabled>()),
       all_colliders_(world.query<const Collider>()) {
   world.events().define<BatchEnded>({.change = [this](BatchEnded&, Entity) { end_batch(); }});
   world.events().define<FrameBegan>({.change = [this](FrameBegan&, Entity) { in_batch_ = false; }});
@@ -58,7 +59,7 @@ void BroadPhase::refresh(Entity root) {
 
 std::optional<Grid::Entry> BroadPhase::entry_of(Entity entity) const {
   const Collider* collider = colliders_.try_get(entity);
-  if (collider == nullptr) return std::nullopt;
+  if (collider == nullptr || disabled_.try_get(entity) != nullptr) return std::nullopt;
   return entry_of(entity, *collider);
 }
 

@@ -79,6 +79,7 @@ class BroadPhase {
   std::function<void(const Error&)> on_error_;
   Lookup<const Position> positions_;
   Lookup<const Collider> colliders_;
+  Lookup<const Disabled> disabled_;
   Query<const Collider> all_colliders_;
   Grid grid_;
   bool in_batch_ = false;

@@ -36,7 +36,7 @@ void Mover::end_frame() {
 }
 
 bool Mover::accepts(const Move& move, Entity entity) {
-  is_accepted_ = (!entity || world_.is_alive(entity)) && is_sound(move, entity);
+  is_accepted_ = (!entity || world_.is_enabled(entity)) && is_sound(move, entity);
   return is_accepted_;
 }
 
@@ -59,7 +59,9 @@ bool Mover::is_sound(const Move& move, Entity entity) const {
 void Mover::apply(Move& move, Entity entity) {
   // Mail skips the precondition. With nothing to move, it is only news of another world's Move.
   const bool is_mail = !std::exchange(is_accepted_, false);
-  if (is_mail && (positions_.try_get(entity) == nullptr || !is_sound(move, entity))) return;
+  if (is_mail && (positions_.try_get(entity) == nullptr || !world_.is_enabled(entity) ||
+                  !is_sound(move, entity)))
+    return;
   broad_phase_.begin_move(entity);
   Position& position = positions_.get(entity);
   const Collider* collider = colliders_.try_get(entity);

@@ -13,14 +13,15 @@ struct KeyedAccess : Access {
 };
 
 constexpr bool touches_values(const Access& access) {
-  return access.use == Use::read || access.use == Use::write;
+  return access.use != Use::with && access.use != Use::without;
 }
 
 constexpr bool names_component_twice(const auto& accesses) {
   for (const Access& one : accesses) {
     for (const Access& other : accesses) {
       if (&one != &other && one.resource == Resource::component &&
-          other.resource == Resource::component && one.type == other.type) {
+          other.resource == Resource::component && one.type == other.type &&
+          (one.use == Use::changed) == (other.use == Use::changed)) {
         return true;
       }
     }
@@ -31,6 +32,13 @@ constexpr bool names_component_twice(const auto& accesses) {
 constexpr bool writes(const auto& accesses, Resource resource) {
   for (const Access& access : accesses) {
     if (access.resource == resource && access.use == Use::write) return true;
+  }
+  return false;
+}
+
+constexpr bool joins_on_changes(const auto& accesses) {
+  for (const Access& access : accesses) {
+    if (access.resource == Resource::joined_component && access.use == Use::changed) return true;
   }
   return false;
 }

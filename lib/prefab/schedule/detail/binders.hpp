@@ -23,6 +23,7 @@ constexpr KeyedAccess term_access(Resource resource) {
   access.is_optional = TermOf<Term>::need == Need::optional;
   if (!is_passed<Term>)
     access.use = TermOf<Term>::need == Need::excluded ? Use::without : Use::with;
+  if (asks_for_changes<Term>) access.use = Use::changed;
   return access;
 }
 
@@ -37,6 +38,7 @@ struct BinderBase {
 
   explicit BinderBase(Frame& /*frame*/) {}
   static void prepare(Frame& /*frame*/) {}
+  static void forget_changes() {}
   static std::nullptr_t bind(Frame& /*frame*/, ChunkOutput& /*output*/) { return nullptr; }
 };
 
@@ -88,6 +90,11 @@ struct Binder<Parameter, With<T>> : TermBinder<With<T>> {
 template <class Parameter, class T>
 struct Binder<Parameter, Without<T>> : TermBinder<Without<T>> {
   using TermBinder<Without<T>>::TermBinder;
+};
+
+template <class Parameter, class T>
+struct Binder<Parameter, Changed<T>> : TermBinder<Changed<T>> {
+  using TermBinder<Changed<T>>::TermBinder;
 };
 
 template <class Parameter>
@@ -154,6 +161,7 @@ struct Binder<Parameter, Join<Joined...>> : BinderBase {
       term_access<Joined>(Resource::joined_component)...};
   /// Once it has taken in the new archetypes, a query is only read, so chunks can share it.
   void prepare(Frame& /*frame*/) { state.query.extent(); }
+  void forget_changes() { changes_of(state.query).forget(); }
   auto bind(Frame& /*frame*/, ChunkOutput& /*output*/) { return Join<Joined...>(state); }
 
   JoinState<Joined...> state;

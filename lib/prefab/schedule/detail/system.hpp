@@ -24,6 +24,8 @@ class System {
   virtual std::size_t prepare(Frame& frame) = 0;
   /// Runs the rows [first, last), up to the first that fails.
   virtual Result<> run(Frame& frame, std::size_t first, std::size_t last, ChunkOutput& output) = 0;
+  /// What it made of the changes that it saw has been lost, so it is to see them again.
+  virtual void forget_changes() = 0;
 };
 
 template <class... Terms>
@@ -66,6 +68,11 @@ class TypedSystem<Callable, Returned(Parameters...)> final : public System {
                           binder.bind(frame, output)...);
         },
         binders_);
+  }
+
+  void forget_changes() override {
+    std::apply([](auto&... binder) { (binder.forget_changes(), ...); }, binders_);
+    changes_of(query_).forget();
   }
 
  private:
@@ -151,6 +158,8 @@ constexpr void check_splittable() {
                 "a split system cannot consume input; take Input<const T>");
   static_assert(!joins_on_what_it_writes(Typed::accesses),
                 "a split system cannot join on a component that it writes");
+  static_assert(!joins_on_changes(Typed::accesses),
+                "a split system cannot join on Changed<T>, which only one chunk could see");
 }
 
 template <class Callable, bool IsSplit>

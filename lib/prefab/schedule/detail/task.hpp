@@ -24,6 +24,7 @@ class Task {
   std::size_t chunk_count() const { return chunk_count_; }
   /// Threads may run different chunks at once.
   void run(Frame& frame, std::size_t chunk);
+  void forget_changes() { system_->forget_changes(); }
   /// It is not to run in this frame.
   void skip();
   /// One that is switched off has no chunks, and holds nobody up.

@@ -12,6 +12,7 @@
 #include <prefab/schema/detail/lay_out.hpp>
 #include <prefab/schema/detail/text.hpp>
 #include <prefab/schema/detail/traits.hpp>
+#include <prefab/schema/disabled.hpp>
 
 namespace prefab::detail {
 namespace {
@@ -97,6 +98,7 @@ Result<> TypeTable::add(const SchemaSpec& schema) {
   for (const TypeSpec* spec : specs) {
     if (Result<> declared = declare(*spec); !declared) return declared;
   }
+  if (Result<> added = add_disabled(); !added) return added;
   for (const Binding& binding : schema.bindings) {
     if (Result<> added = add_key(binding); !added) return added;
   }
@@ -108,6 +110,16 @@ Result<> TypeTable::add(const SchemaSpec& schema) {
     if (Result<> done = complete_shared_items(entry.type); !done) return done;
   }
   return {};
+}
+
+// It is a component like any other, but none of the schema's own types.
+Result<> TypeTable::add_disabled() {
+  const Binding binding = binding_of<Disabled>(type_name<Disabled>());
+  Result<> declared =
+      declare({.name = binding.name, .kind = Kind::opaque, .role = Role::component});
+  if (!declared) return declared;
+  named_.pop_back();
+  return add_key(binding);
 }
 
 Result<> TypeTable::declare(const TypeSpec& spec) {

@@ -39,6 +39,7 @@ class TypeTable {
 
   Type& create(std::string name, Kind kind);
   void add_built_ins();
+  Result<> add_disabled();
   Result<> declare(const TypeSpec& spec);
   Result<> add_key(const Binding& binding);
   Result<> define(Type& type, const TypeSpec& spec);

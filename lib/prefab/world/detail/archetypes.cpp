@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <prefab/schema/disabled.hpp>
+
 namespace prefab::detail {
 namespace {
 
@@ -40,6 +42,9 @@ Archetypes::Archetypes(const Registry& registry) {
     stores_.resize(type->detail.id + 1);
     stores_.back() = std::make_unique<Store>(*type);
   }
+  const Type& disabled = *registry.find<Disabled>();
+  stores_.resize(disabled.detail.id + 1);
+  stores_.back() = std::make_unique<Store>(disabled);
   store_views_.reserve(stores_.size());
   for (const std::unique_ptr<Store>& store : stores_) store_views_.push_back(store.get());
   for (const std::uint32_t id : {dead_archetype, unplaced_archetype}) {

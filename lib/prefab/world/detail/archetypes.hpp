@@ -68,6 +68,8 @@ class Archetypes {
     return store != nullptr && store->type == &type ? store : nullptr;
   }
   Store& store(const Type& component) const { return *stores_[component.detail.id]; }
+  /// That of `Disabled`.
+  Store& disabled() const { return *stores_.back(); }
   /// By type id; null for a type that is no component. The array never moves.
   StoreView* const* store_views() const { return store_views_.data(); }
 

@@ -25,6 +25,7 @@ class BufferRunner {
   Result<ReplayReport> replay(const Buffer& buffer, const SpawnOptions& options);
   Result<ReplayReport> replay_commands(const BufferData& data, const SpawnOptions& options);
 
+  bool is_replaying() const { return replay_depth_ != 0; }
   /// Frees the working memory that no replay is using.
   void shrink_to_fit();
 

@@ -65,7 +65,12 @@ void write_extras(Structure& structure, const SpawnPlan& plan, const Instances& 
       });
   queue.reserve_more(plan.event_bytes * instances.count);
   for_each_instance(plan, instances, [&](std::size_t instance, const Entity* table) {
-    if (structure.is_listened_to()) announce_instance(structure, *plan.flat, table);
+    if (structure.is_listened_to()) {
+      announce_instance(structure, *plan.flat, table);
+      for (std::size_t entity = 0;
+           structure.is_disabled(instances.parent) && entity < plan.entity_count; ++entity)
+        structure.announce_added(table[entity], structure.archetypes.disabled());
+    }
     for (const auto& [source, value] : plan.flat->events) {
       std::byte* to = queue.push_uninitialized(value.type->detail.key,
                                                source == no_entity ? Entity{} : table[source],

@@ -193,19 +193,40 @@ void write_batch(Structure& structure, const SpawnPlan& plan, const Instances& i
   }
 }
 
+Archetype& disabled_twin(Structure& structure, std::uint32_t archetype) {
+  Archetypes& archetypes = structure.archetypes;
+  return archetypes[archetypes.toggle(archetype, archetypes.disabled())];
+}
+
+/// There is room for them.
+void disable_silently(Structure& structure, std::span<const Entity> entities) {
+  for (const Entity entity : entities) {
+    const Slot slot = structure.entities.slots()[entity.index];
+    structure.move_rows(structure.archetypes[slot.archetype], slot.row, 1,
+                        disabled_twin(structure, slot.archetype));
+    store(structure.find(entity, structure.archetypes.disabled()), false);
+  }
+}
+
 }  // namespace
 
 void instantiate(Structure& structure, const SpawnPlan& plan, const Instances& instances) {
   ++structure.version;
   // An argument may be borrowed from a column, so what the columns leave lasts until the end.
   std::vector<ColumnMemory::Block> left;
-  for (const BlockPlan& block : plan.blocks) {
+  const auto make_room = [&](Archetype& archetype, const BlockPlan& block) PREFAB_INLINE_LAMBDA {
     const std::size_t rows = block.rows_needed * instances.count;
-    if (rows <= block.archetype->spare_rows()) continue;
-    ColumnMemory::Block old = structure.archetypes.grow(*block.archetype, rows, structure.version);
+    if (rows <= archetype.spare_rows()) return;
+    ColumnMemory::Block old = structure.archetypes.grow(archetype, rows, structure.version);
     if (instances.arguments != nullptr &&
         (old.heap.data() != nullptr || old.range.data() != nullptr))
       left.push_back(std::move(old));
+  };
+  for (const BlockPlan& block : plan.blocks) make_room(*block.archetype, block);
+  const bool is_disabled = instances.parent != 0 && structure.is_disabled(instances.parent);
+  if (is_disabled) [[unlikely]] {
+    for (const BlockPlan& block : plan.blocks)
+      make_room(disabled_twin(structure, block.archetype->id), block);
   }
   if (plan.event_bytes != 0 || !plan.gapped.empty() || structure.is_listened_to()) {
     write_extras(structure, plan, instances);
@@ -216,6 +237,9 @@ void instantiate(Structure& structure, const SpawnPlan& plan, const Instances& i
     write_large(structure, plan, instances);
   } else {
     write_batch(structure, plan, instances);
+  }
+  if (is_disabled) [[unlikely]] {
+    disable_silently(structure, {instances.table, instances.count * plan.entity_count});
   }
 }
 

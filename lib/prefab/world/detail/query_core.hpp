@@ -19,6 +19,8 @@ template <class T>
 struct With;
 template <class T>
 struct Without;
+template <class T>
+struct Changed;
 }  // namespace prefab
 
 namespace prefab::detail {
@@ -28,6 +30,7 @@ enum class Need : std::uint8_t { required, optional, excluded };
 struct Term {
   const StoreView* store;
   Need need;
+  bool must_have_changed = false;
 };
 
 /// Which archetypes a query matches. The typed loops are in `Query`.
@@ -37,6 +40,7 @@ class QueryCore {
 
   const Structure& structure() const { return *structure_; }
   const EntityView& entities() const { return *entities_; }
+  const std::vector<Term>& terms() const { return terms_; }
   const StoreView& store(std::size_t term) const { return *terms_[term].store; }
   const std::vector<const ArchetypeView*>& matches() const { return matches_; }
   bool has_gapped() const { return has_gapped_; }
@@ -71,6 +75,52 @@ class QueryCore {
   std::uint32_t next_archetype_ = empty_archetype;
   bool has_gapped_ = false;
   const StoreView* driver_ = nullptr;
+  const StoreView* hidden_;  ///< That of `Disabled`, or null if a term names it.
+};
+
+/// What a query with `Changed` terms last saw of each entity. Nothing tells it of a write: it keeps
+/// a copy and compares, so no way of writing gets past it, and no writer pays for it.
+///
+///   run   Health   the copy, and the run that last met it   the entity is
+///   2     100      none                                     visited
+///   3     100      100, run 2                               passed over
+///   4     40       100, run 3                               visited
+///   5     removed  40, run 4                                not met
+///   6     40       40, run 4                                visited, as it is new to the query
+class Changes {
+ public:
+  explicit Changes(const QueryCore& query);
+
+  /// Starts a run, unless the last one never took place.
+  void begin(std::size_t extent);
+  void note_run() { has_run_ = has_run_ || !is_counting; }
+  /// The next run finds all entities changed.
+  void forget() { run_ += 2; }
+
+  // Threads may call these at once, for different entities.
+  bool differs(Entity entity);
+  /// After the visit, so that what that wrote does not count.
+  void remember(Entity entity);
+
+  bool is_counting = false;  ///< Nothing is remembered meanwhile.
+
+ private:
+  struct Head {
+    std::uint32_t generation;
+    std::uint32_t run;
+  };
+
+  const EntityView* entities_;
+  std::vector<const StoreView*> stores_;
+  std::size_t row_size_ = sizeof(Head);
+  std::vector<std::byte> rows_;  ///< By entity index: a head, and each store's value.
+  std::uint32_t run_ = 2;
+  bool has_run_ = false;
+};
+
+struct NoChanges {
+  explicit NoChanges(const QueryCore& /*query*/) {}
+  static void forget() {}
 };
 
 // What runs for each entity is forced inline and makes no tuple, so that a debug build pays for the
@@ -109,6 +159,13 @@ template <class T>
 struct TermOf<With<T>> : TermBase<T, Need::required, false> {};
 template <class T>
 struct TermOf<Without<T>> : TermBase<T, Need::excluded, false> {};
+template <class T>
+struct TermOf<Changed<T>> : TermBase<const T, Need::required, false> {};
+
+template <class Term>
+inline constexpr bool asks_for_changes = false;
+template <class T>
+inline constexpr bool asks_for_changes<Changed<T>> = true;
 
 /// A term that the callback is handed, and its place among all the terms.
 template <class T, std::size_t Index>
@@ -163,7 +220,8 @@ PREFAB_INLINE void visit_with(Visit& visit, [[maybe_unused]] const First& first,
   } else {
     static_assert(std::is_invocable_v<Visit&, Rest...>,
                   "the callback takes the entity (if it likes), and then the query's components in "
-                  "order: T& for a required one, T* for an Optional, none for With and Without");
+                  "order: T& for a required one, T* for an Optional, none for With, Without and "
+                  "Changed");
     if constexpr (std::is_member_pointer_v<std::remove_cv_t<Visit>>) {
       std::invoke(visit, rest...);
     } else if constexpr (std::is_invocable_v<Visit&, Rest...>) {

@@ -154,7 +154,7 @@ PREFAB_INLINE bool Replayer::stamp_lone_call(const Frame& frame, const CallRun& 
   }
   std::uint32_t parent = 0;
   if (std::bit_cast<std::uint64_t>(run.parent) != 0) {
-    if (!structure_.entities.is_alive(frame.resolve(run.parent))) return false;
+    if (!structure_.is_enabled(frame.resolve(run.parent))) return false;
     parent = frame.resolve(run.parent).index;
   }
   const Entity* const table = frame.table + run.first;
@@ -201,7 +201,13 @@ void Replayer::run_rare(Frame& frame, const PackedCommand*& command) {
       if (start_folding(frame)) fold_.destroy();
       frame.is_folding = false;
       return;
-    case Operation::set_parent: set_parent(frame.bound, frame.resolve(own.entity)); return;
+    case Operation::set_parent:
+      set_parent(frame.bound, frame.resolve(own.entity));
+      if (structure_.differs_from_parent(frame.bound)) [[unlikely]] {
+        stop_folding(frame);
+        structure_.follow_parent(frame.bound);
+      }
+      return;
     case Operation::argument:
     case Operation::call: call(frame, command); return;
     case Operation::raise:
@@ -332,8 +338,9 @@ void Replayer::adopt_roots(const Entity* table, std::uint32_t count, Entity pare
   const EntityTable& entities = structure_.entities;
   if (!parent) return;
   for (const Entity entity : std::span(table, count)) {
-    if (entities.is_alive(entity) && entities.hierarchy[entity.index].parent == 0)
-      set_parent(entity, parent);
+    if (!entities.is_alive(entity) || entities.hierarchy[entity.index].parent != 0) continue;
+    set_parent(entity, parent);
+    if (structure_.differs_from_parent(entity)) structure_.follow_parent(entity);
   }
 }
 

@@ -130,6 +130,30 @@ void Structure::destroy_silently(Entity root) noexcept {
   ++version;
 }
 
+bool Structure::must_be_disabled(std::uint32_t index) const {
+  const std::byte* own = find(entities.at(index), archetypes.disabled());
+  return (own != nullptr && load<bool>(own)) || is_disabled(entities.hierarchy[index].parent);
+}
+
+void Structure::set_enabled(Entity root, bool is_enabled) {
+  if (is_enabled && !is_disabled(root.index)) return;
+  const bool by_itself = !is_enabled;
+  add(root, archetypes.disabled(), bytes_of(by_itself));
+  follow_parent(root);
+}
+
+void Structure::follow_parent(Entity root) {
+  constexpr bool by_itself = false;
+  for (std::uint32_t index = root.index; index != 0;
+       index = entities.hierarchy.next_in_tree(index, root.index)) {
+    if (!must_be_disabled(index)) {
+      remove(entities.at(index), archetypes.disabled());
+    } else if (!is_disabled(index)) {
+      add(entities.at(index), archetypes.disabled(), bytes_of(by_itself));
+    }
+  }
+}
+
 void Structure::announce(TypeKey key, Entity entity, const std::byte* payload, std::size_t size) {
   if (!events.channels.is_heard(key)) return;
   copy_bytes(events.this_frame.push_uninitialized(key, entity, size, false), payload, size);

@@ -89,6 +89,22 @@ class Structure {
   }
   void destroy_silently(Entity root) noexcept;
 
+  bool is_disabled(std::uint32_t index) const {
+    return archetypes.disabled().column(entities.slots()[index].archetype) != nullptr;
+  }
+  bool is_enabled(Entity entity) const {
+    return entities.is_alive(entity) && !is_disabled(entity.index);
+  }
+  /// If these two throw, some of the tree is left as it was.
+  void set_enabled(Entity root, bool is_enabled);
+  /// Enables or disables a tree as its parent now requires.
+  void follow_parent(Entity root);
+  /// Whether `follow_parent` would change anything.
+  bool differs_from_parent(Entity entity) const {
+    return archetypes.disabled().column_count != 0 && entities.is_alive(entity) &&
+           is_disabled(entity.index) != must_be_disabled(entity.index);
+  }
+
   /// These queue an event if anybody listens for it.
   void announce(TypeKey key, Entity entity, const std::byte* payload = nullptr,
                 std::size_t size = 0);
@@ -114,6 +130,7 @@ class Structure {
   void remember_recipe(TypeKey list, std::span<StoreView* const> stores, Archetype& archetype);
   /// The component's place, uninitialized if it is new.
   std::byte* insert(Entity entity, Store& store);
+  bool must_be_disabled(std::uint32_t index) const;
   void announce_move(Entity entity, const Archetype& from, const Archetype& to);
   void announce_destruction(Entity root);
 

@@ -60,11 +60,11 @@ TEST(Hints, ALevelThatWasLeftOutIsNamed) {
   EXPECT_THAT(help_for("Ogre: {components: {}}"), HasSubstr("under 'prefabs'"));
 }
 
-TEST(Hints, AParameterIsWrittenAloneAndWithItsSign) {
+TEST(Hints, AParameterIsWrittenWithItsSign) {
   const auto help_with = [](const std::string& component) {
     return help_for_prefab("{extends: Rat, components: {" + component + "}}");
   };
-  EXPECT_THAT(help_with("Health: {max: $hp * 2}"), HasSubstr("never computed"));
+  EXPECT_THAT(help_with("Health: {max: hp * 2}"), HasSubstr("written $hp"));
   EXPECT_THAT(help_with("Health: {max: '${hp}'}"), HasSubstr("as $name"));
   EXPECT_EQ(help_with("Health: {max: hp}"), "did you mean '$hp'?");
   EXPECT_EQ(help_with("Transform: {position: at}"), "did you mean '$at'?");

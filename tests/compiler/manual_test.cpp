@@ -1,5 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <toolchain/language/workspace.hpp>
+#include <toolchain/review/explain/explain.hpp>
+
 #include "support/compiling.hpp"
 
 namespace prefab::test {
@@ -29,6 +32,25 @@ TEST(Manual, TheLanguagesExamplesCompileAndDumpAsShown) {
       testing::Contains("$ prefabc dump game.pfb Gate\n" + dump_text(compiled, {{"Gate"}})));
   EXPECT_EQ(Json::parse(blocks_of("command-line.md", "json").at(0)),
             Json::parse(dump_text(compiled, {{"Wolf"}, {}, review::DumpFormat::json})));
+}
+
+TEST(Manual, TheTemplatingExamplesGiveWhatTheySay) {
+  compiler::Input input{.sources = {{"guns.csv", blocks_of("templating.md", "csv").at(0)}}};
+  for (const std::string& block : blocks_of("templating.md", "yaml"))
+    input.sources.push_back({"orcs.yaml", block});
+  const compiler::Compilation compiled = compiler::compile(input);
+  ASSERT_EQ(messages_of(compiled), "");
+  const Json all =
+      Json::parse(dump_text(compiled, {{}, {}, review::DumpFormat::json})).at("prefabs");
+  EXPECT_EQ(at_path(all.at("Warlord"))["Weapon"]["damage"], 13);
+  EXPECT_EQ(at_path(all.at("EliteGiant"))["Health"]["max"], 96);
+  EXPECT_EQ(at_path(all.at("GunPistol"))["Weapon"]["damage"], 5);
+  EXPECT_EQ(all.at("Palisade").at("entities").size(), 12U);
+  const std::string explained =
+      review::explain(toolchain::load_project(input), {.prefab = "Warlord", .field = "Health.max"})
+          .value();
+  EXPECT_EQ(blocks_of("templating.md", "console").at(0),
+            "$ prefabc explain Warlord --field Health.max\n" + explained);
 }
 
 TEST(Manual, TheDiagnosticIsAsShown) {

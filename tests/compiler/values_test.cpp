@@ -1,7 +1,7 @@
 #include <bit>
 #include <cmath>
 
-#include <toolchain/language/read/scalars.hpp>
+#include <toolchain/language/formula/scalars.hpp>
 
 #include "support/compiling.hpp"
 

@@ -8,4 +8,5 @@ function(prefab_fuzzer name library)
 endfunction()
 
 prefab_fuzzer(bundle prefab::runtime)
+prefab_fuzzer(formula prefab::compiler)
 prefab_fuzzer(yaml prefab::compiler)

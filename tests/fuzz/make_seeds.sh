@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Makes the fuzzers' first inputs from the conformance cases and the releases' bundles,
-# in FOLDER/bundle and FOLDER/yaml.
+# in FOLDER/bundle, FOLDER/yaml and FOLDER/formula.
 set -euo pipefail
 
 if [[ $# -ne 2 ]]; then
@@ -11,8 +11,10 @@ prefabc=$1
 seeds=$2
 cases=$(dirname "$0")/../conformance/cases
 
-mkdir -p "$seeds/bundle" "$seeds/yaml"
+mkdir -p "$seeds/bundle" "$seeds/yaml" "$seeds/formula"
 cp "$cases"/valid/*.yaml "$cases"/invalid/*.yaml "$seeds/yaml"
+sed -n 's/^ *[a-z]*: \([^{[]*\)$/\1/p' "$cases"/valid/template_*.yaml | split -l 1 - "$seeds/formula/"
+cp "$cases"/valid/*.csv "$seeds/formula"
 for source in "$cases"/valid/*.yaml; do
   seed=$seeds/bundle/$(basename "$source" .yaml)
   "$prefabc" compile "$cases/schema.yaml" "$source" --level 0 -o "$seed.flat"

@@ -96,6 +96,19 @@ class JsonSchema(unittest.TestCase):
             text = f"prefabs: {{A: {{extends: Root, components: {{{components}}}}}}}"
             self.assertEqual(complaints(self.schema, text), [[], []], components)
 
+    def test_it_accepts_templating(self):
+        for body in ["for: {i: 3, s: [a]}, if: $i != 0, extends: Tier$(i), abstract: not $a",
+                     "components: {'$(row.kind)': {}, Health: $stats, Loot: {prices: null}}",
+                     "components: {Health: {max: base * 2, current: {$random: [1, $most]}}}",
+                     "components: {Transform: {scale: {$random: [1, [2, 2, 2]]}, position: -base}}",
+                     "components: {Team: {faction: {$pick: {pirate: 2, player: $odds}}}}",
+                     "components: {Sprite: {image: {$pick: $all}, tint: {$pick: ['#fff']}}}",
+                     "components: {Collider: {shape: {$pick: [point]}, hits: [$row.layer]}}",
+                     "components: {Loot: {drops: {edit: {0: {count: 1 + 1}}, append: $more}}}",
+                     "children: {a: {was: b, components: {Squad: {links: {edit: {1: {}}}}}}}"]:
+            text = f"{{constants: {{t: {{$csv: t.csv}}}}, prefabs: {{A: {{{body}}}}}}}"
+            self.assertEqual(complaints(self.schema, text), [[], []], body)
+
     def test_it_rejects_misspelt_names_and_bad_values(self):
         for body in ["extends: Bass", "component: {}", "components: {Helth: {}}",
                      "components: {Lamp: {mod: on}}", "components: {Team: {faction: pirat}}",
@@ -106,6 +119,9 @@ class JsonSchema(unittest.TestCase):
                      "components: {Health: {current: -1}}", "components: {Health: {max: many}}",
                      "components: {Numbers: {small: 256}}", "components: {Sprite: {tint: red}}",
                      "components: {Transform: {position: [1, 2]}}", "events: [PlaySond]",
+                     "components: {Health: {max: {$random: [1]}}}", "for: 3",
+                     "components: {Health: {max: 120%}}", "components: {Health: {max: 1-5}}",
+                     "components: {Team: {faction: {$pick: [pirat]}}}",
                      "remove: {components: [Enemey]}", "children: {a: {abstract: true}}",
                      "override: {a: {components: {Health: {maks: 1}}}}", "params: {n: int}"]:
             self.assertTrue(all(complaints(self.schema, f"prefabs: {{A: {{{body}}}}}")), body)

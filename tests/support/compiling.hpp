@@ -27,9 +27,15 @@ inline std::string read_text(const std::filesystem::path& path) {
   return detail::read_file(path, std::size_t{1} << 20U).value();
 }
 
+/// The one table that the cases name.
+inline compiler::Source case_table() {
+  return {"template_table.csv", read_text(cases_folder() / "valid/template_table.csv")};
+}
+
 inline compiler::Input with_schema(std::string yaml) {
   return {.sources = {{"schema.yaml", read_text(cases_folder() / "schema.yaml")},
-                      {"case.yaml", std::move(yaml)}}};
+                      {"case.yaml", std::move(yaml)},
+                      case_table()}};
 }
 
 inline compiler::Compilation compile_text(std::string yaml,

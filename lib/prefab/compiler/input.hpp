@@ -13,7 +13,8 @@
 
 namespace prefab::compiler {
 
-/// A file's bytes, in any encoding that a file may have. Diagnostics call it `name`.
+/// A file's bytes, in any encoding that a file may have. Diagnostics call it `name`. One whose name
+/// ends in `.csv` or `.tsv` is not YAML, but a table that a constant can name.
 struct Source {
   std::string name;
   std::string text;

@@ -55,6 +55,9 @@ void Encoder::encode(const Value& value, const Place& place, Encoded& out) {
 void Encoder::write(const Value& value, const Place& place, const Type& type, std::byte* to) {
   if (value.form == Form::literal) return write_literal(value, place, type, to);
   const Bound bound = follow(value, place);
+  if (bound.is_computed)
+    prefab::detail::throw_error(
+        {ErrorCode::invalid_source, "a formula of an open parameter, or a draw, cannot be baked"});
   if (bound.open != nullptr) {
     // Nothing shared holds a parameter, so `to` lies in the outermost value.
     out_->open.push_back({static_cast<std::uint32_t>(to - out_->bytes.data()), &type, bound.open,

@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include <toolchain/language/model/computation.hpp>
 #include <toolchain/syntax/suggest.hpp>
 #include <toolchain/syntax/text.hpp>
 
@@ -39,6 +40,9 @@ class NeedFinder {
   }
 
   void visit(const Value& value) {
+    if (value.form == Form::computed) {
+      for (const Value* outcome : value.computation->draw.outcomes) visit(*outcome);
+    }
     if (value.form != Form::literal || (value.weight > 1 && !seen_.insert(&value).second)) return;
     if (value.type->kind == Kind::prefab && !value.text().empty())
       want(*project_.find_prefab(value.text()), Need::baked);

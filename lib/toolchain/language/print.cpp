@@ -2,6 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include <prefab/schema/detail/traits.hpp>
+#include <toolchain/language/formula/formula.hpp>
+#include <toolchain/language/model/working.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::toolchain {
@@ -14,7 +19,58 @@ prefab::detail::Spelling spelling_for(Notation notation) { return {notation, jso
 
 std::string written_name(const Value& value) {
   if (value.form == Form::parameter) return std::string(value.parameter->name);
-  return written_name(*value.whole) + step_text(value.whole->type->fields[value.part_index()].name);
+  const TypeModel& whole = *value.whole->type;
+  return written_name(*value.whole) + (whole.kind == Kind::array
+                                           ? fmt::format(".{}", value.part_index())
+                                           : step_text(whole.fields[value.part_index()].name));
+}
+
+std::string draw_text(const Draw& draw) {
+  std::string outcomes;
+  const bool has_weights =
+      std::ranges::any_of(draw.weights, [&](double weight) { return weight != draw.weights[0]; });
+  for (std::size_t index = 0; index < draw.outcomes.size(); ++index) {
+    const std::string text = value_text(Bound{draw.outcomes[index]});
+    append_item(outcomes,
+                has_weights ? text + ": " + prefab::detail::shortest(draw.weights[index]) : text);
+  }
+  return fmt::format("{{{}: {}{}{}}}", draw.weights.empty() ? "$random" : "$pick",
+                     has_weights ? '{' : '[', outcomes, has_weights ? '}' : ']');
+}
+
+/// A part of a formula, and how tightly it binds.
+struct Infix {
+  static constexpr int alone = 10;
+
+  std::string text;
+  int precedence = alone;
+
+  std::string within(int outer) const { return precedence < outer ? '(' + text + ')' : text; }
+};
+
+Infix infix_of(FormulaOperation operation, std::span<const Infix> operands) {
+  const auto& [word, unused, precedence] = syntax_of(operation);
+  if (precedence == 0) {
+    std::string arguments;
+    for (const Infix& operand : operands) append_item(arguments, operand.text);
+    return {fmt::format("{}({})", word, arguments)};
+  }
+  if (operands.size() == 1)
+    return {
+        fmt::format("{}{}{}", word, is_identifier(word) ? " " : "", operands[0].within(precedence)),
+        precedence};
+  return {fmt::format("{} {} {}", operands[0].within(precedence), word,
+                      operands[1].within(precedence + 1)),
+          precedence};
+}
+
+std::string computed_text(const Value& computed, const Place& place, Notation notation) {
+  const Computation& computation = *computed.computation;
+  const std::string text = computation.text.empty()
+                               ? formula_text(program_of(computed, place).steps)
+                               : std::string(computation.text);
+  if (notation == Notation::json) return fmt::format(R"({{"$formula": {}}})", json_string(text));
+  return text;
 }
 
 /// What `Printer` needs to know of a resolved value; see `BytesView`.
@@ -30,7 +86,14 @@ class ResolvedView {
   Kind kind() const { return value().type->kind; }
 
   std::string stand_in() const {
+    if (value().form == Form::computed) {
+      const bool is_formula = value().working != nullptr && !value().working->text.empty();
+      return is_formula ? std::string(value().working->text)
+                        : computed_text(value(), *bound_.place, style_->notation);
+    }
     if (value().form != Form::literal) return '$' + written_name(value());
+    if (style_->fills_parameters ? depends_on_chance(bound_) : bound_.is_computed)
+      return computed_text(*bound_.sampled, *bound_.place, style_->notation);
     if (bound_.open == nullptr || style_->fills_parameters) return {};
     if (style_->notation == Notation::yaml) return '$' + bound_.open_name();
     return fmt::format(R"({{"$param": {}}})", json_string(bound_.open_name()));
@@ -110,6 +173,26 @@ std::string value_text(const Type& type, const std::byte* value, Notation notati
   return Printer<BytesView>(spelling_for(notation))(
       {type, value, style},
       base == nullptr ? std::nullopt : std::optional(BytesView(type, base, style)));
+}
+
+std::string formula_text(std::span<const Step> steps) {
+  std::vector<Infix> stack;
+  for (const Step& step : steps) {
+    if (step.type == Step::Type::number) {
+      stack.push_back({prefab::detail::shortest(step.number)});
+    } else if (step.type == Step::Type::argument) {
+      stack.push_back({'$' + step.argument.open_name()});
+    } else if (step.type == Step::Type::draw) {
+      stack.push_back({draw_text(step.computed->computation->draw)});
+    } else if (step.type == Step::Type::operation) {
+      const std::size_t first = stack.size() - arity(step.operation);
+      stack[first] = infix_of(step.operation, std::span(stack).subspan(first));
+      stack.resize(first + 1);
+    } else if (&step != &steps.back() && prefab::detail::is_integer(step.computed->type->kind)) {
+      stack.back() = infix_of(FormulaOperation::round, std::span(stack).last(1));
+    }
+  }
+  return stack.empty() ? "..." : stack.back().text;
 }
 
 std::string name_text(std::string_view name, Notation notation) {

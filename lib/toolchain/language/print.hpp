@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <prefab/schema/detail/printer.hpp>
-#include <toolchain/language/model/resolved.hpp>
+#include <toolchain/language/model/computation.hpp>
 
 namespace prefab::toolchain {
 
@@ -30,12 +30,16 @@ struct ValueStyle {
   bool fills_parameters = false;
 };
 
-/// A value of the entity at `place`. An open parameter is `$name`, or `{"$param": "name"}`.
+/// A value of the entity at `place`. An open parameter is `$name`, or `{"$param": "name"}`,
+/// and what a spawn works out is its `formula_text`, or `{"$formula": "text"}`.
 std::string value_text(const Value& value, const Place& place, const ValueStyle& style = {});
 std::string value_text(const Bound& bound, const ValueStyle& style = {});
 /// With a `base`, it is the YAML that gives this value when merged over that one.
 std::string value_text(const Type& type, const std::byte* value, Notation notation,
                        const BytesStyle& style = {}, const std::byte* base = nullptr);
+
+/// A formula or a draw with all that is known of it put in: `40 + 8 * ($level - 1)`.
+std::string formula_text(std::span<const Step> steps);
 
 /// A key, or any name that must be read as text.
 std::string name_text(std::string_view name, Notation notation);

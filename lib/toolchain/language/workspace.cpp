@@ -14,12 +14,14 @@
 #include <toolchain/language/read/grammar.hpp>
 #include <toolchain/language/resolve/resolve.hpp>
 #include <toolchain/syntax/limits.hpp>
+#include <toolchain/syntax/table.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::toolchain {
 namespace {
 
 namespace fs = std::filesystem;
+using prefab::detail::from_utf8;
 using prefab::detail::to_utf8;
 
 /// One file system with unsaved text laid over it.
@@ -151,6 +153,7 @@ class Workspace::Loader {
     if (project_.report.status == Status::ok) {
       Context context(project_, options_, reporter_, &files_);
       context.has_unread_file = has_unread_file_;
+      context.read_table = [this](const Name& path) { return read_table(path); };
       read_definitions(context);
       resolve_prefabs(context);
       if (reporter_.failed()) project_.report.status = Status::invalid;
@@ -178,9 +181,56 @@ class Workspace::Loader {
       }
     }
     for (Source& source : input.sources) {
-      if (check_size(source.name, source.text.size()))
+      if (!check_size(source.name, source.text.size())) continue;
+      const std::string name = lower_case(source.name);
+      if (name.ends_with(".csv") || name.ends_with(".tsv")) {
+        given_tables_.write(from_utf8(source.name), std::move(source.text));
+      } else {
         sources_.push_back(&keep(source.name, std::move(source.text), is_context));
+      }
     }
+  }
+
+  const Table* read_table(const Name& written) {
+    std::string relative(written.text);
+    std::replace(relative.begin(), relative.end(), '\\', '/');
+    const fs::path folder = from_utf8(project_.source_of(written.where).name).parent_path();
+    const fs::path path = (folder / from_utf8(relative)).lexically_normal();
+    if (const auto known = tables_.find(path); known != tables_.end()) return known->second;
+    std::optional<std::string> bytes = bytes_of_table(path, written.where);
+    if (!bytes) return nullptr;
+    Kept& file = keep(to_utf8(path), std::move(*bytes), project_.is_context(written.where));
+    if (file.table == nullptr) {
+      file.table = std::make_shared<Table>(file.source, file.number);
+      ++workspace_.parse_count_;
+    }
+    project_.tables.emplace(file.number, file.table);
+    reporter_.add_all(file.table->problems());
+    return tables_[path] = file.table->problems().failed() ? nullptr : file.table.get();
+  }
+
+  std::optional<std::string> bytes_of_table(const fs::path& path, Location named_at) {
+    if (Result<std::string> given = given_tables_.read(path)) return std::move(*given);
+    project_.report.files.push_back(path);
+    const Result<FileInfo> info = files_.info(path);
+    if (info && info->type == FileInfo::Type::file) {
+      Result<std::string> bytes = files_.read(path);
+      if (bytes) return std::move(*bytes);
+      reporter_.error(named_at, bytes.error().message);
+      return std::nullopt;
+    }
+    std::vector<std::string> others;
+    if (const auto beside = files_.list(path.has_parent_path() ? path.parent_path() : ".")) {
+      for (const fs::path& other : *beside) others.push_back(to_utf8(other.filename()));
+    }
+    Suggestion suggestion(to_utf8(path.filename()));
+    reporter_
+        .error(named_at, fmt::format("cannot read the table '{}': {}", to_utf8(path),
+                                     info ? "it is not a file" : info.error().message))
+        .help(suggestion.offer_all(others).closest().empty()
+                  ? "its path starts from the folder of this file"
+                  : suggestion.help());
+    return std::nullopt;
   }
 
   bool check_size(std::string_view name, std::uintmax_t size) {
@@ -267,6 +317,8 @@ class Workspace::Loader {
   Reporter reporter_;
   FileFinder finder_;
   std::vector<Kept*> sources_;  // In the order in which they were given.
+  MemoryFiles given_tables_;
+  std::map<fs::path, const Table*> tables_;
   bool has_unread_file_ = false;
 };
 

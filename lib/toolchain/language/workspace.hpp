@@ -47,7 +47,8 @@ class Workspace {
     std::shared_ptr<const SourceText> source;
     std::shared_ptr<const Document> document;
     std::uint64_t alias_allowance = 0;
-    std::uint64_t load = 0;  // The last one that had it.
+    std::uint64_t load = 0;                // The last one that had it.
+    std::shared_ptr<const Table> table{};  // In place of a document.
   };
 
   std::shared_ptr<const FileSystem> files_;

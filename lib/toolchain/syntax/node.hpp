@@ -26,6 +26,7 @@ enum class Style : std::uint8_t {
   double_quoted,
   block,  ///< A scalar after `|` or `>`, or a list or a map that goes by indentation.
   flow,   ///< A list or a map between brackets.
+  cell,   ///< It comes from a table, so its text is data and no more.
 };
 
 /// A piece of a YAML document. An alias is a copy of the node that it names, sharing what is below.

@@ -32,6 +32,7 @@ void Reporter::add_all(const Reporter& other) {
 }
 
 Problem& Reporter::add(Problem problem) {
+  if (intercept && !intercept(problem)) return discarded_ = {};
   std::size_t& count = problem.severity == Severity::error ? errors_ : warnings_;
   if (count > max_diagnostics || !seen_.emplace(problem.where, problem.message).second) {
     return discarded_ = {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <set>
 #include <span>
@@ -34,6 +35,9 @@ class Reporter {
   Problem& error(Location where, std::string message);
   Problem& warning(Location where, std::string message);
   void add_all(const Reporter& other);
+
+  /// Sees each new problem first. It may move it, add notes, or return false to drop it.
+  std::function<bool(Problem&)> intercept;
 
   bool failed() const { return errors_ != 0; }
   /// Searching many names for a suggestion is slow, and past this point nobody reads them.

@@ -10,7 +10,7 @@ namespace prefab::toolchain {
 namespace {
 
 constexpr std::size_t longest_compared = 100;
-constexpr std::size_t most_listed = 12;
+constexpr std::size_t most_listed = 13;
 
 /// How far a name can be mistyped and still be recognized.
 std::size_t most_edits(std::string_view name) {

@@ -31,6 +31,9 @@ inline constexpr std::string_view json_schema_sections = R"json({
   "events": {
     "description": "The events that can be raised.",
     "additionalProperties": {"$ref": "#/definitions/schema-struct"}},
+  "constants": {
+    "description": "Values with names, for any prefab to use as $name. {$csv: FILE} is a table.",
+    "additionalProperties": true},
   "prefabs": {
     "description": "Entities, with their children, that a game can spawn.",
     "additionalProperties": {"$ref": "#/definitions/entity-prefab"}}
@@ -45,6 +48,9 @@ inline constexpr std::string_view json_schema_sections = R"json({
   "any-was": {
     "description": "Earlier names, which still compile, with a warning.",
     "$ref": "#/definitions/any-names"},
+  "any-renamed": {
+    "description": "Earlier names of its members, each with the present one.",
+    "additionalProperties": {"$ref": "#/definitions/any-name"}},
   "schema-enum": {
     "type": ["array", "object"],
     "additionalProperties": false,
@@ -55,11 +61,14 @@ inline constexpr std::string_view json_schema_sections = R"json({
       "type": {
         "description": "The integer type that stores it.",
         "enum": ["i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"]},
+      "was": {"$ref": "#/definitions/any-was"},
+      "renamed": {"$ref": "#/definitions/any-renamed"},
       "doc": {"$ref": "#/definitions/any-doc"}}},
   "schema-struct": {
     "additionalProperties": false,
     "properties": {
       "fields": {"$ref": "#/definitions/schema-fields"},
+      "was": {"$ref": "#/definitions/any-was"},
       "doc": {"$ref": "#/definitions/any-doc"}}},
   "schema-component": {
     "additionalProperties": false,
@@ -79,6 +88,8 @@ inline constexpr std::string_view json_schema_sections = R"json({
           "anyOf": [
             {"$ref": "#/definitions/name-type"},
             {"type": ["null", "object"], "maxProperties": 0}]}},
+      "was": {"$ref": "#/definitions/any-was"},
+      "renamed": {"$ref": "#/definitions/any-renamed"},
       "doc": {"$ref": "#/definitions/any-doc"}}},
   "schema-fields": {
     "description": "Each is a type's name, or a map with a 'type'.",
@@ -148,6 +159,12 @@ inline constexpr std::string_view json_schema_entity_keys = R"json({
 "params": {
   "description": "Values that 'with' or a spawn can set. Use one as $name.",
   "$ref": "#/definitions/schema-fields"},
+"for": {
+  "description": "Repeats it for each value of these variables: a count, or a list.",
+  "type": "object",
+  "minProperties": 1,
+  "additionalProperties": {"type": ["integer", "string", "array"]}},
+"if": {"description": "Leaves it out where this formula is false.", "$ref": "#/definitions/bool"},
 "abstract": {"description": "It can be extended, but is not baked.", "$ref": "#/definitions/bool"},
 "was": {"$ref": "#/definitions/any-was"},
 "doc": {"$ref": "#/definitions/any-doc"}

@@ -82,8 +82,8 @@ void define_entities(Json& definitions) {
     definitions[name] = allow_empty({{"properties", keys}, {"additionalProperties", false}});
   };
   define_without("entity-prefab", {});
-  define_without("entity-child", {"params", "abstract", "was"});
-  define_without("entity-override", {"extends", "override", "doc"});
+  define_without("entity-child", {"params", "abstract"});
+  define_without("entity-override", {"extends", "override", "doc", "was", "for", "if"});
 }
 
 }  // namespace

@@ -40,6 +40,8 @@ Json names_schema(const std::vector<std::string_view>& names, std::string_view w
     may_be_number = may_be_number || name.find_first_of("0123456789+-.") == 0;
   }
   if (!others.empty()) choices.push_back(unlisted({{"enum", others}}));
+  choices.push_back(
+      unlisted({{"type", "string"}, {"pattern", fmt::format("^({})$", template_pattern)}}));
   // This form also lets a date through, for which JSON has no type.
   if (may_be_number)
     choices.push_back({{"not", {{"type", {"string", "boolean", "null", "object", "array"}}}}});
@@ -77,6 +79,7 @@ Json KeyedSchema::finish(Json schema) {
   schema["properties"] = std::move(properties_);
   if (!old_names_.empty()) schema["patternProperties"] = std::move(old_names_);
   if (retyped_keys_.empty()) {
+    schema["patternProperties"][R"(\$\()"] = true;
     schema["additionalProperties"] = false;
     return schema;
   }
@@ -84,7 +87,8 @@ Json KeyedSchema::finish(Json schema) {
   for (const Json& key : retyped_keys_) keys_.insert(keys_.end(), {key, Json(key.dump())});
   std::sort(keys_.begin(), keys_.end());
   keys_.erase(std::unique(keys_.begin(), keys_.end()), keys_.end());
-  schema["propertyNames"] = unlisted({{"enum", keys_}});
+  schema["propertyNames"] =
+      unlisted(any_of({{{"enum", keys_}}, {{"type", "string"}, {"pattern", R"(\$\()"}}}));
   schema["propertyNames"]["errorMessage"] = "This key is not known here.";
   return schema;
 }

@@ -13,6 +13,9 @@ namespace prefab::toolchain {
 
 using Json = nlohmann::json;
 
+/// Text that is a `$name` or a `$name.key`, or has a `$(...)`, and so may come to anything.
+inline constexpr std::string_view template_pattern = R"(\$[A-Za-z_][^\s$]*|[\s\S]*\$\([\s\S]*)";
+
 Json reference(std::string_view name);
 Json any_of(std::vector<Json> choices);
 

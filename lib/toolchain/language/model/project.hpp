@@ -10,11 +10,18 @@
 #include <vector>
 
 #include <toolchain/language/model/resolved.hpp>
+#include <toolchain/language/model/working.hpp>
 #include <toolchain/syntax/document.hpp>
 
 namespace prefab::toolchain {
 
 struct Project;
+struct Samples;
+class Table;
+
+struct Constant : Definition {
+  const Node* value = nullptr;  ///< For a table, its rows. Null if it has a mistake.
+};
 
 struct ProjectOptions {
   ReadOptions read;
@@ -53,6 +60,7 @@ struct Project {
   std::vector<std::shared_ptr<const Document>> documents;
   std::deque<DefinitionSyntax> declarations;
   SchemaModel schema;
+  std::map<std::string_view, Constant> constants;
   /// Sorted by name, abstract and context ones included.
   std::vector<const ResolvedPrefab*> prefabs;
   /// The same, each after all that it extends or nests.
@@ -64,6 +72,10 @@ struct Project {
   const ResolvedPrefab* find_prefab(std::string_view name) const {
     const auto found = prefab_names.find(name);
     return found == prefab_names.end() ? nullptr : found->second;
+  }
+  const Constant* find_constant(std::string_view name) const {
+    const auto found = constants.find(name);
+    return found == constants.end() ? nullptr : &found->second;
   }
   /// The declaration in which a place lies, or the last before it. Null if its file has none.
   const DefinitionSyntax* owner_of(Location where) const {
@@ -82,6 +94,8 @@ struct Project {
   std::set<std::uint32_t> context_files;
   std::deque<ResolvedPrefab> prefab_storage;
   std::deque<FieldModel> parameter_storage;
+  std::map<std::uint32_t, std::shared_ptr<const Table>> tables;  // By file number.
+  std::shared_ptr<Samples> samples;
   std::deque<Arena> arenas;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <toolchain/language/model/computation.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::toolchain {
@@ -60,12 +61,29 @@ std::string Place::path() const {
   return (parent->parent == nullptr ? "" : parent->path()).append("/").append(child->name);
 }
 
-Bound Bound::item(std::size_t index) const {
-  const Value& inner = *value->items()[index];
-  if (open == nullptr) return follow(inner, *place);
-  Bound result{&inner, place, open, part};
+namespace {
+
+Bound item_before_computing(const Bound& whole, std::size_t index) {
+  const Value& inner = *whole.value->items()[index];
+  if (whole.open == nullptr) return follow_parameters(inner, *whole.place);
+  Bound result{&inner, whole.place, whole.open, whole.part};
   result.part.push_back(static_cast<std::uint32_t>(index));
   return result;
+}
+
+Bound with_result(Bound bound) {
+  if (bound.value->form != Form::computed) return bound;
+  const Program program = program_of(*bound.value, *bound.place);
+  bound.is_computed = program.varies && bound.open == nullptr;
+  bound.sampled = bound.value;
+  bound.value = &sample_of(*bound.value, program);
+  return bound;
+}
+
+}  // namespace
+
+Bound Bound::item(std::size_t index) const {
+  return with_result(item_before_computing(*this, index));
 }
 
 std::string Bound::open_name() const {
@@ -95,7 +113,12 @@ std::optional<std::string> Bound::target() const {
 }
 
 Bound follow(const Value& value, const Place& place) {
-  if (value.form == Form::part) return follow(*value.whole, place).item(value.part_index());
+  return with_result(follow_parameters(value, place));
+}
+
+Bound follow_parameters(const Value& value, const Place& place) {
+  if (value.form == Form::part)
+    return item_before_computing(follow_parameters(*value.whole, place), value.part_index());
   if (value.form != Form::parameter) return {&value, &place};
   const Place& owner = place.above(value.up);
   const ResolvedParameter* parameter = owner.entity->parameters.find(value.parameter->name);
@@ -103,7 +126,7 @@ Bound follow(const Value& value, const Place& place) {
   const bool intact = parameter != nullptr && parameter->declaration == value.parameter;
   const Value& given = intact ? *parameter->value : *value.parameter->default_value;
   const bool is_open = owner.parent == nullptr && stays_open(given);
-  return is_open ? Bound{&given, &owner, value.parameter} : follow(given, owner);
+  return is_open ? Bound{&given, &owner, value.parameter} : follow_parameters(given, owner);
 }
 
 }  // namespace prefab::toolchain

@@ -62,7 +62,7 @@ struct ResolvedParameter {
 
 /// Whether a spawn can still set a root's parameter that has this value. A baked default cannot
 /// hold an entity, so a `with` that gives it one fixes it.
-inline bool stays_open(const Value& value) { return !value.is_dynamic; }
+inline bool stays_open(const Value& value) { return !value.has_path; }
 
 /// What an entity and all below it expand to.
 struct Totals {
@@ -130,6 +130,12 @@ struct Bound {
   /// the `part` of that which these indices of fields and items lead to.
   const FieldModel* open = nullptr;
   std::vector<std::uint32_t> part;
+  /// The formula or draw that it is the result of, with no arguments and the first outcomes.
+  const Value* sampled = nullptr;
+  bool is_computed = false;  ///< Each spawn works that out anew.
+
+  /// Whether one spawn may have another value here than the next.
+  bool varies() const { return open != nullptr || is_computed; }
 
   /// Item `index` of `value->items()`, followed in turn.
   Bound item(std::size_t index) const;
@@ -139,7 +145,9 @@ struct Bound {
   std::optional<std::string> target() const;
 };
 
-/// What a value of the entity at `place` stands for, through any `$name` and `with`.
+/// What a value of the entity at `place` stands for, through any `$name`, `with` and formula.
 Bound follow(const Value& value, const Place& place);
+/// The same, but it stops at a `Form::computed`, and gives that as the value.
+Bound follow_parameters(const Value& value, const Place& place);
 
 }  // namespace prefab::toolchain

@@ -20,6 +20,8 @@
 namespace prefab::toolchain {
 
 struct Definition;
+struct Round;
+struct Working;
 
 struct Name {
   std::string_view text;
@@ -28,14 +30,23 @@ struct Name {
 
 inline Name name_of(const Node& node) { return {node.text(), node.where}; }
 
-enum class Section : std::uint8_t { enums, flags, structs, unions, components, events, prefabs };
+enum class Section : std::uint8_t {
+  enums,
+  flags,
+  structs,
+  unions,
+  components,
+  events,
+  constants,
+  prefabs
+};
 
 /// One entry of a file's section: the owner of all that is written in it.
 struct DefinitionSyntax {
   Section section;
   Name name;
   const Node* body;
-  /// Null if another definition has its name, or hides it.
+  /// Null if another definition has its name, or hides it. For a loop, the first that it makes.
   const Definition* definition = nullptr;
 
   bool is_type() const { return section <= Section::events; }
@@ -106,6 +117,20 @@ struct EntitySyntax : Syntax {
   std::span<const EntitySyntax> children;
   std::span<const Entry> events;
   std::uint8_t unsure = 0;
+
+  // read/loops.hpp turns an entity that has these into a copy for each round,
+  std::span<const Entry> loop;  ///< The variables under `for`.
+  const Node* condition = nullptr;
+  bool is_template = false;  ///< It, or one below it, has those, or a `$` in a name.
+  bool has_broken_loop = false;
+  // which has its names filled in, and these.
+  const Round* round = nullptr;
+  const Working* working = nullptr;  ///< What decided that it is there, its name and its bases.
+};
+
+struct ConstantSyntax : Syntax {
+  const Node* value = nullptr;
+  const Node* table = nullptr;  ///< The file after `$csv`, if it is one.
 };
 
 struct PrefabSyntax : EntitySyntax {

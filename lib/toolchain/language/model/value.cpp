@@ -10,6 +10,7 @@
 #include <prefab/schema/detail/printer.hpp>
 #include <prefab/schema/detail/text.hpp>
 #include <prefab/schema/detail/traits.hpp>
+#include <toolchain/language/model/computation.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::toolchain {
@@ -69,12 +70,14 @@ void Value::include(const Value& part) {
   weight += std::min(part.weight, std::numeric_limits<std::uint32_t>::max() - weight);
   height = std::max(height, static_cast<std::uint16_t>(part.height + 1));
   is_dynamic = is_dynamic || part.is_dynamic;
+  has_path = has_path || part.has_path;
 }
 
 void Value::continue_from(const Value& earlier) {
   weight = earlier.weight;
   height = earlier.height;
   is_dynamic = earlier.is_dynamic;
+  has_path = earlier.has_path;
   is_tainted = earlier.is_tainted;
 }
 
@@ -82,6 +85,7 @@ bool equal_values(const Value& left, const Value& right) {
   if (&left == &right) return true;
   if (left.form != right.form || left.up != right.up) return false;
   if (left.form == Form::parameter) return left.parameter == right.parameter;
+  if (left.form == Form::computed) return equal_computations(*left.computation, *right.computation);
   if (left.form == Form::part) {
     return left.part_index() == right.part_index() && equal_values(*left.whole, *right.whole);
   }

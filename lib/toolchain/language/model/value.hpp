@@ -11,10 +11,13 @@
 
 namespace prefab::toolchain {
 
+struct Computation;
+
 enum class Form : std::uint8_t {
   literal,
   parameter,  ///< `$name`: `parameter`, of the entity `up` levels above the one that has the value.
   part,       ///< An item of `whole`, which is a `$name` that a later line changed in part.
+  computed,   ///< A formula that needs an argument or a draw, or a draw; see computation.hpp.
   removed,    ///< A map's entry that `key: null` deleted.
 };
 
@@ -36,7 +39,9 @@ struct Value {
     const SharedMap<const Value*>* map;  ///< Null if it never had entries. Has the removed ones.
     const FieldModel* parameter;
     const Value* whole;
+    const Computation* computation;
   };
+  const Working* working = nullptr;  ///< Null if its line used no templating.
 
  private:
   std::uint32_t extent_ = 0;  // Completes the union's member. Only the accessors below know how.
@@ -46,10 +51,12 @@ struct Value {
   std::uint16_t height = 0;
   std::uint8_t up = 0;
   Form form = Form::literal;
-  bool is_default = false;  ///< It comes from a schema or from a parameter's declaration.
-  bool is_dynamic = false;  ///< It may hold a `$name` or an entity path.
-  bool is_path = false;     ///< An `entity` that is not null: `up` levels up, then down `text`.
-  bool is_tainted = false;  ///< A line that wrote it had an error.
+  bool is_default : 1 = false;  ///< It comes from a schema or from a parameter's declaration.
+  bool is_dynamic : 1 = false;  ///< It may hold a `$name`, an entity path or a computation.
+  bool is_path : 1 = false;     ///< An `entity` that is not null: `up` levels up, then down `text`.
+  bool has_path : 1 = false;    ///< It may hold such a path.
+  bool is_tainted : 1 = false;  ///< A line that wrote it had an error.
+  bool is_angle : 1 = false;    ///< A number that was written with `deg` or `rad`.
 
   /// A string, an asset's path, a prefab's present name (empty for null), or see `is_path`.
   std::string_view text() const { return {letters, extent_}; }

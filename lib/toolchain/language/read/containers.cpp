@@ -1,8 +1,8 @@
-// Structs, unions, arrays, lists and maps.
+// Structs, unions and maps.
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_map>
+#include <unordered_set>
 
 #include <toolchain/language/read/hints.hpp>
 #include <toolchain/language/read/values.hpp>
@@ -11,24 +11,9 @@
 namespace prefab::toolchain {
 namespace {
 
-bool is_tainted_inside(const Value& value) {
-  bool tainted = value.is_tainted;
-  if (value.form == Form::literal && !value.is_default) {
-    for_each_part(value, [&](const Value& part, const FieldModel*) {
-      tainted = tainted || is_tainted_inside(part);
-    });
-  }
-  return tainted;
-}
-
 bool takes_null(Kind kind) {
   return kind == Kind::asset || kind == Kind::prefab || kind == Kind::entity ||
          kind == Kind::variant;
-}
-
-Site site_of_items(const TypeModel& container, Site site) {
-  site.is_shared = site.is_shared || container.is_shared();
-  return site;
 }
 
 }  // namespace
@@ -36,13 +21,22 @@ Site site_of_items(const TypeModel& container, Site site) {
 const Value* ValueReader::item_of(const Value& whole, std::size_t index) {
   if (whole.form == Form::literal) return whole.items()[index];
   Value part = whole;
-  part.type = whole.type->fields[index].type;
+  part.type = whole.type->kind == Kind::array ? whole.type->item : whole.type->fields[index].type;
   part.set_part(whole, index);
   part.weight = 1;
   const Value* before = whole.overrode;
   part.overrode =
       before != nullptr && before->form == Form::literal ? before->items()[index] : nullptr;
   return context_.arena.make(part);
+}
+
+Site ValueReader::site_of_part(const Write& write, std::size_t index) {
+  Site site = write.site;
+  const TypeModel& type = write.type();
+  site.key = type.kind == Kind::array ? key_below(site.key, index)
+                                      : key_below(site.key, type.fields[index]);
+  if (site.base != nullptr) site.base = item_of(*site.base, index);
+  return site;
 }
 
 /// `above` is the field whose key comes before this one.
@@ -80,7 +74,8 @@ ValueReader::Outcome ValueReader::read_struct(const Write& write) {
   const std::span<const Value*> items = context_.arena.array<const Value*>(type.fields.size());
   const FieldModel* above = nullptr;
   for (const auto& [key, node] : write.node.entries()) {
-    const FieldModel* field = find_member(type, key, above);
+    const std::optional<Node> name = filled(key, write.site.scope);
+    const FieldModel* field = name ? find_member(type, *name, above) : nullptr;
     if (field == nullptr) {
       value.is_tainted = true;
       continue;
@@ -93,7 +88,9 @@ ValueReader::Outcome ValueReader::read_struct(const Write& write) {
                                         quote(field->name)))
           .note(items[index]->where, "it is also set here");
     }
-    Value* item = merge_field(*field, *item_of(write.previous, index), node, write.site);
+    if (is_unwritten(node, write.site.scope)) continue;
+    Value* item =
+        merge_field(*field, *item_of(write.previous, index), node, site_of_part(write, index));
     // A block's own position is that of its first entry, which says less than its key's.
     if (!node.has_text()) item->where = key.where;
     items[index] = item;
@@ -120,114 +117,25 @@ ValueReader::Outcome ValueReader::read_union(const Write& write) {
                 "write {case: {fields}}, a case's name alone, or null");
   }
   const Entry chosen = node.is(NodeKind::map) ? node.entries().front() : Entry{node, {}};
-  const FieldModel* which = find_member(type, chosen.key);
+  const std::optional<Node> name = filled(chosen.key, write.site.scope);
+  const FieldModel* which = name ? find_member(type, *name) : nullptr;
   if (which == nullptr) return std::nullopt;
   value.set_tag(static_cast<std::uint32_t>(which - type.fields.data() + 1));
   if (which->type != nullptr) {
-    const bool is_same = write.previous.tag() == value.tag();
+    const bool is_same =
+        write.previous.form == Form::literal && write.previous.tag() == value.tag();
+    Site site = is_same ? write.site : write.site.without_base("this case of the union is new");
+    if (site.base != nullptr) site.base = write.previous.payload;
+    site.key = key_below(site.key, *which);
+    const Temporarily watch(has_lost_base_, false);
     value.payload = merge_fields(is_same ? *write.previous.payload : *implied(*which->type, {}),
-                                 chosen.value, write.site);
+                                 chosen.value, site);
+    if (has_lost_base_ && !is_same) return write.previous;
     value.include(*value.payload);
   } else if (!chosen.value.has_no_fields()) {
     context_.mismatch(chosen.value,
                       fmt::format("nothing after {}, a case with no fields", quote(which->name)));
   }
-  return value;
-}
-
-Value* ValueReader::read_item(const Write& write, const Node& node) {
-  const TypeModel& type = *write.type().item;
-  if (type.default_value == nullptr) type.default_value = implied(type, {});
-  Value* item = merge(*type.default_value, node, site_of_items(write.type(), write.site));
-  item->overrode = nullptr;
-  return item;
-}
-
-ValueReader::Outcome ValueReader::read_array(const Write& write) {
-  const TypeModel& type = write.type();
-  if (!write.node.is(NodeKind::list))
-    return mismatch(write, "a list of " + counted(type.count, "item"));
-  if (write.node.size != type.count) {
-    return fail(write.node.where,
-                fmt::format("this array has a size of {}, but {} given", type.count,
-                            counted(write.node.size, "item is", "items are")));
-  }
-  const std::span<const Value*> items = context_.arena.array<const Value*>(type.count);
-  for (std::size_t index = 0; index < items.size(); ++index)
-    items[index] = read_item(write, write.node.items()[index]);
-  Value value = blank(write);
-  value.set_items(items);
-  return value;
-}
-
-std::span<const Node> ValueReader::listed(const Node* node, std::string_view verb, Value& result) {
-  if (node == nullptr) return {};
-  if (!node->is(NodeKind::list)) {
-    context_.mismatch(*node, fmt::format("a list of items to {}", verb),
-                      "put even one item in brackets");
-    result.is_tainted = true;
-  }
-  return node->items();
-}
-
-void ValueReader::remove_items(const Write& write, std::span<const Node> nodes,
-                               SharedList<Value>& items, Value& result) {
-  if (nodes.empty()) return;
-  const auto hash = [](const Value* item) { return hash_value(*item); };
-  const auto equal = [](const Value* a, const Value* b) { return equal_values(*a, *b); };
-  std::unordered_map<const Value*, bool, decltype(hash), decltype(equal)> is_kept(items.size());
-  for (const Value* item : items) is_kept.emplace(item, true);
-  const bool is_lenient = write.site.is_reapplied || is_tainted_inside(write.previous);
-  for (const Node& node : nodes) {
-    const Value* unwanted = read_item(write, node);
-    if (const auto found = is_kept.find(unwanted); found != is_kept.end()) {
-      found->second = false;
-      continue;
-    }
-    if (is_lenient || is_tainted_inside(*unwanted)) continue;
-    const std::string what = node.has_text() ? quote(node.text()) : "this item";
-    context_.reporter
-        .error(node.where,
-               fmt::format("cannot remove {}: the inherited list has no such item", what))
-        .help(node.has_text() ? "" : "items are compared whole, with their defaults filled in")
-        .note(write.previous.where, "the list is set here");
-  }
-  result.weight = 1;
-  for (const Value* item : std::exchange(items, {})) {
-    if (!is_kept.at(item)) continue;
-    items.push_back(item, context_.arena);
-    result.include(*item);
-  }
-}
-
-ValueReader::Outcome ValueReader::read_list(const Write& write) {
-  const Value& previous = write.previous;
-  Value value = blank(write);
-  SharedList<Value> items;
-  std::span<const Node> added = write.node.items();
-  if (write.node.is(NodeKind::map)) {
-    const std::optional<EditSyntax> edit = grammar_.lower_edit(write.node, write.type().kind);
-    if (!edit) return std::nullopt;
-    if (previous.list != nullptr) items = *previous.list;
-    value.continue_from(previous);
-    remove_items(write, listed(edit->remove, "remove", value), items, value);
-    added = listed(edit->append, "append", value);
-  } else if (!write.node.is(NodeKind::list)) {
-    return mismatch(write, "a list", "put even one item in brackets; [] is the empty list");
-  }
-  for (const Node& node : added) {
-    items.push_back(read_item(write, node), context_.arena);
-    value.include(*items.items().back());
-  }
-  if (write.type().kind == Kind::inline_list && items.size() > write.type().count) {
-    context_.reporter
-        .error(write.node.where, fmt::format("this list has {} items, over its capacity of {}",
-                                             items.size(), write.type().count))
-        .note(write.node.is(NodeKind::map) ? previous.where : Location{},
-              "the inherited items are set here");
-    return std::nullopt;
-  }
-  value.list = context_.arena.make(items);
   return value;
 }
 
@@ -244,31 +152,62 @@ void ValueReader::warn_of_absent_key(const Write& write, const Node& key) {
                                          : suggestion.help());
 }
 
+/// Null if the line changes an entry that a sibling base has deleted.
+Value* ValueReader::read_entry(const Write& write, const Value* old, const Node& node) {
+  if (old == nullptr) {
+    const Temporarily watch(has_lost_base_, false);
+    Value* item =
+        read_item(write.type(), node, write.site.without_base("this key of the map is new"));
+    return has_lost_base_ ? nullptr : item;
+  }
+  Site site = write.site;
+  site.is_shared = true;
+  if (site.base != nullptr) site.base = old;
+  return merge(*old, node, site);
+}
+
 ValueReader::Outcome ValueReader::read_map(const Write& write) {
-  if (!write.node.is(NodeKind::map)) return mismatch(write, "a map", "write it as in {key: value}");
-  const TypeModel& item_type = *write.type().item;
+  const bool is_emptied = write.node.is(NodeKind::null);
+  if (!write.node.is(NodeKind::map) && !is_emptied)
+    return mismatch(write, "a map", "write it as in {key: value}");
   Value value = blank(write);
   value.continue_from(write.previous);
   SharedMap<const Value*> entries;
   if (write.previous.map != nullptr) entries = *write.previous.map;
   const Edition edition = context_.new_edition();
-  for (const auto& [key, node] : write.node.entries()) {
-    const Value* const* found = entries.find(key.text());
-    const Value* old = found == nullptr || (*found)->form == Form::removed ? nullptr : *found;
-    Value* item = nullptr;
-    if (node.is(NodeKind::null) || (node.is(NodeKind::empty) && takes_null(item_type.kind))) {
-      if (found == nullptr) warn_of_absent_key(write, key);
-      if (old == nullptr) continue;
-      item = context_.arena.make(blank({*old, key, write.site}));
-      item->form = Form::removed;
-    } else {
-      item = old == nullptr ? read_item(write, node)
-                            : merge(*old, node, site_of_items(write.type(), write.site));
-      if (found != nullptr) item->overrode = *found;
-    }
+  const auto set = [&](std::string_view key, const Value* old, const Value* item) {
     if (old != nullptr) value.weight -= std::min(old->weight, value.weight - 1);
     value.include(*item);
-    entries.set(key.text(), item, context_.arena, edition);
+    entries.set(key, item, context_.arena, edition);
+  };
+  const auto remove = [&](std::string_view key, const Value& old, const Node& line) {
+    Value* marker = context_.arena.make(blank({old, line, write.site}));
+    marker->form = Form::removed;
+    set(key, &old, marker);
+  };
+  if (is_emptied) {
+    for (const auto& [key, old] : write.previous.entries()) remove(key, *old, write.node);
+  }
+  std::unordered_set<std::string_view> filled_keys;
+  for (const auto& [written, node] : write.node.entries()) {
+    const std::optional<Node> key = filled(written, write.site.scope);
+    if (!key || is_unwritten(node, write.site.scope)) continue;
+    if (key->data != written.data &&
+        (!filled_keys.insert(key->text()).second || write.node.find(key->text()) != nullptr)) {
+      fail(key->where, fmt::format("duplicate key {}: it is written twice", quote(key->text())));
+    }
+    const Value* const* found = entries.find(key->text());
+    const Value* old = found == nullptr || (*found)->form == Form::removed ? nullptr : *found;
+    const std::optional<Known> known = templates_.resolve(node, write.site.scope, *operands_);
+    if (!known) continue;
+    if (known->node->is(NodeKind::null) ||
+        (node.is(NodeKind::empty) && takes_null(write.type().item->kind))) {
+      if (found == nullptr) warn_of_absent_key(write, *key);
+      if (old != nullptr) remove(key->text(), *old, *key);
+    } else if (Value* item = read_entry(write, old, node)) {
+      if (found != nullptr) item->overrode = *found;
+      set(key->text(), old, item);
+    }
   }
   value.map = context_.arena.make(entries);
   return value;

@@ -6,6 +6,7 @@
 
 #include <prefab/core/detail/files.hpp>
 #include <toolchain/language/read/hints.hpp>
+#include <toolchain/language/read/templates.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::toolchain {
@@ -43,14 +44,37 @@ Context::Context(Project& target, const ProjectOptions& settings, Reporter& prob
       options(settings),
       reporter(problems),
       arena(target.arenas.emplace_back()),
+      templates(std::make_unique<Templates>(*this)),
       files_(files) {
+  reporter.intercept = [this](Problem& problem) { return shape(problem); };
   for (const auto& document : project.documents) {
     for (const auto& [range, key] : document->lost()) {
       const std::string_view text = document->source().text(range);
-      if (!key.empty()) lost_[key] = true;
+      if (!key.empty()) lose(key);
       if (key.empty() || seems_to_define(text, "was")) unparsed_.push_back(text);
     }
   }
+}
+
+Context::~Context() { reporter.intercept = nullptr; }
+
+bool Context::shape(Problem& problem) {
+  if (is_silent || (problem.where >= muted_.first && problem.where < muted_.second)) return false;
+  if (substituted.where && problem.severity == Severity::error && problem.where) {
+    if (project.tables.contains(problem.where.file)) {
+      problem.note(substituted.where,
+                   fmt::format("it is used here, as {}", quote(substituted.text)));
+    } else {
+      const Location written = std::exchange(problem.where, substituted.where);
+      problem.note(written, fmt::format("{} has this value", quote(substituted.text)));
+    }
+  }
+  if (round == nullptr) return true;
+  if (!told_in_loops_.emplace(problem.where, problem.severity).second) return false;
+  const bool is_row = round->value.style == Style::cell;
+  problem.notes.emplace_back(is_row ? round->value.where : round->variable.where,
+                             "in the round with " + describe_round(*round));
+  return true;
 }
 
 void Context::mismatch(const Node& node, std::string_view wanted, std::string help) {
@@ -84,7 +108,8 @@ Problem& Context::unknown(const Name& name, std::string message,
                           const std::function<void(Suggestion&)>& offer) {
   const std::string_view text = project.source_of(name.where).text();
   std::string help = punctuation_hint(name.text, text.substr(0, name.where.offset));
-  if (reporter.wants_suggestions()) {
+  const bool is_told = round != nullptr && told_in_loops_.contains({name.where, Severity::error});
+  if (reporter.wants_suggestions() && !is_told && !is_silent) {
     Suggestion suggestion(name.text);
     offer(suggestion);
     const bool has_colon_too = suggestion.closest().find(':') != std::string_view::npos;
@@ -96,8 +121,11 @@ Problem& Context::unknown(const Name& name, std::string message,
 }
 
 void Context::defined_twice(const Name& name, Location first, std::string_view what) {
+  const bool is_from_loop = round != nullptr && first == name.where;
   reporter.error(name.where, fmt::format("the {} {} is defined twice", what, quote(name.text)))
-      .help("rename or delete one of them; a name under 'was' counts too")
+      .help(is_from_loop ? fmt::format("each round needs a name of its own, as in name_$({})",
+                                       round->variable.text)
+                         : "rename or delete one of them; a name under 'was' counts too")
       .note(first, "it is also defined here");
 }
 
@@ -122,6 +150,24 @@ Location Context::locate(std::string_view part, Location otherwise) const {
   return found ? found : otherwise;
 }
 
+Name Context::part_of(const Name& whole, std::size_t offset, std::size_t size) const {
+  const std::string_view part = whole.text.substr(offset, size);
+  const SourceText& source = project.source_of(whole.where);
+  if (const auto found = source.offset_of(part)) return {part, {whole.where.file, *found}};
+  // YAML only ever leaves letters out, so those of the text come in the source in the same order.
+  const std::string_view written =
+      source.text().substr(whole.where.offset, 4 * whole.text.size() + 1000);
+  std::size_t at =
+      written.starts_with('>') || written.starts_with('"') || written.starts_with('\'') ? 1 : 0;
+  for (std::size_t index = 0; index <= offset && index < whole.text.size(); ++index) {
+    if (whole.text[index] <= ' ') continue;
+    at = written.find(whole.text[index], at);
+    if (at == written.npos) return {part, whole.where};
+    if (index < offset) ++at;
+  }
+  return {part, {whole.where.file, static_cast<std::uint32_t>(whole.where.offset + at)}};
+}
+
 void Context::warn_of_old_name(const Name& used, std::string_view present) {
   reporter
       .warning(used.where, fmt::format("{} is an old name of {}", quote(used.text), quote(present)))
@@ -138,7 +184,9 @@ void Context::use(NameKind kind, const Name& used, const Name& defined, bool is_
 }
 
 bool Context::may_be_lost(std::string_view name) {
-  if (has_unread_file) return true;
+  const auto begins = [&](std::string_view beginning) { return name.starts_with(beginning); };
+  if (has_unread_file || std::any_of(lost_beginnings_.begin(), lost_beginnings_.end(), begins))
+    return true;
   const auto [found, is_new] = lost_.emplace(name, false);
   if (is_new && !unparsed_.empty()) {
     // With errors by the hundred, the search would cost more than it could tell.
@@ -149,8 +197,14 @@ bool Context::may_be_lost(std::string_view name) {
   return found->second;
 }
 
+void Context::lose(std::string_view name) {
+  lost_[name] = true;
+  if (const std::size_t slot = name.find("$("); slot != name.npos)
+    lost_beginnings_.insert(name.substr(0, slot));
+}
+
 void Context::lose(const Node& definitions) {
-  for (const Entry& entry : definitions.entries()) lost_[entry.key.text()] = true;
+  for (const Entry& entry : definitions.entries()) lose(entry.key.text());
   for (const Node& item : definitions.items()) lose(item);
 }
 

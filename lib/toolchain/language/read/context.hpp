@@ -1,10 +1,15 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include <toolchain/language/file_system.hpp>
@@ -14,18 +19,46 @@
 
 namespace prefab::toolchain {
 
+class Templates;
+
+/// Gives a variable another value until the end of a block.
+template <class T>
+class [[nodiscard]] Temporarily {
+ public:
+  Temporarily(T& variable, T value) : variable_(variable), old_(std::exchange(variable, value)) {}
+  Temporarily(const Temporarily&) = delete;
+  Temporarily& operator=(const Temporarily&) = delete;
+  ~Temporarily() { variable_ = old_; }
+
+ private:
+  T& variable_;
+  T old_;
+};
+
 /// What all the stages that turn nodes into a project share, and the checks that they all make.
 class Context {
  public:
   /// `files` is where assets are looked for. It may be null if there is no asset root.
   Context(Project& target, const ProjectOptions& settings, Reporter& problems,
           const FileSystem* files = nullptr);
+  ~Context();
 
   Project& project;
   const ProjectOptions& options;
   Reporter& reporter;
   Arena& arena;
   bool has_unread_file = false;  ///< It may define any name.
+  const std::unique_ptr<Templates> templates;
+  /// Reads the table that a constant names. Null after a mistake, which it reports.
+  std::function<const Table*(const Name& path)> read_table;
+
+  // These shape the problems that are reported meanwhile.
+  const Round* round = nullptr;  ///< Each place is told of once, with a note of the variables.
+  /// The `$name` whose value is being read, if any. That is where a wrong value is told of.
+  Name substituted;
+  bool is_silent = false;
+  /// Drops the problems in this stretch, which follow from one that was reported.
+  void mute(Location from, std::uint32_t end) { muted_ = {from, {from.file, end}}; }
 
   Edition new_edition() { return ++edition_; }
 
@@ -47,9 +80,13 @@ class Context {
   void warn_of_old_name(const Name& used, std::string_view present);
   /// Where `part` stands, if it is a view of a source. Else `otherwise`.
   Location locate(std::string_view part, Location otherwise) const;
+  /// A part of a scalar's text, and where it stands, through any quoting and folding.
+  Name part_of(const Name& whole, std::size_t offset, std::size_t size) const;
   /// Whether a definition of this name may have been lost to an error that is already reported.
   bool may_be_lost(std::string_view name);
   void lose(const Node& definitions);
+  /// With a `$(...)` in it, that is every name which starts alike.
+  void lose(std::string_view name);
 
   /// These report what they do not find, and give null.
   const ResolvedPrefab* find_prefab(const Name& name);
@@ -68,8 +105,20 @@ class Context {
   };
   std::vector<WrittenPath> written_paths;
 
+  /// An item of a list: where it was first written, and how many before it were written there too.
+  using ItemIdentity = std::pair<Location, std::size_t>;
+  /// The item that each position under an `edit` was meant for, by its writer, its key and the path
+  /// of its entity. That is how the edit finds it again among what other bases have done.
+  std::map<std::tuple<const ResolvedPrefab*, const Node*, std::uint64_t>, ItemIdentity>
+      edited_items;
+
  private:
+  bool shape(Problem& problem);
+
   const FileSystem* files_;
+  std::pair<Location, Location> muted_;
+  std::set<std::pair<Location, Severity>> told_in_loops_;
+  std::set<std::string_view> lost_beginnings_;
   std::vector<std::string_view> unparsed_;  // Lost text that may define any of its words.
   std::unordered_map<std::string_view, bool> lost_;
   std::unordered_map<std::string_view, bool> assets_;

@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include <toolchain/language/read/grammar.hpp>
+#include <toolchain/language/read/loops.hpp>
 #include <toolchain/language/read/shapes.hpp>
 #include <toolchain/language/read/types.hpp>
 #include <toolchain/language/read/values.hpp>
+#include <toolchain/syntax/table.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::toolchain {
@@ -35,36 +37,46 @@ class DefinitionReader {
         grammar_(context),
         types_(context),
         shapes_(context.reporter, types_.invalid()),
-        values_(context) {}
+        values_(context),
+        loops_(context) {}
 
   void read() {
     grammar_.list_declarations();
     // Main sources come first, so that their names, old ones too, are there to hide the context's.
     for (const bool is_context : {false, true}) {
       for (DefinitionSyntax& declaration : project_.declarations) {
-        if (project_.is_context(declaration.name.where) != is_context || is_hidden(declaration))
-          continue;
-        declaration.is_type() ? declare_type(declaration) : declare_prefab(declaration);
+        if (project_.is_context(declaration.name.where) != is_context) continue;
+        if (declaration.section == Section::prefabs) {
+          prefabs_.push_back(&declaration);
+        } else if (!is_hidden(declaration.name, declaration.section)) {
+          declaration.is_type() ? declare_type(declaration) : declare_constant(declaration);
+        }
       }
     }
+    const std::vector<TypeModel*> structs = read_types();
+    context_.templates->check_constants();
+    // Loops are held to the limits by the sizes of types, and the types' defaults name prefabs.
+    declare_prefabs(false);
+    declare_prefabs(true);
     const auto by_name = [](const auto* a, const auto* b) { return a->name < b->name; };
     std::sort(project_.schema.definitions.begin(), project_.schema.definitions.end(), by_name);
     std::sort(project_.prefabs.begin(), project_.prefabs.end(), by_name);
-    read_types();
+    for (const TypeModel* type : structs) values_.implied(*type, type->where);
     for (ResolvedPrefab& prefab : project_.prefab_storage) read_parameters(prefab);
   }
 
  private:
   /// Whether it lies in the context, and the main sources of this project or its rival have its
   /// name.
-  bool is_hidden(const DefinitionSyntax& declaration) const {
+  bool is_hidden(const Name& name, Section section) const {
     const auto is_defined_in = [&](const Project* project) {
       if (project == nullptr) return false;
-      const Definition* other = project->find_prefab(declaration.name.text);
-      if (declaration.is_type()) other = project->schema.find(declaration.name.text);
+      const Definition* other = project->schema.find(name.text);
+      if (section == Section::prefabs) other = project->find_prefab(name.text);
+      if (section == Section::constants) other = project->find_constant(name.text);
       return other != nullptr && other->where && !project->is_context(other->where);
     };
-    return project_.is_context(declaration.name.where) &&
+    return project_.is_context(name.where) &&
            (is_defined_in(&project_) || is_defined_in(context_.options.rival));
   }
 
@@ -116,22 +128,55 @@ class DefinitionReader {
     return claim(project_.prefab_names, name, prefab, "prefab");
   }
 
-  void declare_prefab(DefinitionSyntax& declaration) {
-    const PrefabSyntax& syntax = *context_.arena.make(grammar_.lower_prefab(declaration));
+  void declare_constant(DefinitionSyntax& declaration) {
+    const ConstantSyntax syntax = grammar_.lower_constant(declaration);
+    const auto [found, is_new] = project_.constants.try_emplace(
+        syntax.name.text, Constant{Definition::of(syntax), syntax.value});
+    Constant& constant = found->second;
+    if (!is_new) return context_.defined_twice(syntax.name, constant.where, "constant");
+    declaration.definition = &constant;
+    const Table* table =
+        syntax.table == nullptr ? nullptr : context_.read_table(name_of(*syntax.table));
+    if (table == nullptr) return;
+    constant.value = &table->rows();
+    project_.owners.emplace(Location{table->rows().where.file, 0}, &declaration);
+  }
+
+  void declare_prefabs(bool is_context) {
+    std::vector<std::pair<DefinitionSyntax*, const PrefabSyntax*>> lowered;
+    for (DefinitionSyntax* declaration : prefabs_) {
+      if (project_.is_context(declaration->name.where) != is_context ||
+          is_hidden(declaration->name, Section::prefabs)) {
+        continue;
+      }
+      lowered.emplace_back(declaration, context_.arena.make(grammar_.lower_prefab(*declaration)));
+      loops_.offer_as_base(*lowered.back().second);
+    }
+    for (const auto& written : lowered) {
+      loops_.expand(*written.second,
+                    [&](const PrefabSyntax& one) { declare_prefab(*written.first, one); });
+    }
+  }
+
+  void declare_prefab(DefinitionSyntax& declaration, const PrefabSyntax& syntax) {
+    if (is_hidden(syntax.name, Section::prefabs)) return;
     ResolvedPrefab& prefab =
         project_.prefab_storage.emplace_back(ResolvedPrefab{Definition::of(syntax), &syntax});
     prefab.is_context = project_.is_context(prefab.where);
     if (!claim_prefab(syntax.name, prefab)) return project_.prefab_storage.pop_back();
-    declaration.definition = &prefab;
+    if (declaration.definition == nullptr) declaration.definition = &prefab;
     for (const Name& old : prefab.was) claim_prefab(old, prefab);
     if (const Node* abstract = syntax.abstract) {
       const Value* no = values_.implied(*project_.schema.find("bool"), {});
-      prefab.is_abstract = values_.merge(*no, *abstract, Site::constant("'abstract'"))->bits != 0;
+      prefab.is_abstract =
+          values_.merge(*no, *abstract, Site::settled("'abstract'", {true, syntax.round}))->bits !=
+          0;
     }
     project_.prefabs.push_back(&prefab);
   }
 
-  void read_types() {
+  /// Gives the structs, components and events, which still lack their defaults.
+  std::vector<TypeModel*> read_types() {
     std::vector<TypeModel*> compounds;
     for (const auto& [type, syntax] : declared_types_) {
       type->kind == Kind::structure ? read_fields(*type, syntax)
@@ -143,7 +188,7 @@ class DefinitionReader {
     for (TypeModel* type : compounds) {
       for (FieldModel& field : type->fields) shapes_.check_field(field);
     }
-    for (const TypeModel* type : compounds) values_.implied(*type, type->where);
+    return compounds;
   }
 
   void read_fields(TypeModel& type, const TypeSyntax& syntax) {
@@ -156,6 +201,7 @@ class DefinitionReader {
   }
 
   void read_parameters(ResolvedPrefab& prefab) {
+    const Temporarily in_round(context_.round, prefab.syntax->round);
     for (const FieldSyntax& syntax : prefab.syntax->parameters) {
       FieldModel& parameter = project_.parameter_storage.emplace_back(types_.read_field(syntax));
       if (!parameter.type->shape.varies) shapes_.check_field(parameter);
@@ -166,7 +212,7 @@ class DefinitionReader {
                         quote(parameter.type->name)));
         parameter.type = &types_.invalid();
       }
-      values_.default_of(parameter);
+      values_.default_of(parameter, {true, prefab.syntax->round});
       prefab.own_parameters.push_back(&parameter);
     }
   }
@@ -177,6 +223,8 @@ class DefinitionReader {
   TypeReader types_;
   ShapeChecker shapes_;
   ValueReader values_;
+  LoopExpander loops_;
+  std::vector<DefinitionSyntax*> prefabs_;
   std::vector<std::pair<TypeModel*, TypeSyntax>> declared_types_;
 };
 

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include <toolchain/language/formula/formula.hpp>
 #include <toolchain/language/read/hints.hpp>
+#include <toolchain/syntax/limits.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::toolchain {
@@ -18,7 +20,7 @@ constexpr auto key_list(Words... words) {
 
 /// In the order of `Section`.
 constexpr auto section_keys =
-    key_list("enums", "flags", "structs", "unions", "components", "events", "prefabs");
+    key_list("enums", "flags", "structs", "unions", "components", "events", "constants", "prefabs");
 constexpr auto section_nouns =
     key_list("an enum", "a set of flags", "a struct", "a union", "a component", "an event");
 
@@ -29,14 +31,19 @@ constexpr auto component_keys = key_list("fields", "storage", "doc", "was");
 constexpr auto field_keys =
     key_list("type", "default", "min", "max", "capacity", "size", "doc", "was");
 
-constexpr auto prefab_keys = key_list("extends", "with", "remove", "components", "override",
-                                      "children", "events", "params", "abstract", "was", "doc");
+constexpr auto prefab_keys =
+    key_list("extends", "with", "remove", "components", "override", "children", "events", "params",
+             "abstract", "was", "doc", "for", "if");
 constexpr auto child_keys = key_list("extends", "with", "remove", "components", "override",
-                                     "children", "events", "was", "doc");
+                                     "children", "events", "was", "doc", "for", "if");
 constexpr auto override_keys = key_list("with", "remove", "components", "children", "events");
 constexpr auto remove_keys = key_list("components", "events", "children");
 
-constexpr auto edit_keys = key_list("remove", "append");
+constexpr auto flags_edit_keys = key_list("remove", "append");
+constexpr auto list_edit_keys = key_list("edit", "remove", "append");
+constexpr auto array_edit_keys = key_list("edit");
+constexpr auto table_keys = key_list("$csv");
+constexpr auto draw_keys = key_list("$random", "$pick");
 constexpr auto rotation_keys = key_list("axis", "degrees");
 
 bool has_key(std::span<const std::string_view> keys, std::string_view key) {
@@ -46,6 +53,31 @@ bool has_key(std::span<const std::string_view> keys, std::string_view key) {
 /// Whether something stands where a map belongs, so that its entries are lost.
 bool is_no_map(const Node* node) {
   return node != nullptr && !node->is(NodeKind::map) && !node->is_nothing() && node->size != 0;
+}
+
+bool has_dollar(std::string_view text) { return text.find('$') != text.npos; }
+
+bool has_dollar(std::span<const Name> names) {
+  return std::any_of(names.begin(), names.end(),
+                     [](const Name& one) { return has_dollar(one.text); });
+}
+
+bool has_dollar(std::span<const Entry> entries) {
+  return std::any_of(entries.begin(), entries.end(),
+                     [](const Entry& one) { return has_dollar(one.key.text()); });
+}
+
+bool is_template(const EntitySyntax& entity) {
+  const auto has_one = [](std::span<const EntitySyntax> below) {
+    return std::any_of(below.begin(), below.end(), [](const auto& one) { return one.is_template; });
+  };
+  const Removals removals = entity.removals == nullptr ? Removals{} : *entity.removals;
+  return !entity.loop.empty() || entity.has_broken_loop || entity.condition != nullptr ||
+         has_dollar(entity.name.text) || has_dollar(entity.was) || has_dollar(entity.bases) ||
+         has_dollar(entity.arguments) || has_dollar(entity.components) ||
+         has_dollar(entity.events) || has_dollar(removals.components) ||
+         has_dollar(removals.events) || has_dollar(removals.children) ||
+         has_one(entity.overrides) || has_one(entity.children);
 }
 
 }  // namespace
@@ -258,6 +290,58 @@ std::span<const Renaming> Grammar::lower_renamed(const Node* node) {
   return context_.arena.copy<Renaming>(renamed);
 }
 
+bool Grammar::check_template_name(const Name& name, std::string_view what) {
+  if (!context_.check_identifier(name, what)) return false;
+  if (!is_formula_word(name.text)) return true;
+  context_.reporter.error(name.where, fmt::format("{} cannot name {}: it is a word of formulas",
+                                                  quote(name.text), what));
+  return false;
+}
+
+ConstantSyntax Grammar::lower_constant(const DefinitionSyntax& declaration) {
+  ConstantSyntax constant{{&declaration, declaration.name}};
+  const Node& body = *declaration.body;
+  const Node* table = body.find(table_keys.front());
+  if (!check_template_name(declaration.name, "a constant")) return constant;
+  if (body.is(NodeKind::empty)) {
+    context_.mismatch(body, "a constant's value");
+  } else if (table == nullptr) {
+    constant.value = &body;
+  } else if (!table->is(NodeKind::scalar)) {
+    context_.mismatch(*table, "the path of a CSV file");
+  } else if (check_keys(body, table_keys, "a table")) {
+    constant.table = table;
+  }
+  return constant;
+}
+
+void Grammar::lower_loop(EntitySyntax& entity, const Node& loop) {
+  constexpr const char* help = "write it as in {i: 12} or {side: [left, right]}";
+  if (loop.entries().empty()) context_.mismatch(loop, "variables for 'for'", help);
+  entity.loop = loop.entries();
+  entity.has_broken_loop = entity.loop.empty();
+  for (const Entry& entry : entity.loop) {
+    const Name name = name_of(entry.key);
+    const auto other = std::find_if(variables_.begin(), variables_.end(),
+                                    [&](const Name& one) { return one.text == name.text; });
+    if (other != variables_.end()) {
+      context_.reporter
+          .error(name.where, fmt::format("the loop variable {} hides another", quote(name.text)))
+          .help("give it another name")
+          .note(other->where, "that one is here");
+    } else if (variables_.size() == max_loop_variables) {
+      context_.reporter.error(
+          name.where,
+          fmt::format("these loops have more variables than the limit of {}", max_loop_variables));
+    } else if (check_template_name(name, "a loop variable")) {
+      variables_.push_back(name);
+      continue;
+    }
+    entity.has_broken_loop = true;
+    return;
+  }
+}
+
 PrefabSyntax Grammar::lower_prefab(const DefinitionSyntax& declaration) {
   owner_ = &declaration;
   const Node& body = *declaration.body;
@@ -292,6 +376,11 @@ EntitySyntax Grammar::lower_entity(const Name& name, const Node& body, Keys keys
                                    std::string_view what) {
   EntitySyntax entity{has_key(keys, "doc") ? describe(name, body) : Syntax{owner_, name}, &body};
   entity.unsure = check_entity_keys(body, keys, what);
+  const std::size_t outer_variables = variables_.size();
+  if (has_key(keys, "for")) {
+    if (const Node* loop = body.find("for")) lower_loop(entity, *loop);
+    entity.condition = body.find("if");
+  }
   const auto part = [&](const Node& node, std::string_view key, Unsure lost) {
     if (is_no_map(&node)) entity.unsure |= lost;
     return entries(&node, key);
@@ -317,6 +406,8 @@ EntitySyntax Grammar::lower_entity(const Name& name, const Node& body, Keys keys
       lower_events(entity, node);
     }
   }
+  variables_.resize(outer_variables);
+  entity.is_template = is_template(entity);
   return entity;
 }
 
@@ -381,9 +472,31 @@ void Grammar::lower_events(EntitySyntax& entity, const Node& events) {
 }
 
 std::optional<EditSyntax> Grammar::lower_edit(const Node& map, Kind edited) {
-  if (!check_keys(map, edit_keys, edited == Kind::flags ? "an edit of flags" : "an edit of a list"))
+  const bool is_known = edited == Kind::flags ? check_keys(map, flags_edit_keys, "an edit of flags")
+                        : edited == Kind::array
+                            ? check_keys(map, array_edit_keys, "an edit of an array")
+                            : check_keys(map, list_edit_keys, "an edit of a list");
+  if (!is_known) return std::nullopt;
+  return EditSyntax{map.find("edit"), map.find("remove"), map.find("append")};
+}
+
+bool Grammar::is_draw(const Node& map) {
+  return std::any_of(map.entries().begin(), map.entries().end(), [](const Entry& entry) {
+    return entry.key.text().starts_with('$') && is_identifier(entry.key.text().substr(1));
+  });
+}
+
+std::optional<DrawSyntax> Grammar::lower_draw(const Node& map) {
+  if (const Node* table = map.find(table_keys.front())) {
+    context_.reporter.error(table->where, "a table can only be a whole constant")
+        .help("give it a name under 'constants', and use that here");
     return std::nullopt;
-  return EditSyntax{map.find("remove"), map.find("append")};
+  }
+  if (!check_keys(map, draw_keys, "a draw")) return std::nullopt;
+  const Entry& last = map.entries().back();
+  if (map.size == 1) return DrawSyntax{last.key.text() == "$pick", last.value};
+  context_.reporter.error(last.key.where, "a draw is either '$random' or '$pick', not both");
+  return std::nullopt;
 }
 
 bool Grammar::is_rotation(const Node& map) {
@@ -410,7 +523,7 @@ bool holds_no_types(std::string_view text) {
     if (trim(line).empty() || indent > margin || line[indent] == '#') continue;
     const std::string_view content = line.substr(indent);
     margin = line.starts_with("---") || line.starts_with("...") ? std::string_view::npos : indent;
-    if (content.starts_with("prefabs:")) {
+    if (content.starts_with("prefabs:") || content.starts_with("constants:")) {
       has_prefabs = true;
     } else if (content.find_first_of(":{") != std::string_view::npos && content.front() != '\t') {
       return false;

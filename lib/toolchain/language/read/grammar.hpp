@@ -12,8 +12,9 @@
 
 namespace prefab::toolchain {
 
-/// `{remove: ..., append: ...}`. Each is null where it is not written.
+/// `{edit: ..., remove: ..., append: ...}`. Each is null where it is not written.
 struct EditSyntax {
+  const Node* edit;
   const Node* remove;
   const Node* append;
 };
@@ -24,6 +25,12 @@ struct RotationSyntax {
   const Node& degrees;
 };
 
+/// `{$random: ...}` or `{$pick: ...}`.
+struct DrawSyntax {
+  bool is_pick;
+  const Node& outcomes;
+};
+
 class Grammar {
  public:
   explicit Grammar(Context& context) : context_(context) {}
@@ -31,11 +38,14 @@ class Grammar {
   /// Fills in the project's `declarations`, in the order of its documents.
   void list_declarations();
   TypeSyntax lower_type(const DefinitionSyntax& declaration);
+  ConstantSyntax lower_constant(const DefinitionSyntax& declaration);
   PrefabSyntax lower_prefab(const DefinitionSyntax& declaration);
 
   // A map means these only where a value of a certain type is expected, so the reader of values
   // asks. They give nothing after a mistake.
   std::optional<EditSyntax> lower_edit(const Node& map, Kind edited);
+  static bool is_draw(const Node& map);
+  std::optional<DrawSyntax> lower_draw(const Node& map);
   static bool is_rotation(const Node& map);
   std::optional<RotationSyntax> lower_rotation(const Node& map);
 
@@ -61,12 +71,15 @@ class Grammar {
   std::span<const EntitySyntax> lower_entities(std::span<const Entry> entries, Keys keys,
                                                std::string_view what);
   std::uint8_t check_entity_keys(const Node& body, Keys keys, std::string_view what);
+  bool check_template_name(const Name& name, std::string_view what);
+  void lower_loop(EntitySyntax& entity, const Node& loop);
   void lower_bases(EntitySyntax& entity, const Node& extends);
   const Removals* lower_removals(const Node& remove);
   void lower_events(EntitySyntax& entity, const Node& events);
 
   Context& context_;
-  const DefinitionSyntax* owner_ = nullptr;                                      // The one at hand.
+  const DefinitionSyntax* owner_ = nullptr;  // The one at hand.
+  std::vector<Name> variables_;              // Of the loops around the entity at hand.
   std::unordered_multimap<std::string_view, const DefinitionSyntax*> declared_;  // For help alone.
 };
 

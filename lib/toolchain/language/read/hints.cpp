@@ -6,7 +6,7 @@
 #include <array>
 #include <utility>
 
-#include <toolchain/language/read/scalars.hpp>
+#include <toolchain/language/formula/scalars.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::toolchain {
@@ -94,11 +94,13 @@ std::string type_hint(std::string_view text) {
   return {};
 }
 
-std::string parameter_hint(std::string_view text, const ResolvedEntity* root) {
-  if (root == nullptr) return {};
-  if (root->parameters.find(text) != nullptr) return fmt::format("did you mean '${}'?", text);
-  if (text.find('$') == text.npos) return {};
-  return "a parameter is written alone, as $name; it is copied, never computed with";
+std::string cell_hint(std::string_view cell) {
+  if (cell.ends_with('%')) return "save the column as plain numbers, as in 0.5 for 50%";
+  if (cell.find(',') != cell.npos)
+    return "save the column with no thousands separator; a decimal comma needs ';' or tabs between "
+           "cells";
+  if (cell.starts_with('#')) return "this is an error of the spreadsheet's own";
+  return cell.find_first_of("=$*/+(") == cell.npos ? "" : "a cell is data, never a formula";
 }
 
 }  // namespace prefab::toolchain

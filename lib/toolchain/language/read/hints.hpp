@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include <toolchain/language/model/resolved.hpp>
+#include <toolchain/syntax/node.hpp>
 
 namespace prefab::toolchain {
 
@@ -25,8 +25,7 @@ std::string indentation_hint(std::string_view field, std::string_view owner);
 /// For text that is no type: another language's name for one, a default, or a container.
 std::string type_hint(std::string_view text);
 
-/// For text that is no value, but seems meant as one of the parameters of `root`, which may be
-/// null.
-std::string parameter_hint(std::string_view text, const ResolvedEntity* root);
+/// For a cell that is no number.
+std::string cell_hint(std::string_view cell);
 
 }  // namespace prefab::toolchain

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include <prefab/core/detail/files.hpp>
+#include <toolchain/language/formula/scalars.hpp>
 #include <toolchain/language/read/hints.hpp>
-#include <toolchain/language/read/scalars.hpp>
 #include <toolchain/language/read/values.hpp>
 #include <toolchain/syntax/text.hpp>
 
@@ -36,55 +36,12 @@ bool is_on_one_machine(std::string_view path) {
   return path.size() > 2 && path.substr(1, 2) == ":/";
 }
 
-}  // namespace
-
-ValueReader::Outcome ValueReader::read_parameter(const Write& write) {
-  const Site& site = write.site;
-  const Name name{write.node.text().substr(1), write.node.where};
-  const std::string literal = fmt::format("for the text itself, write '$${}'", name.text);
-  if (!site.closed.empty()) {
-    return fail(name.where,
-                fmt::format("{} cannot use a parameter such as '${}'", site.closed, name.text),
-                write.type().kind == Kind::string ? literal : "");
-  }
-  if (site.is_shared) {
-    return fail(name.where,
-                fmt::format("a shared list or a map cannot hold the parameter '${}'", name.text),
-                "each instance needs its own copy: use a list with a 'capacity'");
-  }
-  const ResolvedParameter* found = site.root->parameters.find(name.text);
-  if (found == nullptr) {
-    if ((site.root->unsure & unsure_parameters) != 0) return std::nullopt;
-    Problem& problem = context_.unknown(name, fmt::format("unknown parameter '${}'", name.text),
-                                        [&](Suggestion& suggestion) {
-                                          for (const auto* other : site.root->parameters_in_order())
-                                            suggestion.offer(other->declaration->name);
-                                        });
-    if (problem.advice.empty()) {
-      problem.help("declare it under this prefab's 'params'" +
-                   (write.type().kind == Kind::string ? "; " + literal : ""));
-    }
-    return std::nullopt;
-  }
-  const FieldModel& parameter = *found->declaration;
-  context_.use(NameKind::parameter, name, parameter);
-  if (parameter.type->kind == Kind::opaque) return std::nullopt;
-  if (parameter.type != &write.type()) {
-    context_.reporter
-        .error(name.where, fmt::format("the parameter '${}' has the type {}, but {} is needed here",
-                                       name.text, parameter.type->name, write.type().name))
-        .help("an argument is copied, never converted, so the types must be equal")
-        .note(parameter.where, "it is declared here");
-    return std::nullopt;
-  }
-  Value value = blank(write);
-  value.form = Form::parameter;
-  value.parameter = &parameter;
-  value.up = static_cast<std::uint8_t>(site.path.size());
-  value.weight = parameter.default_value->weight;
-  value.is_dynamic = true;
-  return value;
+bool is_in_slot(std::string_view text, std::size_t at) {
+  const std::size_t open = text.rfind("$(", at);
+  return open != text.npos && open + 2 + between_brackets(text, open + 1).value_or("").size() > at;
 }
+
+}  // namespace
 
 ValueReader::Outcome ValueReader::read_number(const Write& write) {
   const TypeModel& type = write.type();
@@ -92,31 +49,66 @@ ValueReader::Outcome ValueReader::read_number(const Write& write) {
     return mismatch(write, type.kind == Kind::boolean ? "true or false"
                                                       : fmt::format("a number ({})", type.name));
   }
-  Scalar scalar = parse_scalar(write.node.text(), type.kind, type.name);
+  const std::optional<std::string> text = type.kind == Kind::boolean
+                                              ? std::string(write.node.text())
+                                              : templates_.number_text(write.node);
+  if (!text) return std::nullopt;
+  Scalar scalar = parse_scalar(*text, type.kind, type.name);
   if (!scalar.error.empty()) {
-    const std::string hint = parameter_hint(write.node.text(), write.site.root);
+    if (const std::optional<Outcome> result = try_formula(write)) return *result;
+    const std::string hint = write.node.style == Style::cell ? cell_hint(*text) : name_hint(write);
     return fail(write.node.where, std::move(scalar.error), hint.empty() ? scalar.help : hint);
   }
   Value value = blank(write);
   value.bits = scalar.bits;
+  value.is_angle = has_unit(*text);
   return value;
+}
+
+/// For text that is no value, but would be one with a '$'.
+std::string ValueReader::name_hint(const Write& write) const {
+  const std::string_view text = write.node.text();
+  const bool is_name = !text.empty() && reference_size(text) == text.size() &&
+                       templates_.meaning_of(text, write.site.scope) != Templates::Meaning::unknown;
+  return is_name ? fmt::format("did you mean '${}'?", text) : "";
+}
+
+void ValueReader::warn_of_names_in(const Write& write) {
+  const std::string_view text = write.node.text();
+  const Scope& scope = write.site.scope;
+  for (std::size_t at = text.find('$'); at != text.npos; at = text.find('$', at + 1)) {
+    const std::string_view name = text.substr(at + 1, reference_size(text.substr(at + 1)));
+    if (name.empty() || (at > 0 && text[at - 1] == '$')) continue;
+    const Templates::Meaning meaning = templates_.meaning_of(name, scope);
+    const std::string written = quote(fmt::format("${}", first_name(name)));
+    if (meaning == Templates::Meaning::parameter) {
+      context_.reporter
+          .warning(
+              write.node.where,
+              written +
+                  " stays as it is: a parameter cannot be put into text, and only stands alone")
+          .help("pass the whole text as a 'string' parameter");
+    } else if (meaning != Templates::Meaning::unknown) {
+      if (is_in_slot(text, at)) continue;
+      context_.reporter
+          .warning(write.node.where,
+                   written + " stays as it is, since it is only a part of this text")
+          .help(fmt::format("to fill it in, write $({})", name));
+    } else if (scope.round != nullptr && is_reference(text)) {
+      context_.reporter
+          .warning(write.node.where,
+                   fmt::format("{} stays as it is: {} is no loop variable and no constant",
+                               quote(text), written))
+          .help(fmt::format("check its spelling, or for the text itself write ${}", text));
+    }
+  }
 }
 
 /// YAML reads each of these without a word, but seldom as it was meant.
 void ValueReader::warn_of_text(const Write& write) {
   const Node& node = write.node;
   const std::string_view text = node.text();
-  for (std::size_t at = text.find('$'); at != text.npos && write.site.root != nullptr;
-       at = text.find('$', at + 1)) {
-    const std::string_view name = leading_word(text.substr(at + 1));
-    if ((at > 0 && text[at - 1] == '$') || write.site.root->parameters.find(name) == nullptr)
-      continue;
-    context_.reporter
-        .warning(node.where, fmt::format("'${}' stays as it is: a parameter cannot be put into "
-                                         "text, and only stands alone",
-                                         name))
-        .help("pass the whole text as a 'string' parameter");
-  }
+  if (node.style != Style::cell) warn_of_names_in(write);
   if (node.style != Style::plain || node.is_alias) return;
   const SourceText& source = context_.project.source_of(node.where);
   const std::string_view after = source.text().substr(node.range.end, 3);
@@ -152,8 +144,13 @@ ValueReader::Outcome ValueReader::read_text(const Write& write) {
     return mismatch(write, kind == Kind::prefab ? "a prefab's name or null" : "a path or null");
   }
   if (kind == Kind::string || kind == Kind::asset) warn_of_text(write);
-  const std::string_view text =
-      write.node.text().substr(write.node.text().starts_with("$$") ? 1 : 0);
+  const bool is_cell = write.node.style == Style::cell;
+  if (is_cell && kind != Kind::string && write.node.text() == "null") return blank(write);
+  const std::optional<std::string_view> whole =
+      is_cell ? write.node.text()
+              : templates_.fill(name_of(write.node), write.site.scope, *operands_, true);
+  if (!whole) return std::nullopt;
+  const std::string_view text = *whole;
   switch (kind) {
     case Kind::asset: return read_asset(write, text);
     case Kind::prefab: return read_prefab(write, text);
@@ -163,7 +160,8 @@ ValueReader::Outcome ValueReader::read_text(const Write& write) {
 }
 
 ValueReader::Outcome ValueReader::read_asset(const Write& write, std::string_view text) {
-  if (has_escape_result(text, write.node.style != Style::plain)) {
+  if (has_escape_result(text,
+                        write.node.style != Style::plain && write.node.style != Style::cell)) {
     return fail(
         write.node.where, fmt::format("the asset path {} holds a control character", quote(text)),
         "in double quotes a backslash starts an escape: write '/' instead, or drop the quotes");
@@ -207,7 +205,7 @@ ValueReader::Outcome ValueReader::read_prefab(const Write& write, std::string_vi
 
 ValueReader::Outcome ValueReader::read_path(const Write& write, std::string_view text) {
   const Site& site = write.site;
-  if (site.root == nullptr) {
+  if (site.writer == nullptr) {
     return fail(write.node.where, fmt::format("an entity can only be null in {}", site.closed));
   }
   if (text.empty()) return mismatch(write, "a path or null", "'.' is the entity itself");
@@ -240,11 +238,15 @@ ValueReader::Outcome ValueReader::read_path(const Write& write, std::string_view
       with_text(blank(write), text.ends_with(down) ? text.substr(text.size() - down.size())
                                                    : context_.arena.keep(down));
   value.up = static_cast<std::uint8_t>(site.path.end() - ours);
-  value.is_path = value.is_dynamic = true;
+  value.is_path = value.has_path = value.is_dynamic = true;
   return value;
 }
 
-const EnumeratorModel* ValueReader::find_enumerator(const TypeModel& type, const Node& node) {
+const EnumeratorModel* ValueReader::find_enumerator(const TypeModel& type, const Node& written,
+                                                    const Scope& scope) {
+  const std::optional<Node> spelt = filled(written, scope);
+  if (!spelt) return nullptr;
+  const Node& node = *spelt;
   const auto use = [&](const EnumeratorModel& one, bool is_old) {
     context_.use(NameKind::value, name_of(node), one, is_old);
     return &one;
@@ -255,9 +257,12 @@ const EnumeratorModel* ValueReader::find_enumerator(const TypeModel& type, const
   }
   if (type.is_incomplete) return nullptr;
   const std::string_view noun = type.kind == Kind::flags ? "flag" : "value";
-  if (!node.is(NodeKind::scalar) || is_parameter(node)) {
+  const bool is_parameter =
+      templates_.meaning_of(node.text(), scope) == Templates::Meaning::parameter &&
+      is_reference(node.text());
+  if (!node.is(NodeKind::scalar) || is_parameter) {
     context_.mismatch(node, fmt::format("the name of a {} of {}", noun, quote(type.name)),
-                      is_parameter(node) ? "a parameter can only stand for the whole set" : "");
+                      is_parameter ? "a parameter can only stand for the whole set" : "");
     return nullptr;
   }
   const std::string lower = lower_case(node.text());
@@ -289,20 +294,25 @@ const EnumeratorModel* ValueReader::find_enumerator(const TypeModel& type, const
 }
 
 ValueReader::Outcome ValueReader::read_enum(const Write& write) {
-  const EnumeratorModel* found = find_enumerator(write.type(), write.node);
+  const EnumeratorModel* found = find_enumerator(write.type(), write.node, write.site.scope);
   if (found == nullptr) return std::nullopt;
   Value value = blank(write);
   value.bits = found->value;
   return value;
 }
 
-std::optional<std::uint64_t> ValueReader::read_flag_names(const TypeModel& type, const Node* names,
+std::optional<std::uint64_t> ValueReader::read_flag_names(const Write& write, const Node* names,
                                                           std::uint64_t allowed) {
   if (names == nullptr) return 0;
+  const std::optional<Known> all = templates_.resolve(*names, write.site.scope, *operands_);
+  if (!all) return std::nullopt;
   std::uint64_t bits = 0;
   bool valid = true;
-  for (const Node& name : names->one_or_more()) {
-    const EnumeratorModel* flag = find_enumerator(type, name);
+  for (const Node& name : all->node->one_or_more()) {
+    const std::optional<Known> one = templates_.resolve(name, all->scope, *operands_);
+    if (one && is_empty_cell(*one->node)) continue;
+    const EnumeratorModel* flag =
+        one ? find_enumerator(write.type(), *one->node, one->scope) : nullptr;
     if (flag != nullptr && (flag->value & allowed) != 0) {
       bits |= flag->value;
       continue;
@@ -321,24 +331,24 @@ ValueReader::Outcome ValueReader::read_flags(const Write& write) {
   const Value& previous = write.previous;
   Value value = blank(write);
   if (!write.node.is(NodeKind::map)) {
-    const auto bits = read_flag_names(write.type(), &write.node, any);
+    const auto bits = read_flag_names(write, &write.node, any);
     value.bits = bits.value_or(0);
     return bits ? Outcome(value) : std::nullopt;
   }
   const std::optional<EditSyntax> edit = grammar_.lower_edit(write.node, Kind::flags);
   if (!edit) return std::nullopt;
   if (previous.form != Form::literal) {
-    context_.reporter.error(write.node.where, "cannot edit flags that come from a parameter")
+    context_.reporter
+        .error(write.node.where, "cannot edit flags that come from a parameter or a draw")
         .help(
             "an argument is only ever copied: write the whole set, or change the parameter in "
             "'with'")
-        .note(previous.where, "the parameter is used here");
+        .note(previous.where, "they are set here");
     return std::nullopt;
   }
   const bool is_lenient = write.site.is_reapplied || previous.is_tainted;
-  const auto removed =
-      read_flag_names(write.type(), edit->remove, is_lenient ? any : previous.bits);
-  const auto added = read_flag_names(write.type(), edit->append, any);
+  const auto removed = read_flag_names(write, edit->remove, is_lenient ? any : previous.bits);
+  const auto added = read_flag_names(write, edit->append, any);
   if (!removed || !added) return std::nullopt;
   value.bits = (previous.bits & ~*removed) | *added;
   value.is_tainted = previous.is_tainted;

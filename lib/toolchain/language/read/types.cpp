@@ -6,8 +6,8 @@
 
 #include <prefab/schema/detail/built_ins.hpp>
 #include <prefab/schema/detail/cpp_types.hpp>
+#include <toolchain/language/formula/scalars.hpp>
 #include <toolchain/language/read/hints.hpp>
-#include <toolchain/language/read/scalars.hpp>
 #include <toolchain/language/read/shapes.hpp>
 #include <toolchain/language/read/values.hpp>
 #include <toolchain/syntax/text.hpp>
@@ -224,7 +224,7 @@ void TypeReader::read_enumerators(TypeModel& type, const TypeSyntax& syntax) {
     const auto index = static_cast<std::uint32_t>(type.enumerators.size());
     const Value* written = member.value == nullptr
                                ? nullptr
-                               : values.merge(*zero, *member.value, Site::constant("a schema"));
+                               : values.merge(*zero, *member.value, Site::settled("a schema"));
     const std::uint64_t number = written != nullptr ? written->bits
                                  : is_flags         ? std::uint64_t{1} << (index % 64)
                                                     : index;

@@ -20,11 +20,22 @@ std::string nested_too_deep() {
                      max_yaml_depth);
 }
 
-}  // namespace
-
-bool is_parameter(const Node& node) {
-  return node.text().starts_with('$') && is_identifier(node.text().substr(1));
+/// `$name.key` was text before there were constants, and is so still unless it names one.
+bool stays_text(const Node& node, Kind kind, const Scope& scope, const Templates& templates) {
+  const bool is_text = kind == Kind::string || kind == Kind::asset;
+  return is_text && !is_identifier(node.text().substr(1)) && !templates.is_known(node, scope);
 }
+
+/// The cell or the constant that a value is, if it is just that.
+const Operand* source_of(const Value& value) {
+  if (value.working == nullptr || !is_reference(value.working->text)) return nullptr;
+  const std::span<const Operand> operands = value.working->operands;
+  const auto last = std::find_if(operands.begin(), operands.end(),
+                                 [](const Operand& one) { return !is_reference(one.text); });
+  return last == operands.end() ? nullptr : &*last;
+}
+
+}  // namespace
 
 Value ValueReader::blank(const Write& write) {
   Value value;
@@ -55,7 +66,12 @@ Value* ValueReader::finish(const Write& write, const Outcome& outcome) {
 ValueReader::Outcome ValueReader::read(const Write& write) {
   const Kind kind = write.type().kind;
   if (kind == Kind::opaque || write.node.is(NodeKind::invalid)) return std::nullopt;
-  if (is_parameter(write.node)) return read_parameter(write);
+  if (write.node.style != Style::cell) {
+    if (is_reference(write.node.text()) &&
+        !stays_text(write.node, kind, write.site.scope, templates_))
+      return read_reference(write);
+    if (kind != Kind::map && Grammar::is_draw(write.node)) return read_draw(write);
+  }
   switch (kind) {
     case Kind::string:
     case Kind::asset:
@@ -75,10 +91,15 @@ ValueReader::Outcome ValueReader::read(const Write& write) {
 
 Value* ValueReader::merge(const Value& previous, const Node& node, const Site& site) {
   const Write write{previous, node, site};
+  Operands operands;
+  const Temporarily own_operands(operands_, &operands);
+  const Temporarily own_formula(has_formula_, false);
   Outcome outcome =
       ++depth_ > max_reading_depth ? fail(node.where, nested_too_deep()) : read(write);
   --depth_;
   if (outcome && outcome->height > max_yaml_depth) outcome = fail(node.where, nested_too_deep());
+  if (outcome && (has_formula_ || !operands.empty()))
+    outcome->working = templates_.keep(node.text(), operands, site.scope.round);
   return finish(write, outcome);
 }
 
@@ -93,7 +114,23 @@ const Value* ValueReader::merge_fields(const Value& previous, const Node& node, 
   return node.has_no_fields() ? &previous : merge(previous, node, site);
 }
 
+bool ValueReader::is_unwritten(const Node& node, const Scope& scope) {
+  if (context_.project.tables.empty()) return false;
+  const Temporarily silence(context_.is_silent, true);
+  Operands unused;
+  const std::optional<Known> known = templates_.resolve(node, scope, unused);
+  return known && is_empty_cell(*known->node);
+}
+
 void ValueReader::check_range(const Value& value, const FieldModel& field) {
+  if (value.form == Form::computed && !value.is_tainted) {
+    const Computation& computation = *value.computation;
+    for (const Value* outcome : computation.draw.outcomes) check_range(*outcome, field);
+    const Ranged* known = computation.ranges;
+    while (known != nullptr && known->field != &field) known = known->outer;
+    if (known == nullptr)
+      computation.ranges = context_.arena.make(Ranged{&field, computation.ranges});
+  }
   if (value.form != Form::literal || value.is_tainted) return;
   if (!prefab::detail::is_number(value.type->kind)) {
     if (value.weight > context_.options.read.limits.values) return;  // Refused as a whole.
@@ -101,7 +138,11 @@ void ValueReader::check_range(const Value& value, const FieldModel& field) {
                          [&](const Value& part, const FieldModel*) { check_range(part, field); });
   }
   if (std::string violation = range_violation(value, field); !violation.empty()) {
-    context_.reporter.error(value.where, std::move(violation))
+    const Operand* source = source_of(value);
+    const Temporarily at_use(context_.substituted, source == nullptr || context_.substituted.where
+                                                       ? context_.substituted
+                                                       : Name{value.working->text, value.where});
+    context_.reporter.error(source == nullptr ? value.where : source->where, std::move(violation))
         .help(value.is_default ? "give it a 'default' within the range" : "")
         .note(field.where, "the range is set here");
   }
@@ -160,10 +201,12 @@ const Value* ValueReader::implied_struct(const TypeModel& type) {
   return type.default_value = context_.arena.make(value);
 }
 
-const Value* ValueReader::default_of(const FieldModel& field) {
+const Value* ValueReader::default_of(const FieldModel& field, const Scope& scope) {
   const Value* value = implied(*field.type, field.where);
   if (field.written_default != nullptr) {
-    Value written = *merge(*value, *field.written_default, Site::constant("a default"));
+    const Site site = Site::settled("a default", scope);
+    Value written = *merge(*value, *field.written_default,
+                           scope.has_constants ? site.for_parameter(field) : site);
     written.overrode = nullptr;
     if (written.weight > context_.options.read.limits.values / 100) {
       fail(written.where, "this default expands to more values than the limit allows",

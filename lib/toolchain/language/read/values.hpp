@@ -6,32 +6,55 @@
 #include <vector>
 
 #include <toolchain/language/read/grammar.hpp>
+#include <toolchain/language/read/templates.hpp>
 
 namespace prefab::toolchain {
 
 /// Where a value is written, which gives its `$name`s and entity paths their meaning.
 struct Site {
-  /// The root of the prefab that has the line, for its parameters. Null where there are no
-  /// entities, so that an `entity` can only be null.
-  const ResolvedEntity* root = nullptr;
-  /// The names that lead from that root to the entity that has the value.
-  std::span<const std::string_view> path;
-  /// If it is not empty, there can be no `$name` in this, such as "a default".
-  std::string_view closed;
+  Scope scope{};
+  /// The prefab that has the line. Null where there are no entities, so an `entity` is only null.
+  const ResolvedPrefab* writer = nullptr;
+  /// The names that lead from that prefab's root to the entity that has the value.
+  std::span<const std::string_view> path{};
+  /// If it is not empty, there can be no parameter in this, such as "a default".
+  std::string_view closed{};
+  /// What `base` stands for. If that is null, `no_base` says why.
+  const Value* base = nullptr;
+  std::string_view no_base = "nothing is inherited here";
+  std::uint64_t key = 0;  ///< As `Draw::key`.
+  bool allows_draws = false;
+  bool is_in_parameter = false;
   bool is_shared = false;  ///< Inside a shared list or a map.
   bool is_default = false;
   /// The line is being applied over what a sibling base wrote, so its targets may be gone.
   bool is_reapplied = false;
-  const ResolvedPrefab* writer = nullptr;  ///< The prefab that has the line, if `root` is set.
 
-  static Site constant(std::string_view what) { return {.closed = what, .is_default = true}; }
+  /// For a value that is known when baking, and overrides nothing.
+  static Site settled(std::string_view what, const Scope& scope = {}) {
+    return {.scope = scope, .closed = what, .is_default = true};
+  }
+  /// For the value of a parameter, which is the same draw wherever it is written.
+  Site for_parameter(const FieldModel& parameter) const {
+    Site site = *this;
+    site.key = key_below(key_below(0, "params"), parameter);
+    site.allows_draws = site.is_in_parameter = true;
+    return site;
+  }
+  Site without_base(std::string_view why) const {
+    Site site = *this;
+    site.base = nullptr;
+    site.no_base = why;
+    return site;
+  }
 };
 
 /// Turns nodes into values, led by their types. After an error it gives a tainted value of the
 /// right type, so that reading goes on.
 class ValueReader {
  public:
-  explicit ValueReader(Context& context) : context_(context), grammar_(context) {}
+  explicit ValueReader(Context& context)
+      : context_(context), templates_(*context.templates), grammar_(context) {}
 
   /// What writing `node` over `previous` gives.
   Value* merge(const Value& previous, const Node& node, const Site& site);
@@ -43,7 +66,10 @@ class ValueReader {
 
   /// A type's value where no default is written. A struct's is made once.
   const Value* implied(const TypeModel& type, Location where);
-  const Value* default_of(const FieldModel& field);
+  /// Only a parameter's default has a scope.
+  const Value* default_of(const FieldModel& field, const Scope& scope = {});
+  /// Whether it is an empty cell, or names one, and so leaves its place as it was.
+  bool is_unwritten(const Node& node, const Scope& scope);
 
  private:
   /// One line being written over one value.
@@ -63,18 +89,43 @@ class ValueReader {
   void check_range(const Value& value, const FieldModel& field);
   const Value* implied_struct(const TypeModel& type);
 
+  // In formulas.cpp:
+  Outcome read_reference(const Write& write);
+  Outcome read_known(const Write& write);
+  const Value* parameter_value(const Name& reference, const Site& site, bool may_be_text);
+  /// A name or a key, with any `$(...)` filled in.
+  std::optional<Node> filled(const Node& node, const Scope& scope);
+  /// Nothing if the scalar is neither a formula nor an attempt at one.
+  std::optional<Outcome> try_formula(const Write& write);
+  Outcome read_vector_formula(const Write& write, const Formula& formula);
+  Outcome compute_lane(const Write& write, const Formula& formula, const Value& previous,
+                       Lane& lane);
+  std::optional<Quantity> open_operand(const Write& write, const Name& written, Lane& lane);
+  Value computed(Value value, Computation computation);
+
+  // In draws.cpp:
+  Outcome read_draw(const Write& write);
+  Outcome read_random(const Write& write, const Known& bounds);
+  Outcome read_pick(const Write& write, const Known& choices);
+  const Value* read_outcome(const Write& write, const Value& previous, const Node& node,
+                            const Scope& scope);
+  Value drawn(const Write& write, std::span<const Value* const> outcomes,
+              std::span<const double> weights, bool has_one_draw);
+
   // In leaves.cpp:
-  Outcome read_parameter(const Write& write);
   Outcome read_number(const Write& write);
   Outcome read_text(const Write& write);
+  std::string name_hint(const Write& write) const;
   void warn_of_text(const Write& write);
+  void warn_of_names_in(const Write& write);
   Outcome read_asset(const Write& write, std::string_view text);
   Outcome read_prefab(const Write& write, std::string_view text);
   Outcome read_path(const Write& write, std::string_view text);
   Outcome read_enum(const Write& write);
   Outcome read_flags(const Write& write);
-  const EnumeratorModel* find_enumerator(const TypeModel& type, const Node& node);
-  std::optional<std::uint64_t> read_flag_names(const TypeModel& type, const Node* names,
+  const EnumeratorModel* find_enumerator(const TypeModel& type, const Node& written,
+                                         const Scope& scope);
+  std::optional<std::uint64_t> read_flag_names(const Write& write, const Node* names,
                                                std::uint64_t allowed);
 
   // In vectors.cpp:
@@ -88,26 +139,37 @@ class ValueReader {
 
   // In containers.cpp:
   const Value* item_of(const Value& whole, std::size_t index);
+  Site site_of_part(const Write& write, std::size_t index);
   const FieldModel* find_member(const TypeModel& type, const Node& key,
                                 const FieldModel* above = nullptr);
   Outcome read_struct(const Write& write);
   Outcome read_union(const Write& write);
-  Outcome read_array(const Write& write);
-  Outcome read_list(const Write& write);
   Outcome read_map(const Write& write);
-  Value* read_item(const Write& write, const Node& node);
-  std::span<const Node> listed(const Node* node, std::string_view verb, Value& result);
-  void remove_items(const Write& write, std::span<const Node> nodes, SharedList<Value>& items,
-                    Value& result);
+  Value* read_entry(const Write& write, const Value* old, const Node& node);
   void warn_of_absent_key(const Write& write, const Node& key);
 
+  // In lists.cpp:
+  /// The items under a key of an edit, and the site in which they are written.
+  struct Listed {
+    std::span<const Node> nodes;
+    Site site;
+  };
+  Outcome read_array(const Write& write);
+  Outcome read_list(const Write& write);
+  Value* read_item(const TypeModel& container, const Node& node, const Site& site);
+  Listed listed(const Write& write, const Node* node, std::string_view verb, Value& result);
+  bool edit_items(const Write& write, const Node* edits, std::span<const Value*> items);
+  std::optional<std::size_t> position_of(const Node& key, std::size_t count, const Write& write);
+  void remove_items(const Write& write, const Listed& unwanted, std::vector<const Value*>& items);
+
   Context& context_;
+  Templates& templates_;
   Grammar grammar_;
   std::size_t depth_ = 0;
+  Operands* operands_ = nullptr;  // Those of the line at hand, for its `Working`.
+  bool has_formula_ = false;      // The line at hand is one.
+  bool has_lost_base_ = false;    // A reapplied line wanted a `base` that a sibling has removed.
   std::vector<const TypeModel*> defaulting_;
 };
-
-/// Whether `node` is exactly `$name`.
-bool is_parameter(const Node& node);
 
 }  // namespace prefab::toolchain

@@ -8,24 +8,11 @@
 #include <cmath>
 #include <numbers>
 
-#include <toolchain/language/read/hints.hpp>
 #include <toolchain/language/read/values.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::toolchain {
 namespace {
-
-/// The numbers of "1, 2, 3" as nodes of their own.
-std::vector<Node> split_at_commas(const Node& node) {
-  std::vector<Node> parts;
-  for (std::string_view rest = node.text();;) {
-    const std::size_t comma = rest.find(',');
-    const std::string_view part = trim(rest.substr(0, comma));
-    parts.push_back(Node::scalar(part, node));
-    if (comma == std::string_view::npos) return parts;
-    rest.remove_prefix(comma + 1);
-  }
-}
 
 constexpr const char* rotation_help =
     "to turn by an angle, write it as in {axis: [0, 1, 0], degrees: 90}";
@@ -67,9 +54,13 @@ ValueReader::Outcome ValueReader::read_any_vector(const Write& write) {
                                                             : read_struct(write);
   }
   if (node.is(NodeKind::list)) return read_lanes(write, node.items());
-  if (kind == Kind::color && node.text().starts_with('#')) return read_hex_color(write);
+  if (kind == Kind::color && node.text().starts_with('#')) {
+    const std::optional<Node> hex = filled(node, write.site.scope);
+    return hex ? read_hex_color({write.previous, *hex, write.site}) : std::nullopt;
+  }
+  if (const std::optional<Outcome> result = try_formula(write)) return *result;
   if (node.text().find(',') == std::string_view::npos) {
-    if (std::string hint = parameter_hint(node.text(), write.site.root); !hint.empty()) {
+    if (std::string hint = name_hint(write); !hint.empty()) {
       return mismatch(write, fmt::format("a {}", write.type().name), std::move(hint));
     }
     if (kind == Kind::color)
@@ -88,6 +79,12 @@ ValueReader::Outcome ValueReader::read_lanes(const Write& write, std::span<const
   const TypeModel& type = write.type();
   const bool is_color = type.kind == Kind::color;
   if (lanes.size() != type.fields.size() && !(is_color && lanes.size() == 3)) {
+    for (const Node& lane : lanes) {
+      const std::optional<FormulaError>& error = templates_.parse(lane.text()).error;
+      if (!error || !error->is_cut_short) continue;
+      templates_.report(*error, name_of(lane));
+      return std::nullopt;
+    }
     return fail(
         write.node.where,
         fmt::format("a {} needs {}{} numbers, but this has {}", type.name, is_color ? "3 or " : "",
@@ -97,12 +94,14 @@ ValueReader::Outcome ValueReader::read_lanes(const Write& write, std::span<const
             ? "a comma separates the numbers: write decimals with a point"
             : fmt::format("to set only some, write a map such as {{{}: 1}}", type.fields[0].name));
   }
-  const Node opaque = Node::scalar("1", write.node);
+  const Node opaque = Node::scalar("1", {.where = write.node.where});
   const std::span<const Value*> items = context_.arena.array<const Value*>(type.fields.size());
   Value value = blank(write);
   for (std::size_t index = 0; index < items.size(); ++index) {
-    items[index] = merge(*item_of(write.previous, index),
-                         index < lanes.size() ? lanes[index] : opaque, write.site);
+    const Node& lane = index < lanes.size() ? lanes[index] : opaque;
+    items[index] = item_of(write.previous, index);
+    if (is_unwritten(lane, write.site.scope)) continue;
+    items[index] = merge(*items[index], lane, site_of_part(write, index));
     value.is_tainted |= items[index]->is_tainted;
   }
   value.set_items(items);
@@ -142,15 +141,18 @@ ValueReader::Outcome ValueReader::read_rotation(const Write& write) {
   const std::optional<RotationSyntax> rotation = grammar_.lower_rotation(write.node);
   if (!rotation) return std::nullopt;
   const SchemaModel& schema = context_.project.schema;
-  const Site site = Site::constant("a rotation by 'axis' and 'degrees'");
+  const Site site = Site::settled("a rotation by 'axis' and 'degrees'", write.site.scope);
   const Value* axis = merge(*implied(*schema.find("vec3"), {}), rotation->axis, site);
   const Value* angle = merge(*implied(*schema.find("f64"), {}), rotation->degrees, site);
   if (axis->is_tainted || angle->is_tainted) return std::nullopt;
 
-  const std::string unit = lower_case(trim(rotation->degrees.text()));
-  const bool in_radians =
-      unit.ends_with("deg") || unit.ends_with("rad");  // A unit has converted it.
-  const double half = real(*angle) * (in_radians ? 1 : std::numbers::pi / 180) / 2;
+  for (const Value* part : {axis, angle}) {
+    if (part->working == nullptr) continue;
+    operands_->insert(operands_->end(), part->working->operands.begin(),
+                      part->working->operands.end());
+  }
+  // A unit has turned it into radians already.
+  const double half = real(*angle) * (angle->is_angle ? 1 : std::numbers::pi / 180) / 2;
   const double x = real(*axis->items()[0]);
   const double y = real(*axis->items()[1]);
   const double z = real(*axis->items()[2]);

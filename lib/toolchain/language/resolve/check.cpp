@@ -30,6 +30,8 @@ void PrefabChecker::warn_of_fixed(const ResolvedParameter& parameter) {
 void PrefabChecker::check_entity(const Place& place) {
   const ResolvedEntity& entity = *place.entity;
   if (!entity.is_dynamic) return;
+  const Round* own = (place.parent == nullptr ? prefab_->syntax : entity.declaration)->round;
+  const Temporarily in_round(context_.round, own != nullptr ? own : context_.round);
   entity.parameters.for_each(
       [&](std::string_view, const ResolvedParameter& parameter) {
         const Ranged range{parameter.declaration, nullptr};
@@ -57,8 +59,12 @@ void PrefabChecker::check_value(const Value& value, const Place& place, const Ra
   if (!value.is_dynamic) return;
   if (value.form != Form::literal) {
     // An abstract prefab's arguments are not final.
-    if (!prefab_->is_abstract && !value.is_tainted)
+    if (prefab_->is_abstract || value.is_tainted) return;
+    if (value.form == Form::computed) {
+      check_formula(value, place);
+    } else if (ranges != nullptr) {
       check_argument(follow(value, place), ranges, value);
+    }
   } else if (value.is_path) {
     if (!value.is_tainted) check_path(value, place);
   } else {
@@ -72,7 +78,14 @@ void PrefabChecker::check_value(const Value& value, const Place& place, const Ra
 /// The ranges inside the argument's own type hold wherever it is written, so they are not repeated.
 void PrefabChecker::check_argument(const Bound& argument, const Ranged* ranges, const Value& use) {
   const Value& value = *argument.value;
-  if (ranges == nullptr || value.is_tainted) return;
+  if (value.is_tainted) return;
+  if (const Value* source = argument.sampled; source != nullptr) {
+    const Computation& computation = *source->computation;
+    for (const Value* outcome : computation.draw.outcomes)
+      check_argument({outcome, argument.place}, ranges, use);
+    const Program program = program_of(*source, *argument.place);
+    if (program.has_chance || !program.failure.empty()) return;
+  }
   for (std::size_t index = 0; index < value.items().size(); ++index) {
     check_argument(argument.item(index), ranges, use);
   }
@@ -85,6 +98,20 @@ void PrefabChecker::check_argument(const Bound& argument, const Ranged* ranges, 
               fmt::format("in {} it gets there through this parameter", quote(prefab_->name)))
         .note(ranges->field->where, "the range is set here");
   }
+}
+
+/// With the arguments that it has, or their defaults. What a draw has a part in may yet turn out
+/// well.
+void PrefabChecker::check_formula(const Value& formula, const Place& place) {
+  const Program program = program_of(formula, place);
+  if (program.failure.empty() || (program.has_chance && !program.is_too_long) ||
+      !is_new(program.failed_at, {}))
+    return;
+  Problem& problem = context_.reporter.error(program.failed_at, program.failure);
+  if (program.varies) problem.help("it must hold for the parameters' defaults too");
+  const Location user = place.child == nullptr ? prefab_->where : place.child->where;
+  problem.note(user, fmt::format("with the arguments that it has at {} in {}", quote(place.path()),
+                                 quote(prefab_->name)));
 }
 
 void PrefabChecker::check_path(const Value& path, const Place& place) {

@@ -160,6 +160,7 @@ void EntityEditor::add_old_names(const Target& target, const EntitySyntax& child
 }
 
 void EntityEditor::declare_child(const Target& target, const EntitySyntax& body) {
+  const Temporarily in_round(context_.round, body.round);
   const Name& name = body.name;
   const bool is_free = check_child_name(target, name);
   const Inheritance inheritance = lineages_.inherit(body, writer_);

@@ -88,7 +88,10 @@ void EntityEditor::write_component(const Target& target, const Entry& entry, con
   // A call would hold its arguments to the ranges of fields that they may no longer end up in.
   if (component.value->is_dynamic && type.shape.has_range) target.entity.instance_of = nullptr;
   if (seen == nullptr) component.adders = context_.arena.make(Adder{&writer_, component.adders});
-  component.value = values_.merge_fields(*component.value, entry.value, site(target));
+  Site here = site(target).without_base("this component is not inherited");
+  if (seen != nullptr || (target.seen.unsure & unsure_components) != 0) here.base = component.value;
+  here.key = key_below(0, type);
+  component.value = values_.merge_fields(*component.value, entry.value, here);
   component.where = entry.key.where;
   set_component(target.entity, component);
 }
@@ -142,7 +145,9 @@ void EntityEditor::add_event(const Target& target, const Entry& entry) {
     target.entity.unsure |= unsure_events;
     return;
   }
-  const Value* value = values_.merge_fields(*type->default_value, entry.value, site(target));
+  Site here = site(target).without_base("an event is always new, and inherits nothing");
+  here.key = key_below(0, *type);
+  const Value* value = values_.merge_fields(*type->default_value, entry.value, here);
   count_in(target.entity, *value);
   target.entity.events.push_back(
       context_.arena.make(ResolvedEvent{value, entry.key.where, {}, edition_}), context_.arena);

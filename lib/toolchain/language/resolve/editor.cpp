@@ -19,6 +19,7 @@ EntityEditor::EntityEditor(Context& context, ValueReader& values, Lineages& line
 
 const ResolvedEntity* EntityEditor::edit_root(ResolvedEntity root) {
   const EntitySyntax& body = *writer_.syntax;
+  const Temporarily in_round(context_.round, body.round);
   const Target target{root, *writer_.inherited, body.extends, static_cast<bool>(combined_at_)};
   own_root_ = target.is_reapplied ? writer_.root : &root;
   root.unsure |= own_root_->unsure;
@@ -30,8 +31,11 @@ const ResolvedEntity* EntityEditor::edit_root(ResolvedEntity root) {
 }
 
 Site EntityEditor::site(const Target& target) const {
-  return {
-      .root = own_root_, .path = path_, .is_reapplied = target.is_reapplied, .writer = &writer_};
+  return {.scope = {true, context_.round, own_root_},
+          .writer = &writer_,
+          .path = path_,
+          .allows_draws = true,
+          .is_reapplied = target.is_reapplied};
 }
 
 void EntityEditor::edit(const Target& target, const EntitySyntax& body) {

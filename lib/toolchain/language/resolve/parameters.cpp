@@ -31,7 +31,9 @@ void EntityEditor::set_arguments(const Target& target, std::span<const Entry> en
     if (repeats_name(entries, entry, declaration) || ours == nullptr ||
         ours->declaration != &declaration)
       continue;
-    Site here = site(target);
+    Site here = site(target).for_parameter(declaration);
+    if (values_.is_unwritten(entry.value, here.scope)) continue;
+    here.base = ours->value;
     if (path_.empty()) here.closed = "a 'with' on a prefab's root sets defaults, so it";
     Value* value = values_.merge_field(declaration, *declaration.default_value, entry.value, here);
     value->overrode = ours->value;

@@ -36,6 +36,7 @@ class Resolver {
         progress("resolving", prefab->rank, order.size());
       resolve(*prefab);
     }
+    context_.templates->check_structure();
     list_uses();
     // The checks walk expanded prefabs, so they wait until the sizes are known to be in bounds.
     if (!check_total()) return;
@@ -73,6 +74,7 @@ class Resolver {
   }
 
   void resolve(ResolvedPrefab& prefab) {
+    const Temporarily in_round(context_.round, prefab.syntax->round);
     const Inheritance inheritance = lineages_.inherit(*prefab.syntax, prefab);
     prefab.bases = inheritance.bases;
     prefab.inherited = context_.arena.make(inheritance.entity());

@@ -102,9 +102,10 @@ class Differ {
     for (std::size_t index = 0; index < before.size(); ++index) {
       const std::size_t partner = alignment.new_of[index];
       if (partner == unpaired) {
-        add_prefab({.name = before[index]->name,
-                    .kind = ChangeKind::removed,
-                    .old_line = before[index]->where});
+        add_prefab(traced({.name = before[index]->name,
+                           .kind = ChangeKind::removed,
+                           .old_line = before[index]->where},
+                          before[index]->syntax));
       } else if (before[index]->name != after[partner]->name) {
         judge_.renamed_prefabs.emplace(before[index]->name, after[partner]->name);
       }
@@ -112,10 +113,11 @@ class Differ {
     const std::vector<Change> removals = std::exchange(changes_, {});
     for (std::size_t index = 0; index < after.size(); ++index) {
       if (alignment.old_of[index] == unpaired) {
-        add_prefab({.name = after[index]->name,
-                    .kind = ChangeKind::added,
-                    .new_line = after[index]->where,
-                    .addition = contents_.describe(*after[index])});
+        add_prefab(traced({.name = after[index]->name,
+                           .kind = ChangeKind::added,
+                           .new_line = after[index]->where,
+                           .addition = contents_.describe(*after[index])},
+                          after[index]->syntax));
       } else {
         compare_prefabs(*before[alignment.old_of[index]], *after[index]);
       }
@@ -144,6 +146,15 @@ class Differ {
   bool is_within_one_side() const { return &contents_ == this; }
 
   Delta* keep(Delta delta) { return &diff_.deltas.emplace_back(std::move(delta)); }
+
+  /// A prefab or a child that a loop or an `if` adds or drops is laid to the constant that decides.
+  Delta traced(Delta delta, const EntitySyntax* entity) const {
+    if (entity == nullptr || (delta.old_line && delta.new_line)) return delta;
+    const bool is_added = delta.kind == ChangeKind::added;
+    blame_.trace_to_operand(delta, is_added ? nullptr : entity->working,
+                            is_added ? entity->working : nullptr);
+    return delta;
+  }
 
   void add_prefab(Delta delta) {
     const Delta* kept = keep(std::move(delta));
@@ -439,11 +450,12 @@ class Differ {
     for (std::size_t index = 0; index < before.size(); ++index) {
       if (alignment.new_of[index] != unpaired) continue;
       const ResolvedChild& was = *before[index];
-      add({.subject = Subject::child,
-           .name = was.name,
-           .kind = ChangeKind::removed,
-           .old_line = was.where,
-           .new_line = removal_in(at.after.entity->children, was.name)},
+      add(traced({.subject = Subject::child,
+                  .name = was.name,
+                  .kind = ChangeKind::removed,
+                  .old_line = was.where,
+                  .new_line = removal_in(at.after.entity->children, was.name)},
+                 was.entity->declaration),
           at);
       if (!is_within_one_side()) removed_.push_back({Trail(at.before.below(was))});
     }
@@ -451,11 +463,12 @@ class Differ {
       const ResolvedChild& is = *after[index];
       const std::size_t partner = alignment.old_of[index];
       if (partner == unpaired) {
-        Delta* delta = keep({.subject = Subject::child,
-                             .name = is.name,
-                             .kind = ChangeKind::added,
-                             .old_line = removal_in(at.before.entity->children, is.name),
-                             .new_line = is.where});
+        Delta* delta = keep(traced({.subject = Subject::child,
+                                    .name = is.name,
+                                    .kind = ChangeKind::added,
+                                    .old_line = removal_in(at.before.entity->children, is.name),
+                                    .new_line = is.where},
+                                   is.entity->declaration));
         add(delta, at);
         if (is_within_one_side()) {
           delta->addition = describe(at.after.below(is), *prefab_);

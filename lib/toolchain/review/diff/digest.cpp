@@ -166,6 +166,7 @@ class Grouper {
     const std::string_view name = owner.name.text;
     const Definition* present = diff_.after->find_prefab(name);
     if (owner.is_type()) present = diff_.after->schema.find(name);
+    if (owner.section == Section::constants) present = nullptr;
     return present == nullptr ? name : present->name;
   }
 
@@ -215,13 +216,19 @@ class Grouper {
     if (diff_.has_causes) {
       const std::size_t owners = owners_of(*effects.front()).size();
       is_in_schema = owner_of(first).is_type();
-      home = is_in_schema || owners > 1 ? "" : owner_name(first);
+      const bool is_constant = owner_of(first).section == Section::constants;
+      home = is_in_schema || is_constant || owners > 1 ? "" : owner_name(first);
       group.position =
           line_text(diff_.side_of(first), first.where) + (first.is_old ? " (old)" : "");
-      group.title = (is_in_schema ? "schema of " : "") + printable(owner_name(first));
+      group.title = (is_in_schema  ? "schema of "
+                     : is_constant ? "constant "
+                                   : "") +
+                    printable(owner_name(first));
       if (owners > 1) {
         group.title += fmt::format(", and the same in {}", counted(owners - 1, "other"));
-      } else if (!is_in_schema && !first.is_old && is_new_prefab(*owner_of(first).definition)) {
+      } else if (!is_in_schema && !is_constant && !first.is_old &&
+                 owner_of(first).definition != nullptr &&
+                 is_new_prefab(*owner_of(first).definition)) {
         group.title += " (new)";
       }
     } else {

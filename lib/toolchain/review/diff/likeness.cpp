@@ -68,6 +68,10 @@ const Alignment& Judge::align_fields(const TypeModel& before, const TypeModel& a
 }
 
 Likeness Judge::likeness(const Bound& before, const Bound& after) {
+  if (before.is_computed || after.is_computed) {
+    return identical_if(before.is_computed == after.is_computed &&
+                        with_new_parameter_names(value_text(before)) == value_text(after));
+  }
   if (before.open != nullptr && after.open != nullptr) {
     return identical_if(is_same_argument(before, after));
   }
@@ -84,6 +88,15 @@ Likeness Judge::likeness(const Bound& before, const Bound& after) {
   if (const auto found = known_.find(key); found != known_.end()) return found->second;
   const Likeness result = of_literals(before, after);
   return known_[key] = result;
+}
+
+std::string Judge::with_new_parameter_names(std::string formula) const {
+  for (std::size_t at = formula.find('$'); at != formula.npos; at = formula.find('$', at + 1)) {
+    const std::string_view name = leading_word(std::string_view(formula).substr(at + 1));
+    if (const auto found = renamed_parameters.find(name); found != renamed_parameters.end())
+      formula.replace(at + 1, name.size(), found->second);
+  }
+  return formula;
 }
 
 bool Judge::is_same_argument(const Bound& before, const Bound& after) const {

@@ -32,6 +32,7 @@ class Judge {
   std::unordered_map<std::string_view, std::string_view> renamed_parameters;
 
  private:
+  std::string with_new_parameter_names(std::string formula) const;
   bool is_same_argument(const Bound& before, const Bound& after) const;
   Likeness of_literals(const Bound& before, const Bound& after);
   Likeness of_structs(const Bound& before, const Bound& after);

@@ -44,7 +44,9 @@ Soundness::Soundness(const Project& project) : project_(project) {
   for (const ResolvedPrefab* prefab : project.dependency_order) {
     const bool has_broken_base = std::ranges::any_of(
         prefab->bases, [&](const auto* base) { return broken_.contains(base); });
-    if (has_broken_base || broken_.contains(prefab) || !is_sound(*prefab->root))
+    // A mistake in a loop is told once, for all its rounds.
+    if (has_broken_base || broken_.contains(prefab) ||
+        broken_.contains(prefab->syntax->owner->definition) || !is_sound(*prefab->root))
       broken_.insert(prefab);
   }
 }
@@ -57,12 +59,12 @@ void Soundness::blame(const SourceSpan& span, bool is_note) {
   broken_files_.insert(&source);
   const Location where{file->second, offset_of(span, source)};
   const DefinitionSyntax* owner = project_.owner_of(where);
-  if (owner == nullptr || (is_note && owner->is_type())) return;
+  if (owner == nullptr || (is_note && owner->section != Section::prefabs)) return;
   if (where.offset > std::max(owner->body->range.end, owner->name.where.offset)) return;
   broken_.insert(owner->definition);
   // One that is defined twice is as unsure as its twin.
   if (owner->is_type()) broken_.insert(project_.schema.find(owner->name.text));
-  if (!owner->is_type()) broken_.insert(project_.find_prefab(owner->name.text));
+  if (owner->section == Section::prefabs) broken_.insert(project_.find_prefab(owner->name.text));
 }
 
 bool Soundness::is_sound(const ResolvedEntity& entity) {
@@ -97,7 +99,7 @@ bool Soundness::is_sound(const Value& value) {
 
 bool Soundness::may_have_lost(const Definition& definition) const {
   return std::ranges::any_of(broken_files_, [&](const SourceText* source) {
-    return source->check_encoding() ||
+    return source->check_encoding() || source->text().find("$(") != std::string_view::npos ||
            source->text().find(definition.name) != std::string_view::npos;
   });
 }

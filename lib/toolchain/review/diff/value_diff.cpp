@@ -20,7 +20,10 @@ Held source_of(const Held& use) {
 
 /// Where two values part ways on their road through parameters, if they do.
 std::optional<std::pair<const Value*, const Value*>> fork_of(Held before, Held after) {
-  while (before.value->form != Form::literal || after.value->form != Form::literal) {
+  const auto is_name = [](const Held& held) {
+    return held.value->form == Form::parameter || held.value->form == Form::part;
+  };
+  while (is_name(before) || is_name(after)) {
     if (before.value->form != after.value->form ||
         (after.value->form == Form::parameter &&
          before.value->parameter->name != after.value->parameter->name)) {
@@ -67,8 +70,7 @@ std::vector<std::tuple<std::string, Bound, Bound>> matching_parts(const Bound& b
   const Value& was = *before.value;
   const Value& is = *after.value;
   std::vector<std::tuple<std::string, Bound, Bound>> parts;
-  if (before.open != nullptr || after.open != nullptr || was.type->kind != is.type->kind)
-    return parts;
+  if (before.varies() || after.varies() || was.type->kind != is.type->kind) return parts;
   const auto add = [&](std::string step, const Value* old_part, const Value* new_part) {
     parts.emplace_back(std::move(step), follow(*old_part, *before.place),
                        follow(*new_part, *after.place));
@@ -101,7 +103,7 @@ std::string offset_between(const Bound& before, const Bound& after) {
   for (std::size_t index = 0; index < after.value->items().size(); ++index) {
     const Bound was = before.item(index);
     const Bound is = after.item(index);
-    if (was.open != nullptr || is.open != nullptr || was.value->form != Form::literal ||
+    if (was.varies() || is.varies() || was.value->form != Form::literal ||
         is.value->form != Form::literal)
       return {};
     const double distance =
@@ -155,7 +157,7 @@ void ValueDiffer::compare_parts(const Held& before, const Held& after) {
   if (likeness == Likeness::identical) return;
   const std::optional<Pair> outer = rewired_;
   if (!rewired_) rewired_ = fork_of(before, after);
-  const bool is_open = was.open != nullptr || is.open != nullptr;
+  const bool is_open = was.varies() || is.varies();
   const auto both_are = [&](Kind kind) {
     return !is_open && was.value->type->kind == kind && is.value->type->kind == kind;
   };
@@ -163,7 +165,7 @@ void ValueDiffer::compare_parts(const Held& before, const Held& after) {
     compare_fields(was, is);
   } else if (both_are(Kind::map)) {
     compare_entries(was, is);
-  } else if (has_same_case(*was.value, *is.value)) {
+  } else if (!is_open && has_same_case(*was.value, *is.value)) {
     head_.field.push_back(is.value->active_case()->name);
     descend({was.value->payload, was.place}, {is.value->payload, is.place});
     head_.field.pop_back();
@@ -218,6 +220,8 @@ void ValueDiffer::compare_entries(const Bound& before, const Bound& after) {
     } else {
       descend({was, before.place}, {is, after.place});
     }
+    if ((was == nullptr || is == nullptr) && !blame_.is_edited_after(storage_.back().new_line))
+      blame_.trace_to_operand(storage_.back(), before.value->working, after.value->working);
     head_.field.pop_back();
   }
 }
@@ -243,7 +247,7 @@ void ValueDiffer::report_whole(const Bound& before, const Bound& after) {
   delta.after = value_text(after, {notation_});
   const Kind kind = after.value->type->kind;
   const Kind old_kind = before.value->type->kind;
-  const bool is_open = before.open != nullptr || after.open != nullptr;
+  const bool is_open = before.varies() || after.varies();
   const bool is_list = !is_open && is_sequence(kind) && is_sequence(old_kind);
   const bool is_set = !is_open && kind == Kind::flags && old_kind == Kind::flags;
   if (!is_open && kind == old_kind && kind >= Kind::vec2 && kind <= Kind::vec4)
@@ -270,6 +274,55 @@ void ValueDiffer::report_whole(const Bound& before, const Bound& after) {
   delta.is_direct = lines.first->is_default && lines.second->is_default;
   // An item's implied default has no position.
   if (!delta.new_line) delta.new_line = delta.written->where;
+  if (!blame_.is_edited_after(delta.new_line) && !blame_.is_edited_before(delta.old_line))
+    trace_working(before, after, delta);
+}
+
+/// A line that nobody edited may give another value because of what it uses: a constant, a cell,
+/// `base` or a parameter. This follows those to the edit.
+void ValueDiffer::trace_working(Bound before, Bound after, Delta& delta) {
+  for (bool is_operand = false;;) {
+    if (is_operand) {
+      delta.old_line = before.value->where;
+      if (after.value->where) delta.new_line = after.value->where;
+      delta.is_direct = before.value->is_default && after.value->is_default;
+      if (blame_.is_edited_after(delta.new_line) || blame_.is_edited_before(delta.old_line)) return;
+    }
+    if (blame_.trace_to_operand(delta, before.value->working, after.value->working)) return;
+    auto next = differing_operands(before, after);
+    is_operand = is_operand || next;
+    if (!next) next = differing_parts(before, after);
+    if (!next) return;
+    std::tie(before, after) = std::move(*next);
+  }
+}
+
+std::optional<std::pair<Bound, Bound>> ValueDiffer::differing_operands(const Bound& before,
+                                                                       const Bound& after) {
+  if (before.value->working == nullptr || after.value->working == nullptr) return std::nullopt;
+  const std::span<const Operand> old_ones = before.value->working->operands;
+  for (const Operand& operand : after.value->working->operands) {
+    const auto partner = std::ranges::find(old_ones, operand.name, &Operand::name);
+    if (operand.value == nullptr || partner == old_ones.end() || partner->value == nullptr)
+      continue;
+    std::pair both(follow(*partner->value, *before.place), follow(*operand.value, *after.place));
+    if (judge_.likeness(both.first, both.second) == Likeness::different) return both;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::pair<Bound, Bound>> ValueDiffer::differing_parts(const Bound& before,
+                                                                    const Bound& after) {
+  if (before.varies() || after.varies()) return std::nullopt;
+  if (has_same_case(*before.value, *after.value))
+    return std::pair(Bound{before.value->payload, before.place},
+                     Bound{after.value->payload, after.place});
+  const std::size_t count = std::min(before.value->items().size(), after.value->items().size());
+  for (std::size_t index = 0; index < count; ++index) {
+    std::pair both(before.item(index), after.item(index));
+    if (judge_.likeness(both.first, both.second) == Likeness::different) return both;
+  }
+  return std::nullopt;
 }
 
 /// Returns the first item that was added, if one was, and the first that was removed; with none
@@ -353,7 +406,7 @@ void ValueDiffer::list_fields(const Bound& before, const Bound& after, const std
 
 /// The innermost parts in which two values first differ, or the values themselves.
 ValueDiffer::Pair ValueDiffer::first_difference(const Bound& before, const Bound& after) {
-  if (before.open != nullptr || after.open != nullptr) return {before.value, after.value};
+  if (before.varies() || after.varies()) return {before.value, after.value};
   if (has_same_case(*before.value, *after.value)) {
     return first_difference({before.value->payload, before.place},
                             {after.value->payload, after.place});

@@ -43,6 +43,10 @@ class ValueDiffer {
   void compare_fields(const Bound& before, const Bound& after);
   void compare_entries(const Bound& before, const Bound& after);
   void find_renames_in_items(const Bound& before, const Bound& after);
+  void trace_working(Bound before, Bound after, Delta& delta);
+  std::optional<std::pair<Bound, Bound>> differing_operands(const Bound& before,
+                                                            const Bound& after);
+  std::optional<std::pair<Bound, Bound>> differing_parts(const Bound& before, const Bound& after);
   void report_whole(const Bound& before, const Bound& after);
   std::optional<std::pair<Bound, Bound>> list_items(const Bound& before, const Bound& after,
                                                     Delta& delta);

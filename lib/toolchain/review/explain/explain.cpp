@@ -53,13 +53,24 @@ class Explainer {
         .is("entity", "/")
         .with("extends", json_names_of(prefab_->bases))
         .with("abstract", prefab_->is_abstract ? "true" : "false");
+    add_variables(prefab_->syntax->round);
+    const std::size_t heading = rows_.size();
     const Place root{prefab_->root};
     options_.entity.empty() ? explain_tree(root) : explain_at(root, options_.entity);
-    if (rows_.size() == 1 && is_narrowed()) report_no_match();
+    if (rows_.size() == heading && is_narrowed()) report_no_match();
     return std::move(rows_);
   }
 
  private:
+  void add_variables(const Round* round) {
+    if (round == nullptr) return;
+    add_variables(round->outer);
+    const std::string text = outline_of(round->value);
+    rows_.push_back(
+        {1, fmt::format("for {} = {}", round->variable.text, text), round->value.where});
+    rows_.back().is("variable", round->variable.text).with("written", json_string(text));
+  }
+
   bool is_narrowed() const { return !component_.empty() || !field_.empty(); }
 
   [[noreturn]] void report_no_match() const {
@@ -114,6 +125,8 @@ class Explainer {
       rows_.back()
           .is("entity", place.path())
           .with("extends", json_names_of(bases_in(*entity.declaration, project_)));
+      const EntitySyntax& declared = *entity.declaration;
+      if (!declared.loop.empty() || !options_.entity.empty()) add_variables(declared.round);
       if (place.child->overrode != nullptr && !is_narrowed()) {
         rows_.push_back({1, "replaces a child that was removed", place.child->overrode->where});
       }

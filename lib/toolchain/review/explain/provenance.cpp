@@ -27,7 +27,8 @@ bool is_patchwork(const Value& vector) {
   const Value* earlier = vector.overrode;
   for (std::size_t index = 0; index < vector.items().size(); ++index) {
     const Value* lane = vector.items()[index];
-    if (lane->form != Form::literal) return true;
+    if (lane->form != Form::literal && (lane->form != Form::computed || vector.working == nullptr))
+      return true;
     if (earlier != nullptr && earlier->form == Form::literal && earlier->items()[index] == lane) {
       return true;
     }
@@ -50,6 +51,25 @@ std::string written_text(const Value& value, const Place& place) {
     return fmt::format("a list of {} items", value.items().size());
   }
   return value_text(value, place, {.is_as_written = true});
+}
+
+/// The line as it is written, if that or any of its lanes used templating.
+std::string formula_of(const Value& value) {
+  if (value.working != nullptr && !value.working->text.empty())
+    return std::string(value.working->text);
+  if (value.is_dynamic) return {};
+  const auto has_working = [](const Value* lane) {
+    return lane->working != nullptr && !lane->working->text.empty();
+  };
+  if (value.form != Form::literal || !prefab::detail::is_vector(value.type->kind) ||
+      std::ranges::none_of(value.items(), has_working)) {
+    return {};
+  }
+  std::string lanes;
+  for (const Value* lane : value.items())
+    append_item(lanes,
+                has_working(lane) ? std::string(lane->working->text) : value_text(Bound{lane}));
+  return '[' + lanes + ']';
 }
 
 }  // namespace
@@ -106,9 +126,11 @@ void Provenance::explain_union(const std::string& label, const Value& value, con
     add(0, fmt::format("{} = {}", label, case_name(value)), value)
         .is("value", label)
         .with("value", json_of(value, place));
+    add_working(value, place);
     for (const Value* earlier = value.overrode; earlier != nullptr; earlier = earlier->overrode) {
-      add_override(earlier->tag() == value.tag() ? std::string(case_name(value))
-                                                 : written_text(*earlier, place),
+      add_override(earlier->form == Form::literal && earlier->tag() == value.tag()
+                       ? std::string(case_name(value))
+                       : written_text(*earlier, place),
                    *earlier, place);
     }
   }
@@ -119,23 +141,62 @@ void Provenance::explain_union(const std::string& label, const Value& value, con
 void Provenance::explain_whole(const std::string& label, const Value& value, const Place& place) {
   if (value.form == Form::removed) {
     add(0, label + " is deleted", value).is("removed", label);
-  } else if (value.form == Form::literal) {
-    add(0, fmt::format("{} = {}", label, value_text(value, place)), value)
-        .is("value", label)
-        .with("value", json_of(value, place));
-    if (is_sequence(value.type->kind)) add_items(value, place);
   } else {
-    const Bound bound = follow(value, place);
-    add(0,
-        fmt::format("{} = {}, from {}", label, value_text(*bound.value, *bound.place),
-                    written_text(value, place)),
-        value)
-        .is("value", label)
-        .with("value", json_of(value, place))
-        .with("written", json_string(written_text(value, place)));
-    add_argument(value, place);
+    const std::string result = value_text(value, place, {.fills_parameters = true});
+    const bool is_name = value.form == Form::parameter || value.form == Form::part;
+    const std::string written = is_name ? written_text(value, place) : formula_of(value);
+    const bool has_more = !written.empty() && written != result;
+    ExplainRow& row =
+        add(0,
+            fmt::format("{} = {}{}", label,
+                        value.form == Form::literal ? value_text(value, place) : result,
+                        has_more ? ", from " + written : ""),
+            value);
+    row.is("value", label).with("value", json_of(value, place));
+    if (has_more) row.with("written", json_string(written));
+    if (is_name) add_argument(value, place);
+    add_working(value, place);
+    if (value.form == Form::literal && is_sequence(value.type->kind)) add_items(value, place);
   }
   add_overridden(value, place);
+}
+
+/// The operands of the line, and of each lane's if it is a vector.
+void Provenance::add_working(const Value& value, const Place& place) {
+  std::set<std::pair<std::string_view, Location>> shown;
+  add_operands(value.working, place, 1, shown);
+  if (value.form != Form::literal || !prefab::detail::is_vector(value.type->kind)) return;
+  for (const Value* lane : value.items()) add_operands(lane->working, place, 1, shown);
+}
+
+void Provenance::add_operands(const Working* working, const Place& place, std::size_t below,
+                              std::set<std::pair<std::string_view, Location>>& shown) {
+  if (working == nullptr) return;
+  for (const Operand& operand : working->operands) {
+    if (!shown.emplace(operand.name, operand.where).second) continue;
+    if (operand.value != nullptr && operand.name != "base") {
+      add_argument(*operand.value, place);
+    } else if (operand.value != nullptr) {
+      add(below, "base = " + value_text(*operand.value, place, {.fills_parameters = true}),
+          *operand.value)
+          .is("operand", operand.name)
+          .with("value", json_of(*operand.value, place));
+    } else {
+      const std::string name =
+          fmt::format("{}{}", operand.name.starts_with('$') ? "" : "$", operand.name);
+      const std::string_view formula = operand.working == nullptr ? "" : operand.working->text;
+      const bool has_formula = !formula.empty() && formula != operand.text;
+      rows_
+          .emplace_back(ExplainRow{
+              depth_ + below,
+              fmt::format("{} = {}{}{}", name, operand.text.empty() ? "''" : operand.text,
+                          has_formula ? ", from " : "", has_formula ? formula : ""),
+              operand.where})
+          .is("operand", name)
+          .with("written", json_string(has_formula ? formula : operand.text));
+      add_operands(operand.working, place, below + 1, shown);
+    }
+  }
 }
 
 void Provenance::add_argument(const Value& use, const Place& place) {
@@ -143,8 +204,14 @@ void Provenance::add_argument(const Value& use, const Place& place) {
   while (whole->form == Form::part) whole = whole->whole;
   const Place& owner = place.above(whole->up);
   const std::string_view name = whole->parameter->name;
-  Provenance(rows_, {}, depth_ + 1)
-      .explain(fmt::format("${}", name), *owner.entity->parameters.find(name)->value, owner);
+  const Value& given = *owner.entity->parameters.find(name)->value;
+  // Formulas that each use two parameters of the last would else be shown over and over.
+  std::set<const Value*> own;
+  std::set<const Value*>& shown = shown_arguments_ == nullptr ? own : *shown_arguments_;
+  if (given.form == Form::computed && !shown.insert(&given).second) return;
+  Provenance inner(rows_, {}, depth_ + 1);
+  inner.shown_arguments_ = &shown;
+  inner.explain(fmt::format("${}", name), given, owner);
 }
 
 /// Only for a list that has been edited, so that its items come from several lines.
@@ -168,7 +235,11 @@ void Provenance::add_overridden(const Value& value, const Place& place) {
   for (const Value* later = &value; later->overrode != nullptr; later = later->overrode) {
     // Under a lane's default lies only the zero that nobody wrote.
     if (in_vector_ && later->is_default) return;
-    add_override(written_text(*later->overrode, place), *later->overrode, place);
+    const Value& earlier = *later->overrode;
+    const bool is_settled = earlier.form == Form::literal && !earlier.is_dynamic;
+    const std::string formula = is_settled ? formula_of(earlier) : "";
+    add_override(written_text(earlier, place) + (formula.empty() ? "" : ", from " + formula),
+                 earlier, place);
   }
 }
 

@@ -49,6 +49,9 @@ class Provenance {
   void explain_union(const std::string& label, const Value& value, const Place& place);
   void explain_whole(const std::string& label, const Value& value, const Place& place);
   void add_argument(const Value& use, const Place& place);
+  void add_working(const Value& value, const Place& place);
+  void add_operands(const Working* working, const Place& place, std::size_t below,
+                    std::set<std::pair<std::string_view, Location>>& shown);
   void add_items(const Value& list, const Place& place);
   void add_override(std::string text, const Value& earlier, const Place& place);
   void add_overridden(const Value& value, const Place& place);
@@ -57,6 +60,7 @@ class Provenance {
   std::vector<ExplainRow>& rows_;
   std::string_view wanted_;
   std::size_t depth_;
+  std::set<const Value*>* shown_arguments_ = nullptr;
   bool in_vector_ = false;
 };
 

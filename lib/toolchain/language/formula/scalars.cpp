@@ -1,4 +1,4 @@
-#include <toolchain/language/read/scalars.hpp>
+#include <toolchain/language/formula/scalars.hpp>
 
 #include <fmt/format.h>
 
@@ -163,6 +163,11 @@ Scalar parse_float(std::string_view text, std::string_view lower, Kind kind,
 }
 
 }  // namespace
+
+bool has_unit(std::string_view number) {
+  const std::string end = lower_case(last_characters(trim(number), 3));
+  return end == "deg" || end == "rad";
+}
 
 Scalar parse_scalar(std::string_view text, Kind kind, std::string_view type_name) {
   const std::string lower = lower_case(trim(text));

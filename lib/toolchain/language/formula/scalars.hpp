@@ -20,4 +20,7 @@ struct Scalar {
 /// `kind` is a bool, an integer or a float, and `type_name` is what messages call it.
 Scalar parse_scalar(std::string_view text, Kind kind, std::string_view type_name);
 
+/// Whether a number is written with `deg` or `rad`.
+bool has_unit(std::string_view number);
+
 }  // namespace prefab::toolchain

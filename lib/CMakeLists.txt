@@ -35,7 +35,7 @@ target_link_libraries(prefab_entt INTERFACE prefab::core $<TARGET_NAME_IF_EXISTS
 
 if(PREFAB_BUILD_COMPILER)
   prefab_library(compiler
-    toolchain/syntax toolchain/language toolchain/emit toolchain/review prefab/compiler)
+    toolchain/syntax toolchain/language toolchain/emit toolchain/review toolchain/edit prefab/compiler)
   target_include_directories(prefab_compiler SYSTEM PRIVATE "${PREFAB_UTFCPP_INCLUDE_DIR}")
   target_link_libraries(prefab_compiler
     PUBLIC prefab::runtime

@@ -60,7 +60,8 @@ if(UNIX)
 
   # Debian's python3-jsonschema and python3-yaml are for the system's own interpreter.
   find_program(PREFAB_PYTHON python3 HINTS /usr/bin REQUIRED)
-  foreach(script review/json_schema review/recipes prefabc/depfile prefabc/diff_property)
+  foreach(script review/json_schema review/recipes prefabc/depfile prefabc/diff_property
+      prefabc/merge_property)
     string(REPLACE "/" "." name ${script})
     cmake_path(GET script PARENT_PATH label)
     add_test(NAME ${name} COMMAND "${PREFAB_PYTHON}"

@@ -1,4 +1,4 @@
-"""Runs the examples and git recipes of docs/review.md, as they stand there, on the sample project.
+"""Runs the examples and git recipes of docs/review.md and docs/team.md on the sample project.
 
 usage: recipes_test.py PREFABC
 """
@@ -14,11 +14,12 @@ from pathlib import Path
 import yaml
 
 ROOT = Path(__file__).resolve().parents[2]
-MANUAL = (ROOT / "docs/review.md").read_text("utf-8")
+MANUAL = "".join((ROOT / f"docs/{page}.md").read_text("utf-8") for page in ("review", "team"))
 
 
-def block_under(heading, language):
-    pattern = rf"^#+ {re.escape(heading)}\n.*?^```{language}\n(.*?)^```"
+def block_under(heading, language, skip=0):
+    opening = f".*?^```{language}\\n" * (skip + 1)
+    pattern = rf"^#+ {re.escape(heading)}\n{opening}(.*?)^```"
     return re.search(pattern, MANUAL, re.DOTALL | re.MULTILINE)[1]
 
 
@@ -60,6 +61,28 @@ class Recipes(unittest.TestCase):
 
     def test_the_explain_example_is_what_it_prints(self):
         self.expect_transcript("explain", 0)
+
+    def test_the_examples_for_teams_are_what_it_prints(self):
+        for heading in ("list", "uses", "rename"):
+            self.expect_transcript(heading, 0)
+
+    def test_the_merge_driver_can_be_set_up_by_hand(self):
+        self.shell(block_under("Setting up", "sh", skip=1))
+        self.commit()
+        for name in ("Left", "Right"):
+            self.shell(f"git checkout -qb {name} {'HEAD~' * (name == 'Right')}; "
+                       f"echo '  {name}: {{}}' >> prefabs/ships.yaml")
+            self.commit()
+        self.assertRegex(self.shell("git merge -q Left -m both; prefabc list"), r"(?s)Left.*Right")
+
+    def test_a_rename_that_was_killed_can_be_finished(self):
+        self.shell("cp -R prefabs old; prefabc rename field Weapon.damage harm --no-was")
+        whole = self.shell("git diff")
+        self.shell('for file in prefabs/*; do mv "$file" "$file.prefab-new"; done; '
+                   "mv old/* prefabs")
+        self.shell("prefabc check", 1)
+        self.shell(block_under("If it is interrupted", "sh"))
+        self.assertEqual(self.shell("git diff"), whole)
 
     def test_difftool_shows_what_an_edit_reaches_in_other_files(self):
         self.edit()

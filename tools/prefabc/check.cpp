@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <toolchain/edit/rename.hpp>
 #include <toolchain/syntax/text.hpp>
 
 #include "project_options.hpp"
@@ -16,12 +17,17 @@ class Check final : public Subcommand {
                 {"prefabc check", "prefabc check schemas prefabs --diagnostics github"}};
     usage.options.push_back(
         {"--watch", &keep_watching_, "", "Keep running, and check again at each change"});
+    usage.options.push_back(
+        {"--fix", &fixes_, "", "First rewrite each use of an old name to the new one"});
     project_.add_asset_root_to(usage);
     project_.add_to(usage);
     return usage;
   }
 
   Exit run(Console& console) override {
+    if (fixes_ && keep_watching_) return console.misuse("--fix and --watch exclude each other");
+    if (const Exit status = fixes_ ? fix(console) : Exit::success; status != Exit::success)
+      return status;
     if (!keep_watching_) return report(check(console), console);
     project_.find_sources();  // With no project there is nothing to wait for.
     for (SourceWatch sources;; sources.wait()) {
@@ -36,6 +42,19 @@ class Check final : public Subcommand {
                         {.bake = {.level = 0}, .progress = console.progress()});
   }
 
+  /// What it cannot rewrite keeps its warning.
+  Exit fix(Console& console) {
+    using prefab::toolchain::counted;
+    const prefab::toolchain::Project project = project_.load(console, {.record_uses = true});
+    if (!project.report) return console.report(project.report);
+    const prefab::toolchain::Rewrite rewrite = plan_fixes(project, project_.reloader(console));
+    if (!rewrite.report || rewrite.files.empty()) return console.report(rewrite.report);
+    rewrite.write().value();
+    Console::print(fmt::format("Rewrote {} in {}.\n", counted(rewrite.use_count, "old name"),
+                               counted(rewrite.files.size(), "file")));
+    return Exit::success;
+  }
+
   static Exit report(const prefab::toolchain::Baked& result, Console& console) {
     using prefab::toolchain::counted;
     console.summarize(fmt::format("Checked {} from {}", counted(result.prefab_count, "prefab"),
@@ -45,6 +64,7 @@ class Check final : public Subcommand {
 
   ProjectOptions project_;
   bool keep_watching_ = false;
+  bool fixes_ = false;
 };
 
 }  // namespace

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
 #include <prefab/core/detail/files.hpp>
+#include <prefab/core/detail/platform_process.hpp>
 #include <toolchain/language/print.hpp>
 #include <toolchain/language/project_file.hpp>
+#include <toolchain/syntax/limits.hpp>
 #include <toolchain/syntax/text.hpp>
 
 #include "subcommand.hpp"
@@ -41,7 +43,8 @@ prefabs:
       guard: {extends: Goblin, with: {at: [4, 0, 0]}}
 )";
 
-constexpr std::string_view starter_attributes = "*.pfb binary\n";
+constexpr std::string_view merge_attributes = "*.yaml merge=prefab\n*.yml merge=prefab\n";
+constexpr std::string_view merge_driver = "prefabc merge --marker-size %L %O %A %B";
 
 class Init final : public Subcommand {
  public:
@@ -61,7 +64,13 @@ class Init final : public Subcommand {
     create(prefab::toolchain::project_file_name,
            fmt::format("# The files and folders that prefabc reads.\nsources: [{}]\n",
                        sources.empty() ? "schemas, prefabs" : sources));
-    create(".gitattributes", starter_attributes);
+    create(".gitattributes", std::string(merge_attributes) + "*.pfb binary\n");
+    const auto attributes =
+        prefab::detail::read_file(path_of(".gitattributes"), prefab::toolchain::max_file_size);
+    if (!attributes || attributes->find("merge=prefab") == std::string::npos)
+      Console::print(
+          fmt::format("\nTo merge prefabs by key, add to .gitattributes:\n{}", merge_attributes));
+    set_up_merging();
     return Exit::success;
   }
 
@@ -90,6 +99,20 @@ class Init final : public Subcommand {
                                              prefab::toolchain::Notation::yaml));
     }
     return list;
+  }
+
+  /// Git does not clone this setting, so each clone needs it.
+  void set_up_merging() const {
+    const auto configure = [&](std::vector<std::string> words) {
+      words.insert(words.begin(), {"git", "-C", folder_, "config"});
+      const auto output = prefab::detail::run_process(words);
+      return output && output->status == 0;
+    };
+    if (configure({"--get", "merge.prefab.driver"})) return;
+    Console::print(configure({"--local", "merge.prefab.driver", std::string(merge_driver)})
+                       ? "set     git's merge.prefab.driver\n"
+                       : "\nOnce this is a git repository, run 'prefabc init' again to set up "
+                         "merging by key.\n");
   }
 
   void create(std::string_view name, std::string_view text) const {

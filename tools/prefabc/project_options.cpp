@@ -83,7 +83,7 @@ toolchain::Project ProjectOptions::load(Console& console, toolchain::ProjectOpti
   options.read = read_options(console);
   if (looks_for_assets_ && asset_root_.empty()) options.read.asset_root = found.asset_root;
   toolchain::Project project;
-  if (found.report) project = workspace.load({found.sources}, options);
+  if (found.report) project = workspace_.load({found.sources}, options);
   // A watch must see these appear.
   if (!project.report) {
     for (const fs::path& path : found.sources) {
@@ -93,6 +93,17 @@ toolchain::Project ProjectOptions::load(Console& console, toolchain::ProjectOpti
   }
   toolchain::add_report(project.report, found.report);
   return project;
+}
+
+toolchain::Reload ProjectOptions::reloader(Console& console) {
+  return [this, &console](std::span<const toolchain::RewrittenFile> files) {
+    for (const toolchain::RewrittenFile& file : files)
+      workspace_.set_overlay(from_utf8(file.before->name), file.bytes);
+    toolchain::Project project = load(console, {.record_uses = true});
+    for (const toolchain::RewrittenFile& file : files)
+      workspace_.remove_overlay(from_utf8(file.before->name));
+    return project;
+  };
 }
 
 }  // namespace prefabc

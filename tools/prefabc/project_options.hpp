@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <toolchain/edit/rewrite.hpp>
 #include <toolchain/language/project_file.hpp>
 #include <toolchain/language/workspace.hpp>
 
@@ -33,9 +34,11 @@ class ProjectOptions {
   /// Fills in `options.read`. A later call parses only the files that have changed.
   prefab::toolchain::Project load(Console& console, prefab::toolchain::ProjectOptions options = {});
 
-  prefab::toolchain::Workspace workspace;
+  /// Loads it again, with its uses, as if some files had other bytes.
+  prefab::toolchain::Reload reloader(Console& console);
 
  private:
+  prefab::toolchain::Workspace workspace_;
   /// One that goes during a watch is an error, and no reason to bake a bundle without it.
   std::vector<std::filesystem::path> defaults_seen_;
   std::string asset_root_;

@@ -61,6 +61,10 @@ std::unique_ptr<Subcommand> make_dump();
 std::unique_ptr<Subcommand> make_inspect();
 std::unique_ptr<Subcommand> make_diff();
 std::unique_ptr<Subcommand> make_explain();
+std::unique_ptr<Subcommand> make_list();
+std::unique_ptr<Subcommand> make_uses();
+std::unique_ptr<Subcommand> make_rename();
+std::unique_ptr<Subcommand> make_merge();
 std::unique_ptr<Subcommand> make_json_schema();
 
 }  // namespace prefabc

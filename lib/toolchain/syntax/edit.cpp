@@ -10,12 +10,6 @@
 namespace prefab::toolchain {
 namespace {
 
-std::string replaced(std::string_view text, char letter, std::string_view replacement) {
-  std::string result;
-  for (const char& one : text) result += one == letter ? replacement : std::string_view(&one, 1);
-  return result;
-}
-
 /// Whether it reads as itself wherever it stands: as a key or a value, between brackets or not.
 bool needs_no_quotes(std::string_view text) {
   return !text.empty() && text == trim(text) && text == printable(text) &&
@@ -45,7 +39,7 @@ Result<std::string> apply_edits(const SourceText& source, const std::vector<Edit
           ErrorCode::invalid_argument,
           fmt::format("two edits overlap at {}:{}", source.name, source.line_of(range.begin))};
     }
-    text.append(source.text({done, range.begin})).append(replaced(replacement, '\n', line_end));
+    text.append(source.text({done, range.begin})).append(replace_all(replacement, "\n", line_end));
     done = range.end;
   }
   return source.encode(text.append(source.text().substr(done)));
@@ -54,7 +48,7 @@ Result<std::string> apply_edits(const SourceText& source, const std::vector<Edit
 Edit set_text(const SourceText& source, const Node& node, std::string_view text) {
   std::string written = json_string(text);
   if (node.style == Style::single_quoted && text == printable(text)) {
-    written = "'" + replaced(text, '\'', "''") + "'";
+    written = "'" + replace_all(text, "'", "''") + "'";
   } else if (node.style != Style::double_quoted && needs_no_quotes(text)) {
     written = text;
   }

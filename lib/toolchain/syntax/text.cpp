@@ -99,6 +99,16 @@ std::string_view take_until(std::string_view& text, char end) {
   return taken;
 }
 
+std::string replace_all(std::string_view text, std::string_view part,
+                        std::string_view replacement) {
+  std::string result;
+  for (std::size_t at = text.find(part); at != std::string_view::npos; at = text.find(part)) {
+    result.append(text.substr(0, at)).append(replacement);
+    text.remove_prefix(at + part.size());
+  }
+  return result.append(text);
+}
+
 void append_item(std::string& list, std::string_view item) {
   list.append(list.empty() ? "" : ", ").append(item);
 }

@@ -33,6 +33,7 @@ std::string lower_case(std::string_view text);
 std::string_view trim(std::string_view text);
 /// Takes what comes before the next `end` off the text, and that `end` too.
 std::string_view take_until(std::string_view& text, char end);
+std::string replace_all(std::string_view text, std::string_view part, std::string_view replacement);
 /// Adds an item to a list that has commas between them.
 void append_item(std::string& list, std::string_view item);
 

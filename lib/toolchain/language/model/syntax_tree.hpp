@@ -41,6 +41,13 @@ enum class Section : std::uint8_t {
   prefabs
 };
 
+// For tools that work on one file's keys, with no project to lower it into.
+bool is_section_key(std::string_view key);
+/// Whether the entries under this key are sections again, children, or in an order that matters.
+bool holds_sections(std::string_view key);
+bool holds_children(std::string_view key);
+bool has_ordered_entries(std::string_view key);
+
 /// One entry of a file's section: the owner of all that is written in it.
 struct DefinitionSyntax {
   Section section;

@@ -512,6 +512,13 @@ std::optional<RotationSyntax> Grammar::lower_rotation(const Node& map) {
   return std::nullopt;
 }
 
+bool is_section_key(std::string_view key) { return has_key(section_keys, key); }
+bool holds_sections(std::string_view key) { return key == "patches"; }
+bool holds_children(std::string_view key) { return key == "children"; }
+bool has_ordered_entries(std::string_view key) {
+  return has_key(key_list("children", "fields", "cases", "values", "params", "for"), key);
+}
+
 bool holds_no_types(std::string_view text) {
   std::size_t margin = std::string_view::npos;
   bool has_prefabs = false;

@@ -6,6 +6,7 @@
 
 #include <toolchain/review/alignment.hpp>
 #include <toolchain/review/explain/provenance.hpp>
+#include <toolchain/review/uses.hpp>
 #include <toolchain/syntax/suggest.hpp>
 
 namespace prefab::review {
@@ -39,12 +40,7 @@ class Explainer {
   }
 
   std::vector<ExplainRow> explain() {
-    prefab_ = project_.find_prefab(options_.prefab);
-    if (prefab_ == nullptr) {
-      Suggestion suggestion(options_.prefab);
-      for (const ResolvedPrefab* other : project_.prefabs) suggestion.offer(other->name);
-      nothing_to_explain("there is no prefab " + quote(options_.prefab), suggestion);
-    }
+    prefab_ = &require_prefab(project_, options_.prefab);
     rows_.push_back({0,
                      fmt::format("{}{}{}", prefab_->is_abstract ? "abstract " : "", prefab_->name,
                                  extends_text(*prefab_->syntax)),

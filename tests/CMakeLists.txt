@@ -60,6 +60,8 @@ if(UNIX)
 
   # Debian's python3-jsonschema and python3-yaml are for the system's own interpreter.
   find_program(PREFAB_PYTHON python3 HINTS /usr/bin REQUIRED)
+  add_test(NAME check_layers
+    COMMAND "${PREFAB_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/layers/check_layers_test.py")
   foreach(script review/json_schema review/recipes prefabc/depfile prefabc/diff_property
       prefabc/merge_property)
     string(REPLACE "/" "." name ${script})

@@ -64,6 +64,14 @@ prefabs:
   E: {extends: A, remove: {children: [<x>]}, components: {C: {e: null}}})");
 }
 
+TEST(Uses, ADefinitionMayHaveTakenBackAnOldName) {
+  EXPECT_TRUE(reports_as_marked(R"(
+components: {C: {was: [C, D], fields: {a: {type: i32, was: [a, b]}}}}
+prefabs:
+  P: {was: [P, Q], params: {a: {type: i32, was: [a, b]}}, children: {a: {was: [a, b]}}}
+  R: {extends: P, with: {a: 1}, override: {a: {components: {C: {a: $a}}}}})"));
+}
+
 TEST(Uses, AnOldNameIsTakenLikeAnyOther) {
   EXPECT_TRUE(reports_as_marked(R"(enums:
   A: {values: [a, b], renamed: {a: b}} # error: defined twice

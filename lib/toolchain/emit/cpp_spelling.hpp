@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include <toolchain/language/model/value.hpp>
+#include <toolchain/language/model/project.hpp>
 
 namespace prefab::toolchain {
 

@@ -8,7 +8,7 @@
 
 #include <prefab/schema/registry.hpp>
 #include <prefab/schema/schema.hpp>
-#include <toolchain/language/model/resolved.hpp>
+#include <toolchain/language/model/project.hpp>
 
 namespace prefab::toolchain {
 

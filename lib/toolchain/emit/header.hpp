@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include <prefab/schema/registry.hpp>
-#include <toolchain/language/model/schema_model.hpp>
+#include <toolchain/language/model/project.hpp>
 
 namespace prefab::toolchain {
 

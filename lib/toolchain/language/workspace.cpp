@@ -151,9 +151,11 @@ class Workspace::Loader {
     }
     check_asset_root();
     if (project_.report.status == Status::ok) {
-      Context context(project_, options_, reporter_, &files_);
+      Context context(project_, options_, reporter_);
       context.has_unread_file = has_unread_file_;
       context.read_table = [this](const Name& path) { return read_table(path); };
+      if (!options_.read.asset_root.empty())
+        context.check_asset = [this](const Name& path) { check_asset(path); };
       read_definitions(context);
       resolve_prefabs(context);
       if (reporter_.failed()) project_.report.status = Status::invalid;
@@ -219,17 +221,13 @@ class Workspace::Loader {
       reporter_.error(named_at, bytes.error().message);
       return std::nullopt;
     }
-    std::vector<std::string> others;
-    if (const auto beside = files_.list(path.has_parent_path() ? path.parent_path() : ".")) {
-      for (const fs::path& other : *beside) others.push_back(to_utf8(other.filename()));
-    }
-    Suggestion suggestion(to_utf8(path.filename()));
+    const std::string meant =
+        closest_in(path.has_parent_path() ? path.parent_path() : ".", to_utf8(path.filename()));
     reporter_
         .error(named_at, fmt::format("cannot read the table '{}': {}", to_utf8(path),
                                      info ? "it is not a file" : info.error().message))
-        .help(suggestion.offer_all(others).closest().empty()
-                  ? "its path starts from the folder of this file"
-                  : suggestion.help());
+        .help(meant.empty() || info ? "its path starts from the folder of this file"
+                                    : "did you mean " + quote(meant) + "?");
     return std::nullopt;
   }
 
@@ -302,6 +300,43 @@ class Workspace::Loader {
     for (std::future<void>& other : others) other.get();
   }
 
+  void check_asset(const Name& path) {
+    const fs::path& root = options_.read.asset_root;
+    const auto [known, is_new] = assets_.emplace(path.text, false);
+    const fs::path inside = is_new ? from_utf8(path.text).relative_path().lexically_normal() : "..";
+    if (inside.empty() || *inside.begin() != "..")
+      known->second =
+          static_cast<bool>(files_.info(project_.report.assets.emplace_back(root / inside)));
+    if (known->second) return;
+    const std::string meant = closest_asset(path.text);
+    reporter_
+        .error(path.where, fmt::format("the asset {} does not exist under '{}'", quote(path.text),
+                                       to_utf8(root)))
+        .help(meant.empty() || meant == path.text ? "" : "did you mean " + quote(meant) + "?");
+  }
+
+  /// Mends a path step by step. Empty if some step is close to nothing.
+  std::string closest_asset(std::string_view path) const {
+    std::string meant;
+    while (!path.empty() && reporter_.wants_suggestions()) {
+      const std::string_view step = take_until(path, '/');
+      if (step.empty() || step == ".") continue;
+      const std::string closest = closest_in(options_.read.asset_root / from_utf8(meant), step);
+      if (closest.empty()) return {};
+      meant.append(meant.empty() ? "" : "/").append(closest);
+    }
+    return meant;
+  }
+
+  std::string closest_in(const fs::path& folder, std::string_view name) const {
+    const Result<std::vector<fs::path>> inside = files_.list(folder);
+    if (!inside) return {};
+    std::vector<std::string> names;
+    for (const fs::path& one : *inside) names.push_back(to_utf8(one.filename()));
+    if (std::find(names.begin(), names.end(), name) != names.end()) return std::string(name);
+    return std::string(Suggestion(name).offer_all(names).closest());
+  }
+
   void check_asset_root() {
     const fs::path& root = options_.read.asset_root;
     if (root.empty()) return;
@@ -316,7 +351,8 @@ class Workspace::Loader {
   Project project_;
   Reporter reporter_;
   FileFinder finder_;
-  std::vector<Kept*> sources_;  // In the order in which they were given.
+  std::vector<Kept*> sources_;                         // In the order in which they were given.
+  std::unordered_map<std::string_view, bool> assets_;  // Whether each is there.
   MemoryFiles given_tables_;
   std::map<fs::path, const Table*> tables_;
   bool has_unread_file_ = false;

@@ -1,6 +1,12 @@
 // yaml-cpp accepts some mistakes in silence, words others for implementers, stops at the first,
 // spends gigabytes on deep brackets, and does not say where anything ends. So one pass goes ahead
 // of it, which follows only quotes, comments, brackets and indentation.
+//
+//   a: [b, 'c']  # d      `values`: a, [b, 'c'], b and 'c'; `comments`: # d
+//   e: {f: 1,,}           a mistake: this entry is overwritten with blanks, and lexed again
+//
+// The parser then takes one of `values` for each node that yaml-cpp reports. That gives the node
+// its end, and a token that is passed over is text that yaml-cpp dropped in silence.
 #pragma once
 
 #include <cstddef>

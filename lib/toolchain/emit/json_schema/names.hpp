@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include <toolchain/language/model/schema_model.hpp>
+#include <toolchain/language/model/project.hpp>
 
 namespace prefab::toolchain {
 

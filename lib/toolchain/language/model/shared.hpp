@@ -19,7 +19,13 @@ namespace prefab::toolchain {
 using Edition = std::uint32_t;
 
 /// A map from text, as a hash trie. A copy is one pointer, and `set` copies the few nodes on the
-/// way to its key, except those that the same edition made.
+/// way to its key, except those that the same edition made. Each node holds a key, and two bits of
+/// the hash choose the way on. After `b = a; b.set("w", ...)`, with a new edition:
+///
+///   a ─► x ─┬─► y          b ─► x' ─┬─► y (shared)
+///           └─► z                   └─► z' ─► w
+///
+/// A node is never older than one below it, which is how `for_each` skips what has not changed.
 template <class T>
 class SharedMap {
  public:

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include <prefab/core/detail/files.hpp>
 #include <toolchain/language/read/hints.hpp>
 #include <toolchain/language/read/templates.hpp>
 #include <toolchain/syntax/text.hpp>
@@ -38,14 +37,12 @@ std::string_view describe_kind(const TypeModel& type) {
   }
 }
 
-Context::Context(Project& target, const ProjectOptions& settings, Reporter& problems,
-                 const FileSystem* files)
+Context::Context(Project& target, const ProjectOptions& settings, Reporter& problems)
     : project(target),
       options(settings),
       reporter(problems),
       arena(target.arenas.emplace_back()),
-      templates(std::make_unique<Templates>(*this)),
-      files_(files) {
+      templates(std::make_unique<Templates>(*this)) {
   reporter.intercept = [this](Problem& problem) { return shape(problem); };
   for (const auto& document : project.documents) {
     for (const auto& [range, key] : document->lost()) {
@@ -132,7 +129,7 @@ void Context::defined_twice(const Name& name, Location first, std::string_view w
 void Context::add_member(TypeModel& type, const Name& name, std::size_t index,
                          std::string_view what) {
   const auto [found, is_new] = type.members.emplace(name.text, static_cast<std::uint32_t>(index));
-  if (is_new) return;
+  if (is_new || found->second == index) return;
   defined_twice(name,
                 type.fields.empty() ? type.enumerators[found->second].where
                                     : type.fields[found->second].where,
@@ -256,34 +253,6 @@ const TypeModel* Context::find_type(const Name& name, Role role) {
                                          : "")
       .note(found->where, "it is defined here");
   return nullptr;
-}
-
-bool Context::asset_exists(std::string_view path) {
-  const auto [found, is_new] = assets_.emplace(path, false);
-  if (!is_new) return found->second;
-  const std::filesystem::path inside =
-      prefab::detail::from_utf8(path).relative_path().lexically_normal();
-  if (!inside.empty() && *inside.begin() == "..") return false;
-  const auto& whole = project.report.assets.emplace_back(options.read.asset_root / inside);
-  return found->second = static_cast<bool>(files_->info(whole));
-}
-
-std::string Context::closest_asset(std::string_view path) const {
-  using prefab::detail::from_utf8;
-  std::string meant;
-  while (!path.empty() && reporter.wants_suggestions()) {
-    const std::string_view step = take_until(path, '/');
-    if (step.empty() || step == ".") continue;
-    const auto inside = files_->list(options.read.asset_root / from_utf8(meant));
-    if (!inside) return {};
-    std::vector<std::string> names;
-    for (const auto& one : *inside) names.push_back(prefab::detail::to_utf8(one.filename()));
-    const bool is_there = std::find(names.begin(), names.end(), step) != names.end();
-    const std::string_view closest = is_there ? step : Suggestion(step).offer_all(names).closest();
-    if (closest.empty()) return {};
-    meant.append(meant.empty() ? "" : "/").append(closest);
-  }
-  return meant;
 }
 
 }  // namespace prefab::toolchain

@@ -12,7 +12,6 @@
 #include <utility>
 #include <vector>
 
-#include <toolchain/language/file_system.hpp>
 #include <toolchain/language/model/project.hpp>
 #include <toolchain/syntax/reporter.hpp>
 #include <toolchain/syntax/suggest.hpp>
@@ -38,9 +37,7 @@ class [[nodiscard]] Temporarily {
 /// What all the stages that turn nodes into a project share, and the checks that they all make.
 class Context {
  public:
-  /// `files` is where assets are looked for. It may be null if there is no asset root.
-  Context(Project& target, const ProjectOptions& settings, Reporter& problems,
-          const FileSystem* files = nullptr);
+  Context(Project& target, const ProjectOptions& settings, Reporter& problems);
   ~Context();
 
   Project& project;
@@ -49,6 +46,10 @@ class Context {
   Arena& arena;
   bool has_unread_file = false;  ///< It may define any name.
   const std::unique_ptr<Templates> templates;
+
+  // Only the workspace touches files.
+  /// Reports an asset that is not under the asset root. Empty if there is no root.
+  std::function<void(const Name& path)> check_asset;
   /// Reads the table that a constant names. Null after a mistake, which it reports.
   std::function<const Table*(const Name& path)> read_table;
 
@@ -92,11 +93,6 @@ class Context {
   const ResolvedPrefab* find_prefab(const Name& name);
   const TypeModel* find_type(const Name& name, Role role);
 
-  /// Whether it is under the asset root. The project's report then depends on that.
-  bool asset_exists(std::string_view path);
-  /// The asset that a path which leads to none most likely meant. Empty if none is close.
-  std::string closest_asset(std::string_view path) const;
-
   /// An entity path, kept for `Project::uses` until its prefab has all its children.
   struct WrittenPath {
     const ResolvedPrefab* writer;
@@ -115,13 +111,11 @@ class Context {
  private:
   bool shape(Problem& problem);
 
-  const FileSystem* files_;
   std::pair<Location, Location> muted_;
   std::set<std::pair<Location, Severity>> told_in_loops_;
   std::set<std::string_view> lost_beginnings_;
   std::vector<std::string_view> unparsed_;  // Lost text that may define any of its words.
   std::unordered_map<std::string_view, bool> lost_;
-  std::unordered_map<std::string_view, bool> assets_;
   Edition edition_ = 0;
 };
 

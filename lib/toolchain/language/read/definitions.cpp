@@ -84,7 +84,8 @@ class DefinitionReader {
   template <class Names, class T>
   bool claim(Names& names, const Name& name, T& definition, std::string_view what) {
     const auto [found, is_new] = names.emplace(name.text, &definition);
-    if (is_new) return true;
+    // One that has taken back an old name keeps that under `was`, since its draws go by the first.
+    if (is_new || found->second == &definition) return true;
     const Definition& other = *found->second;
     if (!other.where) {
       context_.reporter.error(name.where, quote(name.text) + " is the name of a built-in type");

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include <prefab/core/detail/files.hpp>
 #include <toolchain/language/formula/scalars.hpp>
 #include <toolchain/language/read/hints.hpp>
 #include <toolchain/language/read/values.hpp>
@@ -178,14 +177,7 @@ ValueReader::Outcome ValueReader::read_asset(const Write& write, std::string_vie
                                                quote(text)))
         .help("write it from the folder that holds the game's assets");
   }
-  const std::filesystem::path& root = context_.options.read.asset_root;
-  if (!root.empty() && !text.empty() && !context_.asset_exists(text)) {
-    const std::string meant = context_.closest_asset(text);
-    fail(write.node.where,
-         fmt::format("the asset {} does not exist under '{}'", quote(text),
-                     prefab::detail::to_utf8(root)),
-         meant.empty() ? "" : "did you mean " + quote(meant) + "?");
-  }
+  if (context_.check_asset && !text.empty()) context_.check_asset({text, write.node.where});
   return with_text(blank(write), text);
 }
 

@@ -154,7 +154,7 @@ bool EntityEditor::check_child_name(const Target& target, const Name& name) {
 
 void EntityEditor::add_old_names(const Target& target, const EntitySyntax& child) {
   for (const Name& old : child.was) {
-    if (check_child_name(target, old))
+    if (old.text != child.name.text && check_child_name(target, old))
       target.entity.renamed_children.set(old.text, child.name.text, context_.arena, edition_);
   }
 }

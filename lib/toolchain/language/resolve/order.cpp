@@ -1,4 +1,4 @@
-#include <toolchain/language/resolve/order.hpp>
+#include <toolchain/language/resolve/resolve.hpp>
 
 #include <fmt/format.h>
 

@@ -63,13 +63,13 @@ void EntityEditor::declare_parameter_name(const Target& target, const Name& name
   const ResolvedParameter* other = target.entity.parameters.find(name.text);
   if (other == nullptr)
     return target.entity.parameters.set(name.text, parameter, context_.arena, edition_);
+  if (other->declaration == parameter.declaration) return;
   const Location first = other->declaration->where;
   if (target.is_reapplied) {
     // If the writer's own name was taken too, that has been reported.
     const bool was_free =
         own_root_->parameters.find(name.text)->declaration == parameter.declaration;
-    if (was_free && other->declaration != parameter.declaration)
-      clash_of_bases("parameter", name, first);
+    if (was_free) clash_of_bases("parameter", name, first);
   } else if (target.seen.parameters.find(name.text) == nullptr) {
     context_.defined_twice(name, first, "parameter");
   } else {

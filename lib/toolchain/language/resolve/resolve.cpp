@@ -6,7 +6,6 @@
 
 #include <toolchain/language/resolve/check.hpp>
 #include <toolchain/language/resolve/editor.hpp>
-#include <toolchain/language/resolve/order.hpp>
 #include <toolchain/syntax/limits.hpp>
 #include <toolchain/syntax/text.hpp>
 

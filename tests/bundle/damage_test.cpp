@@ -62,7 +62,7 @@ TEST_P(Damage, TrailingBytesAreRefused) {
 TEST_P(Damage, ANewerFormatIsRefusedByItsNumber) {
   EXPECT_TRUE(fails_with(load_with_header([](Header& header) { header.version = 41; }),
                          ErrorCode::newer_format,
-                         "format version 41, and this release reads up to version 1"));
+                         "format version 41, and this release reads up to version 2"));
 }
 
 TEST_P(Damage, ADeclaredTerabyteIsNeverAllocated) {

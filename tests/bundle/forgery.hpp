@@ -38,8 +38,9 @@ class Forgery : public testing::Test {
 
   Result<Bundle> load_with_metadata(std::string_view metadata, const LoadOptions& options = {}) {
     const std::span<const std::byte> streams = stream_.bytes();
-    Result<Bundle> loaded =
-        library_.load(detail::pack(std::as_bytes(std::span(metadata)), {&streams, 1}, 0), options);
+    Result<Bundle> loaded = library_.load(
+        detail::pack(std::as_bytes(std::span(metadata)), {&streams, 1}, 0, metadata_.version),
+        options);
     EXPECT_EQ(library_.prefabs().empty(), !loaded);
     if (loaded) library_.unload(*loaded).value();
     return loaded;

@@ -39,7 +39,7 @@ TEST_P(RoundTrip, LoadsTheCommandsThatWereBaked) {
 
 TEST_P(RoundTrip, ABundlesOwnTypesAreEnoughToLoadIt) {
   const detail::BundleInfo info = detail::read_bundle_info(bytes_).value();
-  EXPECT_EQ(info.version, format_version);
+  EXPECT_EQ(info.version, 1);
   EXPECT_EQ(info.compressed, GetParam().level != 0);
   Library tool(info.schema);
   tool.load(bytes_).value();

@@ -66,7 +66,7 @@ std::vector<std::byte> write_bundle(std::span<const NamedBuffer> prefabs,
   std::vector<std::span<const std::byte>> streams{values.list_stream()};
   for (const StreamWriter& stream : buffers.streams()) streams.push_back(stream.bytes());
   const std::string encoded = write_metadata(metadata);
-  return pack(std::as_bytes(std::span(encoded)), streams, options.level);
+  return pack(std::as_bytes(std::span(encoded)), streams, options.level, metadata.version);
 }
 
 }  // namespace

@@ -11,8 +11,9 @@
 
 namespace prefab {
 
-/// The version of the file format that this release writes. It reads this and every earlier one.
-inline constexpr std::uint32_t format_version = 1;
+/// The latest version of the file format. This release reads it and every earlier one, and writes
+/// each bundle in the earliest that can hold it.
+inline constexpr std::uint32_t format_version = 2;
 
 struct NamedBuffer {
   std::string name;

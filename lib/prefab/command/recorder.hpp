@@ -48,6 +48,8 @@ struct CallOptions {
   /// Entities from `reserve(count)` for the sub-buffer to fill, so that values recorded before the
   /// call can refer to them. Until the call, no command may act on them or make them a parent.
   std::optional<EntityRange> entities = detail::left_out<std::optional<EntityRange>>();
+  /// For the sub-buffer's draws. With none, it takes the next of the replay's seeds.
+  std::optional<std::uint64_t> seed = detail::left_out<std::optional<std::uint64_t>>();
 };
 
 /// Records commands on one entity, which may be real or relative. Valid until its recorder is moved

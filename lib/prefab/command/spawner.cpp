@@ -16,7 +16,7 @@ namespace detail {
 
 /// One spawn's working memory. The vectors only grow.
 struct SpawnScratch {
-  std::vector<BoundArgument> arguments;
+  BoundSources arguments;
   std::vector<Entity> entities;
   std::vector<Entity> nulls;
   std::vector<Entity> parents;
@@ -190,7 +190,8 @@ Spawner& Spawner::operator=(Spawner&&) noexcept = default;
 Spawner::~Spawner() = default;
 
 Result<> Spawner::spawn(SpawnTarget& target, Prefab prefab, std::span<Entity> roots,
-                        const Arguments& args, Entity parent, std::span<Entity> entities) {
+                        const Arguments& args, Entity parent, std::span<Entity> entities,
+                        std::uint64_t seed) {
   const auto found = detail::blueprint_of(*state_, prefab);
   if (!found) return found.error();
   const detail::Blueprint& blueprint = **found;
@@ -199,7 +200,7 @@ Result<> Spawner::spawn(SpawnTarget& target, Prefab prefab, std::span<Entity> ro
   const std::size_t count = roots.size() * blueprint.families.size();
   Result<> checked = detail::check_room(entities, count);
   if (checked)
-    checked = bind_arguments(data_of(blueprint.buffer), args, roots.size(), scratch.arguments);
+    checked = scratch.arguments.bind(data_of(blueprint.buffer), args, roots.size(), seed);
   if (checked) checked = target.check({blueprint.types, count, blueprint.has_children || parent});
   if (checked)
     detail::Spawning(target, blueprint, scratch, roots.size(), parent).run(roots, entities);

@@ -46,6 +46,8 @@ class BasicEnttSpawner {
     Arguments args{};
     /// If not empty, receives all the new entities by number: see `Prefab::find`.
     std::span<Handle> entities{};
+    /// For its `$random` and `$pick`. A registry has no counter, so give each spawn its own.
+    std::uint64_t seed = 0;
   };
 
   BasicEnttSpawner(const Registry& types, EnttRegistry& registry)
@@ -123,20 +125,22 @@ class BasicEnttSpawner {
     std::vector<Entity> entities(options.entities.size());
     std::transform(options.entities.begin(), options.entities.end(), entities.begin(),
                    from_entt<Handle>);  // Room that is not needed keeps what it holds.
-    const Result<> spawned = run(prefab, {&root, 1}, options.args, options.parent, entities);
+    const Result<> spawned =
+        run(prefab, {&root, 1}, options.args, options.parent, entities, options.seed);
     if (!spawned) return spawned.error();
     convert(entities, options.entities);
     return to_entt<Handle>(root);
   }
 
   /// Makes one instance for each element of `roots`, which is the fastest way to make many. An
-  /// argument is one value for all of them, or a span with one for each.
+  /// argument is one value for all of them, or a span with one for each. Instance k draws with
+  /// `seed` plus k.
   Result<> spawn_many(Prefab prefab, std::span<Handle> roots, const Arguments& args = {},
-                      Handle parent = entt::null) {
+                      Handle parent = entt::null, std::uint64_t seed = 0) {
     std::vector<Entity> memory = std::exchange(roots_, {});  // A signal may spawn again.
     if (memory.size() < roots.size()) memory.resize(roots.size());
     const std::span<Entity> own(memory.data(), roots.size());
-    Result<> spawned = run(prefab, own, args, parent, {});
+    Result<> spawned = run(prefab, own, args, parent, {}, seed);
     if (spawned) convert(own, roots);
     roots_ = std::move(memory);
     return spawned;
@@ -144,12 +148,12 @@ class BasicEnttSpawner {
 
  private:
   Result<> run(Prefab prefab, std::span<Entity> roots, const Arguments& args, Handle parent,
-               std::span<Entity> entities) {
+               std::span<Entity> entities, std::uint64_t seed) {
     if (parent != entt::null && !target_.is_valid(parent)) {
       return detail::about_prefab(prefab.name(),
                                   {ErrorCode::dead_entity, "the parent is not valid"});
     }
-    return spawner_.spawn(target_, prefab, roots, args, from_entt(parent), entities);
+    return spawner_.spawn(target_, prefab, roots, args, from_entt(parent), entities, seed);
   }
 
   static void convert(std::span<const Entity> entities, std::span<Handle> handles) {

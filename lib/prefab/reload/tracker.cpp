@@ -1,6 +1,7 @@
 #include <prefab/reload/tracker.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <map>
 
 #include <prefab/command/detail/arguments.hpp>
@@ -35,11 +36,12 @@ void drop_dead_instances(TrackerState& state) {
 
 /// The version that is loaded now, if it takes these arguments.
 Result<std::shared_ptr<const Version>> version_to_spawn(TrackerState& state, Prefab prefab,
-                                                        const Arguments& args, std::size_t count) {
+                                                        const Arguments& args, std::size_t count,
+                                                        std::optional<std::uint64_t> seed) {
   Result<std::shared_ptr<const Version>> version = state.newest.load(prefab);
   if (!version) return version;
-  std::vector<BoundArgument> bound;
-  const Result<> fit = bind_arguments(data_of((*version)->buffer()), args, count, bound);
+  const Result<> fit = BoundSources().bind(data_of((*version)->buffer()), args, count,
+                                           seed.value_or(state.world.next_seed()));
   if (!fit) return about_prefab(prefab.name(), fit.error());
   return version;
 }
@@ -62,11 +64,16 @@ Result<Entity> spawn_tracked(TrackerState& state, Prefab prefab,
 
   const std::span<Entity> entities =
       options.entities.empty() ? instance.entities : options.entities;
+  instance.seed = options.seed.value_or(state.world.next_seed());
   Result<Entity> root =
-      state.world.spawn(version->buffer(), {options.parent, options.args, entities});
+      state.world.spawn(version->buffer(), {options.parent, options.args, entities, options.seed});
   if (!root) return about_prefab(prefab.name(), root.error());
   if (!options.entities.empty())
     std::copy_n(entities.begin(), instance.entities.size(), instance.entities.begin());
+  // A version with no draws takes no seed, yet its instances must differ if a later one has some.
+  if (!options.seed && data_of(version->buffer()).seed_count == 0) {
+    instance.seed = std::bit_cast<std::uint64_t>(*root);
+  }
   auto node = staged.extract(staged.begin());
   node.key() = instance.root = *root;
   if (*root) state.instances.insert(std::move(node));
@@ -102,7 +109,7 @@ Result<> update_instances(TrackerState& state, const ReloadOptions& options, Rel
     }
     const std::shared_ptr<const Version>& target = *newest.version;
     if (instance.version == target) continue;
-    Result<std::vector<BoundArgument>> arguments = bind_kept_arguments(instance, *target);
+    Result<BoundSources> arguments = bind_kept_arguments(instance, *target);
     if (!arguments) {
       report.left_alone.push_back({LeftAlone::Reason::argument_refused, instance.prefab, root, "/",
                                    arguments.error().message});
@@ -128,21 +135,23 @@ Tracker::~Tracker() = default;
 
 Result<Entity> Tracker::spawn(Prefab prefab, const SpawnOptions& options) {
   return detail::catching_bad_alloc([&]() -> Result<Entity> {
-    const auto version = detail::version_to_spawn(*state_, prefab, options.args, 1);
+    const auto version = detail::version_to_spawn(*state_, prefab, options.args, 1, options.seed);
     if (!version) return version.error();
     return detail::spawn_tracked(*state_, prefab, *version, options);
   });
 }
 
 Result<> Tracker::spawn_many(Prefab prefab, std::span<Entity> roots, const Arguments& args,
-                             Entity parent) {
+                             Entity parent, std::optional<std::uint64_t> seed) {
   return detail::catching_bad_alloc([&]() -> Result<> {
-    const auto version = detail::version_to_spawn(*state_, prefab, args, roots.size());
+    const auto version = detail::version_to_spawn(*state_, prefab, args, roots.size(), seed);
     if (!version) return version.error();
     for (std::size_t index = 0; index < roots.size(); ++index) {
-      const Result<Entity> root = detail::spawn_tracked(
-          *state_, prefab, *version, {parent, detail::arguments_of_instance(args, index), {}});
+      const Result<Entity> root =
+          detail::spawn_tracked(*state_, prefab, *version,
+                                {parent, detail::arguments_of_instance(args, index), {}, seed});
       if (!root) return root.error();
+      if (seed) *seed += std::max<std::uint64_t>(data_of((*version)->buffer()).seed_count, 1);
       roots[index] = *root;
     }
     return {};

@@ -44,7 +44,7 @@ class Tracker {
   Result<Entity> spawn(Prefab prefab, const SpawnOptions& options = {});
   /// As `World::spawn_many`, except that running out of memory keeps the instances made so far.
   Result<> spawn_many(Prefab prefab, std::span<Entity> roots, const Arguments& args = {},
-                      Entity parent = {});
+                      Entity parent = {}, std::optional<std::uint64_t> seed = {});
 
   /// Brings each instance to the version of its prefab that is loaded now, by replaying a command
   /// buffer made from the difference; so it is a structural change. While no prefab has changed, it

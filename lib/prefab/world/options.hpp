@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <span>
 
 #include <prefab/command/parameter.hpp>
@@ -18,6 +20,8 @@ struct SpawnOptions {
   /// If not empty, receives all the new entities by number: see `Prefab::find`. It needs room for
   /// `Buffer::entity_count` of them.
   std::span<Entity> entities = detail::left_out<std::span<Entity>>();
+  /// Decides what its `$random` and `$pick` give. With none, it takes `World::next_seed`.
+  std::optional<std::uint64_t> seed = detail::left_out<std::optional<std::uint64_t>>();
 };
 
 struct ReplayReport {

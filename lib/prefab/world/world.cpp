@@ -108,6 +108,7 @@ Result<Entity> World::spawn(Prefab prefab) try {
   detail::WorldState& state = *state_;
   const detail::SpawnPlan* const plan = state.runner.plans.find(prefab);
   if (plan != nullptr && plan->can_stamp(state.structure)) [[likely]] {
+    if (plan->data->parameter_table.always_given() != 0) return spawn(prefab, {});
     if (const Entity* made = stamp(state.structure, *plan, nullptr, 0, 0)) return *made;
   }
   return spawn_in_full(state.runner, prefab, {});
@@ -126,8 +127,14 @@ Result<Entity> World::spawn(Prefab prefab, const SpawnOptions& options) try {
       (std::bit_cast<std::uint64_t>(options.parent) == 0 ||
        state.structure.is_enabled(options.parent)) &&
       (options.entities.empty() || options.entities.size() >= plan->entity_count)) [[likely]] {
+    const bool has_formulas = (given & detail::ParameterTable::results_bit) != 0;
+    if (has_formulas && !plan->data->formula_program.run_on_row(
+                            row.data(), given, options.seed.value_or(state.structure.next_seed))) {
+      return spawn_in_full(state.runner, prefab, options);
+    }
     if (const Entity* made = stamp(state.structure, *plan, row.data(), given, options.parent.index))
         [[likely]] {
+      if (has_formulas && !options.seed) state.structure.next_seed += plan->data->seed_count;
       if (!options.entities.empty()) [[unlikely]] {
         std::copy_n(made, plan->entity_count, options.entities.data());
       }
@@ -144,10 +151,14 @@ Result<Entity> World::spawn(const Buffer& buffer, const SpawnOptions& options) {
 }
 
 Result<> World::spawn_many(Prefab prefab, std::span<Entity> roots, const Arguments& args,
-                           Entity parent) {
-  return catching_bad_alloc(
-      [&] { return state_->runner.spawn(prefab, roots, {.parent = parent, .args = args}); });
+                           Entity parent, std::optional<std::uint64_t> seed) {
+  return catching_bad_alloc([&] {
+    return state_->runner.spawn(prefab, roots, {.parent = parent, .args = args, .seed = seed});
+  });
 }
+
+std::uint64_t World::next_seed() const { return state_->structure.next_seed; }
+void World::set_next_seed(std::uint64_t seed) { state_->structure.next_seed = seed; }
 
 Result<ReplayReport> World::replay(const Buffer& buffer, const SpawnOptions& options) {
   return catching_bad_alloc([&] { return state_->runner.replay(buffer, options); });

@@ -54,11 +54,16 @@ class World {
   /// The same for a buffer that can be flattened.
   Result<Entity> spawn(const Buffer& buffer, const SpawnOptions& options = {});
   /// Makes one instance for each element of `roots`. An argument is one value for all of them, or a
-  /// span with one for each.
+  /// span with one for each. Instance k draws with `seed` plus k.
   Result<> spawn_many(Prefab prefab, std::span<Entity> roots, const Arguments& args = {},
-                      Entity parent = {});
+                      Entity parent = {}, std::optional<std::uint64_t> seed = {});
 
-  /// Runs any buffer. The parent, the arguments and the extensions are checked before anything
+  /// The seed of the next spawn that has a `$random` or a `$pick`, and gives none. It starts at 0,
+  /// and goes up by one for each such instance.
+  std::uint64_t next_seed() const;
+  void set_next_seed(std::uint64_t seed);
+
+  /// Runs any buffer. The parent, arguments, formulas and extensions are checked before anything
   /// changes. If memory runs out or an extension throws, the world is valid, but half changed.
   Result<ReplayReport> replay(const Buffer& buffer, const SpawnOptions& options = {});
   /// Replays what a recorder holds, and clears it. Unlike sealing, this keeps its memory for reuse.

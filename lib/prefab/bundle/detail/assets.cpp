@@ -27,6 +27,8 @@ class AssetFinder {
     for (const Call& call : data.calls) add_buffer(data_of(call.callee));
     for (const ParameterInfo& parameter : data.parameters)
       add(parameter.type, parameter.default_value.data(), 1);
+    for (const Formula& formula : data.formulas)
+      add(formula.type, formula.choices.data(), formula.weights.size());
     for (const PackedCommand& command : data.commands) {
       if (has_value(command)) add(value_type(command), command.data, 1);
     }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include <prefab/command/detail/draft.hpp>
+
 namespace prefab::detail {
 namespace {
 
@@ -66,12 +68,37 @@ BufferRecord BufferWriter::add_parameters(StreamWriter& stream, const BufferData
         {std::string(parameter.name.view()), values_.reference(*parameter.type), parameter.range});
     values_.add_values(stream, *parameter.type, parameter.default_value.data(), 1);
   }
-  for (const Constraint& constraint : data.constraints) {
-    if (constraint.from_field) continue;
-    record.constraints.push_back({constraint.parameter, constraint.offset,
-                                  values_.reference(*constraint.part), constraint.range,
-                                  constraint.owner});
+  const auto add_constraints = [&](const std::vector<Constraint>& constraints) {
+    for (const Constraint& constraint : constraints) {
+      if (constraint.from_field) continue;
+      record.constraints.push_back({constraint.parameter, constraint.offset,
+                                    values_.reference(*constraint.part), constraint.range,
+                                    constraint.owner});
+    }
+  };
+  add_constraints(data.constraints);
+  for (const Formula& formula : data.formulas) {
+    record.formulas.push_back(add_formula(stream, formula));
+    add_constraints(formula.constraints);
   }
+  return record;
+}
+
+FormulaRecord BufferWriter::add_formula(StreamWriter& stream, const Formula& formula) {
+  metadata_.version = 2;
+  const auto record_of_part = [&](const SourcePart& part) {
+    return SourceRecord{part.source, part.offset, values_.reference(*part.type)};
+  };
+  FormulaRecord record{values_.reference(*formula.type), values_.text(formula.text.view())};
+  for (const FormulaStep& step : formula.steps) {
+    const bool has_part = step.operation == FormulaOperation::source;
+    record.steps.push_back({step.operation, step.number,
+                            has_part ? record_of_part(step.part) : SourceRecord{}, step.key,
+                            step.later_seed});
+  }
+  record.weights = formula.weights;
+  if (formula.default_of) record.default_of.push_back(record_of_part(*formula.default_of));
+  values_.add_values(stream, *formula.type, formula.choices.data(), formula.weights.size());
   return record;
 }
 
@@ -111,6 +138,8 @@ void BufferWriter::add_column(StreamWriter& stream, const FlatColumn& column, st
 }
 
 void BufferWriter::add_commands(StreamWriter& stream, const BufferData& data) {
+  if (const Problem problem = check_sets_in_unions(data))
+    refuse(ErrorCode::invalid_argument, *problem);
   stream.add<std::uint64_t>(std::count_if(data.commands.begin(), data.commands.end(), is_stored));
   for (std::size_t index = 0; index < data.commands.size(); ++index) {
     if (!is_stored(data.commands[index])) continue;
@@ -138,6 +167,7 @@ CommandRecord BufferWriter::record_of(const BufferData& data, const PackedComman
     case Operation::call:
       record.number = add(data_of(data.calls[command.number].callee));
       record.extra = entity_number(command.entity);
+      record.offset = data.calls[command.number].seed ? 1 : 0;
       break;
     default: break;
   }
@@ -147,7 +177,11 @@ CommandRecord BufferWriter::record_of(const BufferData& data, const PackedComman
 void BufferWriter::add_operand(StreamWriter& stream, const BufferData& data, std::size_t index) {
   const PackedCommand& command = data.commands[index];
   if (command.operation == Operation::name) stream.add_all(std::span(command.data, command.number));
-  if (command.operation == Operation::call) stream.add(data.calls[command.number].first);
+  if (command.operation == Operation::call) {
+    const Call& call = data.calls[command.number];
+    stream.add(call.first);
+    if (call.seed) stream.add(*call.seed);
+  }
   if (!has_value(command)) return;
 
   // What was recorded under a parameter's patch never shows, and need not be a valid value.
@@ -160,13 +194,14 @@ void BufferWriter::add_operand(StreamWriter& stream, const BufferData& data, std
       store(handle, relative_entity(load<Entity>(handle).index));
       continue;
     }
+    if (formula_of(data, patch.number) != nullptr) continue;
     copy_bytes(scratch_.data() + patch.offset,
                data.parameters[patch.number].default_value.data() + patch.from, patch.type->size);
   }
   values_.add_values(stream, *value_type(command), scratch_.data(), 1);
   if (command.operation != Operation::set) return;
-  if (const Problem problem =
-          check_ranges_around(*command.type, command.offset, *command.part(), scratch_.data())) {
+  if (const Problem problem = check_ranges_around(*command.type, nullptr, command.offset,
+                                                  *command.part(), scratch_.data())) {
     refuse(ErrorCode::invalid_argument, command.type->name + *problem);
   }
 }

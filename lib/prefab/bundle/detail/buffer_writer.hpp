@@ -26,6 +26,7 @@ class BufferWriter {
 
  private:
   BufferRecord add_parameters(StreamWriter& stream, const BufferData& data);
+  FormulaRecord add_formula(StreamWriter& stream, const Formula& formula);
   void add_flat(StreamWriter& stream, const Flat& flat);
   void add_column(StreamWriter& stream, const FlatColumn& column, std::size_t rows);
   void add_commands(StreamWriter& stream, const BufferData& data);

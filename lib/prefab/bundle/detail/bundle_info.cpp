@@ -11,7 +11,7 @@ Result<BundleInfo> read_bundle_info(std::span<const std::byte> bytes, const Load
     const std::shared_ptr<const void> borrowed(std::shared_ptr<void>(), bytes.data());
     const Body body = unpack(bytes, borrowed, options.max_bytes);
     Budget budget(options.max_bytes);
-    Schema schema = schema_from(read_metadata(body.metadata, budget).types);
+    Schema schema = schema_from(read_metadata(body.metadata, body.header.version, budget).types);
     if (const Result<std::unique_ptr<Registry>> sound = make_registry(schema); !sound) {
       damaged("in its table of types, " + sound.error().message);
     }

@@ -5,6 +5,7 @@
 #include <prefab/bundle/detail/command_reader.hpp>
 #include <prefab/bundle/detail/flat_reader.hpp>
 #include <prefab/command/detail/constraints.hpp>
+#include <prefab/command/detail/draft.hpp>
 #include <prefab/schema/detail/text.hpp>
 
 namespace prefab::detail {
@@ -16,7 +17,7 @@ class BundleReader {
       : body_(body),
         options_(options),
         budget_(options.max_bytes),
-        metadata_(read_metadata(body.metadata, budget_)),
+        metadata_(read_metadata(body.metadata, body.header.version, budget_)),
         stream_(body.streams),
         values_(registry, metadata_, stream_, budget_) {}
 
@@ -55,6 +56,15 @@ class BundleReader {
     budget_.spend(sizeof(BufferData) + data.extensions.size() * sizeof(ExtensionUse));
     for (const Constraint& constraint : data.constraints)
       budget_.spend(sizeof(Constraint) + constraint.owner.size());
+    for (const Formula& formula : data.formulas) {
+      budget_.spend(weight_of(formula));
+      for (const Constraint& constraint : formula.constraints)
+        budget_.spend(sizeof(Constraint) + constraint.owner.size());
+    }
+    if (has_sets_in_unions(data)) {
+      budget_.spend(data.expanded_size);
+      if (const Problem problem = check_sets_in_unions(data)) values_.refuse_value(*problem);
+    }
     buffers_.push_back(std::move(buffer));
   }
 
@@ -66,15 +76,40 @@ class BundleReader {
       recording.declare(parameter.name, type, values_.take_values(type, 1, scratch),
                         parameter.range);
     }
+    for (const FormulaRecord& formula : record.formulas) {
+      recording.add_formula(read_formula(formula, scratch));
+    }
     finish(recording);
-    const std::vector<ParameterInfo>& parameters = recording.data().parameters;
     for (const ConstraintRecord& constraint : record.constraints) {
-      require_sound(constraint.parameter < parameters.size(),
+      require_sound(constraint.parameter < source_count(recording.data()),
                     "a range is for a parameter that is not there");
-      recording.constrain(parameters[constraint.parameter], constraint.offset,
-                          values_.type(constraint.part), constraint.range, constraint.owner);
+      recording.constrain({constraint.parameter, constraint.offset, &values_.type(constraint.part)},
+                          constraint.range, constraint.owner);
     }
     return recording;
+  }
+
+  Formula read_formula(const FormulaRecord& record, Arena& scratch) {
+    const auto part_of = [&](const SourceRecord& part) {
+      return SourcePart{part.source, part.offset, &values_.type(part.type)};
+    };
+    Formula formula{.type = &values_.type(record.type), .text = values_.text(record.text)};
+    formula.steps.reserve(record.steps.size());
+    for (const StepRecord& step : record.steps) {
+      const bool has_part = step.operation == FormulaOperation::source;
+      formula.steps.push_back({step.operation, step.number,
+                               has_part ? part_of(step.part) : SourcePart{}, step.key,
+                               step.later_seed});
+    }
+    require_sound(record.default_of.size() <= 1, "a formula is the default of several values");
+    if (!record.default_of.empty()) formula.default_of = part_of(record.default_of.front());
+    if (record.weights.empty()) return formula;
+    require_sound(record.weights.size() <= no_entity, "a pick has too many choices");
+    const auto count = static_cast<std::uint32_t>(record.weights.size());
+    const std::byte* const choices = values_.take_values(*formula.type, count, scratch);
+    formula.choices.assign(choices, choices + std::size_t{count} * formula.type->size);
+    formula.weights = record.weights;
+    return formula;
   }
 
   void finish(Recording& recording) const {
@@ -97,7 +132,7 @@ class BundleReader {
 
   BufferData read_command_buffer(const BufferRecord& record) {
     Recording recording = read_parameters(record);
-    read_commands(values_, buffers_, recording);
+    read_commands(values_, buffers_, metadata_.version, recording);
     check_limits(recording.data(), options_);  // The last checks take memory for each entity.
     finish(recording);
     if (const Result<> relative = require_relative(recording.data()); !relative) {

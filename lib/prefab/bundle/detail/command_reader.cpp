@@ -9,8 +9,13 @@ Entity entity_numbered(std::uint32_t number) {
 
 class CommandReader {
  public:
-  CommandReader(ValueReader& values, std::span<const Buffer> earlier, Recording& recording)
-      : values_(values), stream_(values.stream()), earlier_(earlier), recording_(recording) {}
+  CommandReader(ValueReader& values, std::span<const Buffer> earlier, std::uint32_t version,
+                Recording& recording)
+      : values_(values),
+        stream_(values.stream()),
+        earlier_(earlier),
+        version_(version),
+        recording_(recording) {}
 
   void read() {
     for (auto left = stream_.take<std::uint64_t>(); left != 0; --left) {
@@ -74,7 +79,7 @@ class CommandReader {
 
   void set(const Type& type, std::uint32_t offset, const Type& part) {
     const std::byte* value = take_value(part);
-    if (const Problem problem = check_ranges_around(type, offset, part, value)) {
+    if (const Problem problem = check_ranges_around(type, nullptr, offset, part, value)) {
       values_.refuse_value(type.name + *problem);
     }
     recording_.set(entity_, type, offset, &part, part.size, value);
@@ -82,14 +87,17 @@ class CommandReader {
 
   void patch(const CommandRecord& record) {
     const std::vector<ParameterInfo>& parameters = recording_.data().parameters;
-    require_sound(record.number < parameters.size(), "a patch names a parameter that is not there");
-    const ParameterId& parameter = parameters[record.number];
+    // What is forwarded to a call is an argument, never a formula's result.
+    require_sound(
+        record.number < (arguments_.empty() ? source_count(recording_.data()) : parameters.size()),
+        "a patch names a parameter that is not there");
     const Type* part = &values_.type(record.type);
     if (arguments_.empty()) {
       recording_.bind(entity_);
-      recording_.patch_parameter(record.offset, parameter, part, record.extra);
+      recording_.patch_source(record.offset, record.number, part, record.extra);
     } else {
-      arguments_.back().forwards.push_back({{}, parameter, part, record.offset, record.extra});
+      arguments_.back().forwards.push_back(
+          {{}, parameters[record.number], part, record.offset, record.extra});
     }
   }
 
@@ -108,8 +116,10 @@ class CommandReader {
       for (const Forward& forward : pending.forwards) forwards.emplace_back(forward).to = parameter;
     }
     arguments_.clear();
-    recording_.call(callee, stream_.take<std::uint32_t>(), entity_numbered(record.extra), arguments,
-                    forwards);
+    const auto first = stream_.take<std::uint32_t>();
+    std::optional<std::uint64_t> seed;
+    if (version_ >= 2 && record.offset != 0) seed = stream_.take<std::uint64_t>();
+    recording_.call(callee, first, entity_numbered(record.extra), arguments, forwards, seed);
   }
 
   static constexpr const char* no_call = "an argument is not followed by a call";
@@ -117,6 +127,7 @@ class CommandReader {
   ValueReader& values_;
   StreamReader& stream_;
   std::span<const Buffer> earlier_;
+  std::uint32_t version_;
   Recording& recording_;
   Entity entity_;
   Arena scratch_;
@@ -125,8 +136,9 @@ class CommandReader {
 
 }  // namespace
 
-void read_commands(ValueReader& values, std::span<const Buffer> earlier, Recording& recording) {
-  CommandReader(values, earlier, recording).read();
+void read_commands(ValueReader& values, std::span<const Buffer> earlier, std::uint32_t version,
+                   Recording& recording) {
+  CommandReader(values, earlier, version, recording).read();
 }
 
 }  // namespace prefab::detail

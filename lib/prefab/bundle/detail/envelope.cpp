@@ -103,7 +103,8 @@ void write_checksum(std::span<std::byte> file) {
 }
 
 std::vector<std::byte> pack(std::span<const std::byte> metadata,
-                            std::span<const std::span<const std::byte>> streams, int level) {
+                            std::span<const std::span<const std::byte>> streams, int level,
+                            std::uint32_t version) {
   const std::size_t streams_start = sizeof(Header) + align_up(metadata.size(), 8);
   std::size_t size = streams_start;
   for (const std::span<const std::byte> stream : streams) size += stream.size();
@@ -116,7 +117,7 @@ std::vector<std::byte> pack(std::span<const std::byte> metadata,
   }
 
   if (level != 0) file = compress(file, level);
-  store(file.data(), Header{.version = format_version,
+  store(file.data(), Header{.version = version,
                             .compression = level == 0 ? Compression::none : Compression::zstd,
                             .stored_size = file.size() - sizeof(Header),
                             .body_size = size - sizeof(Header),

@@ -36,7 +36,8 @@ struct Body {
 
 /// A whole file. `streams` are joined, and each is a multiple of 8 bytes long.
 std::vector<std::byte> pack(std::span<const std::byte> metadata,
-                            std::span<const std::span<const std::byte>> streams, int level);
+                            std::span<const std::span<const std::byte>> streams, int level,
+                            std::uint32_t version);
 
 /// Sets the checksum of a file that is at least a header long.
 void write_checksum(std::span<std::byte> file);

@@ -156,11 +156,12 @@ class FlatReader {
             add_patch_constraints(data_, type, target - in_row.offset, in_row, true)) {
       damaged("in a patch, " + *problem);
     }
+    patches.push_back(patch);
+    if (formula_of(data_, patch.parameter) != nullptr) return;  // No formula gives an entity.
     // A default's entities are null, so this also keeps the patch off every relative handle.
     const std::byte* source = data_.parameters[patch.parameter].default_value.data() + patch.from;
     require_sound(std::memcmp(target, source, patch.part->size) == 0,
                   "the value under a patch is not its parameter's default");
-    patches.push_back(patch);
   }
 
   void read_links(std::uint32_t count) {

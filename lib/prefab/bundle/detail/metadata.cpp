@@ -35,8 +35,18 @@ void for_members(Record& record, Use& use) {
     each(record.name, record.type, record.range);
   } else if constexpr (std::is_same_v<Plain, ConstraintRecord>) {
     each(record.parameter, record.offset, record.part, record.range, record.owner);
+  } else if constexpr (std::is_same_v<Plain, SourceRecord>) {
+    each(record.source, record.offset, record.type);
+  } else if constexpr (std::is_same_v<Plain, StepRecord>) {
+    each(record.operation);
+    if (record.operation == FormulaOperation::number) each(record.number);
+    if (record.operation == FormulaOperation::source) each(record.part);
+    if (record.operation == FormulaOperation::chance) each(record.key, record.later_seed);
+  } else if constexpr (std::is_same_v<Plain, FormulaRecord>) {
+    each(record.type, record.text, record.steps, record.weights, record.default_of);
   } else if constexpr (std::is_same_v<Plain, BufferRecord>) {
     each(record.form, record.parameters, record.constraints);
+    if (use.version >= 2) each(record.formulas);
   } else if constexpr (std::is_same_v<Plain, PrefabRecord>) {
     each(record.name, record.buffer);
   } else {
@@ -47,6 +57,8 @@ void for_members(Record& record, Use& use) {
 
 class MetadataWriter {
  public:
+  std::uint32_t version = 0;
+
   std::string take() { return std::move(stream_).str(); }
 
   template <class T>
@@ -94,6 +106,8 @@ class MetadataReader {
   MetadataReader(std::span<const std::byte> bytes, Budget& budget)
       : buffer_(bytes), budget_(budget) {}
 
+  std::uint32_t version = 0;
+
   bool at_end() const { return buffer_.left() == 0; }
 
   template <class T>
@@ -103,7 +117,8 @@ class MetadataReader {
     } else {
       archive_(value);
       if constexpr (std::is_enum_v<T>) {
-        require_sound(is_known(value), "its metadata has an unknown kind, role, storage or form");
+        require_sound(is_known(value),
+                      "its metadata has an unknown kind, role, storage, form or step");
       }
     }
   }
@@ -136,6 +151,7 @@ class MetadataReader {
   static bool is_known(Kind kind) { return kind >= Kind::enumeration && kind <= Kind::variant; }
   static bool is_known(Role role) { return role <= Role::event; }
   static bool is_known(Storage storage) { return storage <= Storage::gapped; }
+  static bool is_known(FormulaOperation operation) { return operation <= FormulaOperation::clamp; }
   static bool is_known(BufferForm form) { return form <= BufferForm::flat; }
 
   template <class T>
@@ -161,15 +177,17 @@ class MetadataReader {
 
 std::string write_metadata(const Metadata& metadata) {
   MetadataWriter writer;
+  writer.version = metadata.version;
   writer(metadata);
   return writer.take();
 }
 
-Metadata read_metadata(std::span<const std::byte> bytes, Budget& budget) {
+Metadata read_metadata(std::span<const std::byte> bytes, std::uint32_t version, Budget& budget) {
   require_sound(!bytes.empty() && bytes[0] == std::byte{1}, "its metadata is not little-endian");
   try {
     MetadataReader reader(bytes, budget);
     Metadata metadata;
+    reader.version = metadata.version = version;
     reader(metadata);
     require_sound(reader.at_end(), "there are bytes left over after its metadata");
     return metadata;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <prefab/bundle/detail/budget.hpp>
+#include <prefab/command/detail/arithmetic.hpp>
 #include <prefab/schema/type.hpp>
 
 namespace prefab::detail {
@@ -54,12 +55,40 @@ struct ConstraintRecord {
   bool operator==(const ConstraintRecord&) const = default;
 };
 
+struct SourceRecord {
+  std::uint32_t source = 0;
+  std::uint32_t offset = 0;
+  std::uint32_t type = 0;
+  bool operator==(const SourceRecord&) const = default;
+};
+
+/// The file has only the members that its operation uses.
+struct StepRecord {
+  FormulaOperation operation = FormulaOperation::number;
+  double number = 0;
+  SourceRecord part;
+  std::uint64_t key = 0;
+  std::uint64_t later_seed = 0;
+  bool operator==(const StepRecord&) const = default;
+};
+
+/// Its choices are in the streams.
+struct FormulaRecord {
+  std::uint32_t type = 0;
+  std::uint32_t text = 0;  ///< A handle.
+  std::vector<StepRecord> steps;
+  std::vector<double> weights;
+  std::vector<SourceRecord> default_of;  ///< One or none.
+  bool operator==(const FormulaRecord&) const = default;
+};
+
 enum class BufferForm : std::uint8_t { commands, flat };
 
 struct BufferRecord {
   BufferForm form = BufferForm::commands;
   std::vector<ParameterRecord> parameters;
   std::vector<ConstraintRecord> constraints;
+  std::vector<FormulaRecord> formulas;  ///< From format 2 on.
   bool operator==(const BufferRecord&) const = default;
 };
 
@@ -69,6 +98,8 @@ struct PrefabRecord {
 };
 
 struct Metadata {
+  /// That of the header. Whatever adds to a bundle what format 1 lacks raises it.
+  std::uint32_t version = 1;
   std::vector<TypeRecord> types;        ///< Sorted by name.
   std::vector<std::string> references;  ///< Type expressions.
   std::vector<std::string> texts;
@@ -80,6 +111,6 @@ struct Metadata {
 std::string write_metadata(const Metadata& metadata);
 
 /// All text in the result is UTF-8, each enum is in range, and no bound is NaN.
-Metadata read_metadata(std::span<const std::byte> bytes, Budget& budget);
+Metadata read_metadata(std::span<const std::byte> bytes, std::uint32_t version, Budget& budget);
 
 }  // namespace prefab::detail

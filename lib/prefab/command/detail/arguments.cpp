@@ -91,4 +91,15 @@ Result<> bind_arguments(const BufferData& data, const Arguments& arguments, std:
   return {};
 }
 
+Result<> BoundSources::bind(const BufferData& data, const Arguments& arguments,
+                            std::size_t instances, std::uint64_t seed) {
+  Result<> bound = bind_arguments(data, arguments, instances, bound_);
+  if (!bound || data.formulas.empty()) return bound;
+  bound_.resize(source_count(data));
+  const std::size_t size = data.formula_program.results_size();
+  results_.clear();
+  return data.formula_program.run(data, bound_.data(), instances, {seed, data.seed_count},
+                                  results_.allocate(instances * size), size);
+}
+
 }  // namespace prefab::detail

@@ -33,6 +33,7 @@ void add_own_weight(BufferData& data) {
   for (const Call& call : data.calls) own_entities -= call.callee.entity_count();
   // A call copies the default of each parameter that it leaves out.
   for (const ParameterInfo& parameter : data.parameters) data.expanded_size += parameter.type->size;
+  for (const Formula& formula : data.formulas) data.expanded_size += weight_of(formula);
   data.expanded_size += own_entities * entity_weight + data.commands.size() * command_weight;
   for (const PackedCommand& command : data.commands) {
     if (has_value(command)) data.expanded_size += value_size(command);
@@ -53,7 +54,11 @@ Result<> require_none(const BufferData& data, std::optional<std::size_t> command
 Buffer make_buffer(BufferData&& data) {
   if (data.flat) add_wide_commands(data);
   add_own_weight(data);
+  data.seed_count = seeds_taken(data.formulas);
+  for (const Call& call : data.calls)
+    data.seed_count += call.seed ? 0 : data_of(call.callee).seed_count;
   data.parameter_table = ParameterTable(data);
+  data.formula_program = FormulaProgram(data);
   data.lazy = std::make_shared<LazyForms>();
   return Buffer(std::make_shared<const BufferData>(std::move(data)));
 }

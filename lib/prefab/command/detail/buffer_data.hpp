@@ -10,6 +10,7 @@
 #include <prefab/command/buffer.hpp>
 #include <prefab/command/detail/call_runs.hpp>
 #include <prefab/command/detail/flat.hpp>
+#include <prefab/command/detail/formula_program.hpp>
 #include <prefab/command/detail/loops.hpp>
 #include <prefab/command/detail/packed_command.hpp>
 #include <prefab/command/detail/parameter_table.hpp>
@@ -26,21 +27,10 @@ inline constexpr std::uint64_t max_expanded_size = std::uint64_t{1} << 36U;
 inline constexpr std::uint64_t entity_weight = 48;
 inline constexpr std::uint64_t command_weight = 8;
 
-/// A range that a part of an argument must lie in, because of where it ends up.
-struct Constraint {
-  std::uint32_t parameter = 0;
-  std::uint32_t offset = 0;
-  const Type* part = nullptr;
-  Range range;
-  std::string owner;  ///< Whose range it is, such as `Health.current`.
-  /// It comes from a field, and so can be worked out again from the patches. The others come from
-  /// parameters, and are kept through flattening and baking.
-  bool from_field = false;
-};
-
 struct Call {
   Buffer callee;
-  std::uint32_t first;  ///< The caller's number for the callee's entity 0.
+  std::uint32_t first;                  ///< The caller's number for the callee's entity 0.
+  std::optional<std::uint64_t> seed{};  ///< Only where the callee draws.
 };
 
 struct ExtensionUse {
@@ -58,8 +48,8 @@ struct BufferData {
   CallRuns call_runs;  ///< Only until it is sealed.
   Arena arena;
   std::vector<ParameterInfo> parameters;
-  std::vector<Constraint> constraints;
-  ParameterTable parameter_table;  ///< Only once it is sealed.
+  std::vector<Constraint> constraints;  ///< Of the parameters.
+  std::vector<Formula> formulas;
   std::vector<Call> calls;
   std::vector<ExtensionUse> extensions;  ///< Each once, those of sub-buffers included.
   std::uint32_t entity_count = 0;
@@ -72,10 +62,28 @@ struct BufferData {
   /// The first that destroys or is an extension, or calls what has one: no spawn can do those.
   std::optional<std::size_t> first_effect;
 
+  bool calls_formulas = false;  ///< Some buffer that it calls, at any depth, has formulas.
+
+  // These are worked out when it is sealed.
+  ParameterTable parameter_table;
+  FormulaProgram formula_program;
+  /// How many seeds an instance takes: one for its own draws, and those of its calls that give
+  /// none.
+  std::uint64_t seed_count = 0;
+
   std::optional<Flat> flat;
   std::shared_ptr<const void> storage;  ///< Keeps alive what `flat` points at in a bundle.
   std::shared_ptr<LazyForms> lazy;
 };
+
+inline std::size_t source_count(const BufferData& data) {
+  return data.parameters.size() + data.formulas.size();
+}
+/// Null if the source is a parameter.
+inline const Formula* formula_of(const BufferData& data, std::size_t source) {
+  return source < data.parameters.size() ? nullptr
+                                         : &data.formulas[source - data.parameters.size()];
+}
 
 /// Whether it is a relative handle for one of this buffer's entities.
 inline bool is_own(const BufferData& data, Entity entity) {

@@ -30,7 +30,7 @@ struct Callee {
 
 struct CallRun {
   CallRun(std::uint32_t its_callee, std::uint32_t its_first, Entity its_parent,
-          std::uint64_t its_given, const std::byte* its_rows)
+          std::uint64_t its_given, std::byte* its_rows)
       : callee(its_callee),
         first(its_first),
         parent(its_parent),
@@ -41,8 +41,9 @@ struct CallRun {
   std::uint32_t first;  ///< The number of the first call's first entity. The others follow on.
   std::size_t count = 0;
   Entity parent;
-  std::uint64_t given;    ///< A bit for each parameter that has an argument.
-  const std::byte* rows;  ///< Laid out by the callee's `ParameterTable`.
+  /// Laid out by the callee's `ParameterTable`. The replay writes the formulas' results into them.
+  std::uint64_t given;
+  std::byte* rows;
   bool has_relative_arguments = false;
 };
 

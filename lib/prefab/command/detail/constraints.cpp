@@ -7,19 +7,19 @@
 #include <prefab/schema/detail/text.hpp>
 
 namespace prefab::detail {
-namespace {
 
-Problem check_source(const BufferData& data, std::uint32_t parameter, std::uint32_t offset,
-                     const Type& part) {
-  if (parameter >= data.parameters.size())
-    return fmt::format("there is no parameter {}", parameter);
-  const ParameterInfo& info = data.parameters[parameter];
-  if (find_part(*info.type, nullptr, offset, part)) return std::nullopt;
-  return fmt::format("the parameter '{}' is {}, and has no whole {} at offset {}", info.name.view(),
-                     info.type->name, part.name, offset);
+Problem check_source(const BufferData& data, const SourcePart& part) {
+  if (part.source >= source_count(data))
+    return fmt::format("there is no parameter {}", part.source);
+  const Formula* const formula = formula_of(data, part.source);
+  const Type& type = formula != nullptr ? *formula->type : *data.parameters[part.source].type;
+  if (find_part(type, nullptr, part.offset, *part.type)) return std::nullopt;
+  return fmt::format("{} is {}, and has no whole {} at offset {}",
+                     formula != nullptr
+                         ? "the formula " + quote(formula->text.view())
+                         : "the parameter " + quote(data.parameters[part.source].name.view()),
+                     type.name, part.type->name, part.offset);
 }
-
-}  // namespace
 
 Problem add_parameter(BufferData& data, std::string_view name, const Type& type,
                       const std::byte* default_value, const Range& range) {
@@ -27,6 +27,7 @@ Problem add_parameter(BufferData& data, std::string_view name, const Type& type,
     return fmt::format("the parameter {} {}", quote(name), problem);
   };
   if (!is_identifier(name)) return about("has a name that is no identifier");
+  if (!data.formulas.empty()) return about("is declared after a formula");
   if (data.parameters.size() == max_parameters) return about("is past the limit of 4096");
   if (type.kind == Kind::opaque || type.size == 0 || has(type, has_tag | has_shared_items)) {
     return about("is " + type.name + ", but must have a schema and hold no list, map or union");
@@ -53,7 +54,7 @@ Problem add_parameter(BufferData& data, std::string_view name, const Type& type,
 
 Problem add_constraint(BufferData& data, Constraint constraint) {
   if (Problem problem =
-          check_source(data, constraint.parameter, constraint.offset, *constraint.part)) {
+          check_source(data, {constraint.parameter, constraint.offset, constraint.part})) {
     return problem;
   }
   const auto same = [&](const Constraint& other) {
@@ -61,19 +62,21 @@ Problem add_constraint(BufferData& data, Constraint constraint) {
            other.part == constraint.part && other.from_field == constraint.from_field &&
            other.range == constraint.range;
   };
-  if (!constraint.range || std::any_of(data.constraints.begin(), data.constraints.end(), same)) {
-    return std::nullopt;
-  }
-  if (data.constraints.size() == max_constraints) {
+  std::vector<Constraint>& known =
+      constraint.parameter < data.parameters.size()
+          ? data.constraints
+          : data.formulas[constraint.parameter - data.parameters.size()].constraints;
+  if (!constraint.range || std::any_of(known.begin(), known.end(), same)) return std::nullopt;
+  if (known.size() == max_constraints) {
     return "its parameters pass the limit of 16384 different ranges";
   }
-  data.constraints.push_back(std::move(constraint));
+  known.push_back(std::move(constraint));
   return std::nullopt;
 }
 
 Problem add_patch_constraints(BufferData& data, const Type& target, const std::byte* value,
                               const ParameterPatch& patch, bool from_field) {
-  if (Problem problem = check_source(data, patch.parameter, patch.from, *patch.part))
+  if (Problem problem = check_source(data, {patch.parameter, patch.from, patch.part}))
     return problem;
   std::vector<Step> trail;
   const bool lands = target.kind == Kind::opaque
@@ -137,6 +140,22 @@ Problem check_defaults(const BufferData& data) {
   for (std::uint32_t index = 0; index < data.parameters.size(); ++index) {
     const Items value{data.parameters[index].default_value.data(), 1, 0};
     if (const Problem problem = check_argument(data, index, value)) return "by default " + *problem;
+  }
+  return check_picks(data);
+}
+
+Problem check_picks(const BufferData& data) {
+  for (const Formula& formula : data.formulas) {
+    if (formula.weights.empty()) continue;
+    const Items choices{formula.choices.data(), formula.weights.size(), formula.type->size};
+    Problem problem = check_values(*formula.type, choices);
+    for (const Constraint& constraint : formula.constraints) {
+      if (problem) break;
+      const Items parts{choices.first + constraint.offset, choices.count, choices.stride};
+      problem = check_range(*constraint.part, parts, constraint.range);
+      if (problem) *problem += " for " + constraint.owner;
+    }
+    if (problem) return fmt::format("a choice of {}{}", quote(formula.text.view()), *problem);
   }
   return std::nullopt;
 }

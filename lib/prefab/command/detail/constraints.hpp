@@ -12,6 +12,9 @@
 
 namespace prefab::detail {
 
+/// Checks that it is a whole part of a source that the buffer has.
+Problem check_source(const BufferData& data, const SourcePart& part);
+
 /// Checks a parameter's name, type and default, and adds it along with its own range.
 Problem add_parameter(BufferData& data, std::string_view name, const Type& type,
                       const std::byte* default_value, const Range& range);
@@ -30,6 +33,8 @@ Problem inherit_constraints(BufferData& data, const BufferData& callee, std::uin
 
 /// These give whole sentences.
 Problem check_argument(const BufferData& data, std::uint32_t index, const Items& values);
+/// Checks the parameters' defaults, and the picks too.
 Problem check_defaults(const BufferData& data);
+Problem check_picks(const BufferData& data);
 
 }  // namespace prefab::detail

@@ -1,8 +1,10 @@
 #include <prefab/command/detail/draft.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 #include <prefab/command/detail/name_index.hpp>
+#include <prefab/schema/detail/text.hpp>
 #include <prefab/schema/detail/validation.hpp>
 
 namespace prefab::detail {
@@ -20,16 +22,38 @@ bool lies_within(const ParameterPatch& patch, std::uint32_t offset, std::uint32_
   return patch.offset >= offset && patch.offset + size_of(patch) <= offset + size;
 }
 
+/// Where the seeds of a buffer that is called come from.
+struct DraftSeed {
+  std::uint64_t number = 0;
+  bool is_fixed = false;  ///< Otherwise it counts on from the seed of the spawn.
+};
+
+/// What all runs on one draft share.
+struct DraftJob {
+  Draft& draft;
+  std::size_t parameter_count;  ///< Of the outermost buffer.
+  /// It passes over the commands that would be skipped, and stops only at a set that is out of
+  /// range.
+  bool checks_sets = false;
+};
+
 /// Runs one buffer, whose entity 0 is the draft's entity `first`.
 class DraftRun {
  public:
-  DraftRun(Draft& draft, const BufferData& data, std::uint32_t first,
-           std::vector<DraftValue> arguments)
-      : draft_(draft), data_(data), first_(first), arguments_(std::move(arguments)) {
+  DraftRun(const DraftJob& job, const BufferData& data, std::uint32_t first,
+           std::vector<DraftValue> arguments, DraftSeed seed)
+      : job_(job),
+        draft_(job.draft),
+        data_(data),
+        first_(first),
+        arguments_(std::move(arguments)),
+        first_formula_(static_cast<std::uint32_t>(job.parameter_count + draft_.formulas.size())),
+        seed_(seed) {
     arguments_.resize(data.parameters.size());
     for (std::size_t index = 0; index < arguments_.size(); ++index) {
       const ParameterInfo& parameter = data.parameters[index];
-      if (arguments_[index].type != nullptr) continue;
+      is_given_.push_back(arguments_[index].type != nullptr);
+      if (is_given_.back()) continue;
       arguments_[index] =
           copy_of(parameter.type, parameter.default_value.data(), parameter.type->size);
     }
@@ -40,15 +64,24 @@ class DraftRun {
     for (std::uint32_t index = 0; index < arguments_.size(); ++index) {
       arguments_[index].patches.push_back({0, index, 0, arguments_[index].type});
     }
+    is_outermost_ = true;
   }
 
   Result<> run() {
+    for (const Formula& formula : data_.formulas) {
+      if (const Problem problem = add_formula(formula); problem && !job_.checks_sets) {
+        return Error{ErrorCode::invalid_command,
+                     "formula " + quote(formula.text.view()) + *problem};
+      }
+    }
+    seed_.number += seeds_taken(data_.formulas);
     if (data_.flat) {
       run_flat(*data_.flat);
       return {};
     }
     for (std::size_t index = 0; index < data_.commands.size(); ++index) {
-      if (const Problem problem = run_command(index)) {
+      if (const Problem problem = run_command(index);
+          problem && (!job_.checks_sets || is_out_of_range_)) {
         return Error{ErrorCode::invalid_command, describe_command(data_, index) + *problem};
       }
     }
@@ -56,6 +89,68 @@ class DraftRun {
   }
 
  private:
+  /// Adds a formula in the draft's terms: what a call has fixed becomes a constant.
+  Problem add_formula(const Formula& own) {
+    Formula& formula = draft_.formulas.emplace_back(own);
+    // Those of fields are gathered afresh, since a later command may overwrite the field.
+    std::erase_if(formula.constraints, [](const Constraint& one) { return one.from_field; });
+    for (Constraint& constraint : formula.constraints) {
+      constraint.parameter = source_in_draft(constraint.parameter);
+    }
+    if (is_outermost_) return std::nullopt;
+    formula.default_of.reset();
+    if (own.default_of && is_given_[own.default_of->source]) {
+      return take_argument(*own.default_of, formula);
+    }
+    for (FormulaStep& step : formula.steps) {
+      if (step.operation == FormulaOperation::chance) {
+        if (seed_.is_fixed) step = {.number = draw(step, seed_.number)};
+        if (!seed_.is_fixed) step.later_seed += seed_.number;
+      } else if (step.operation != FormulaOperation::source) {
+        continue;
+      } else if (step.part.source >= arguments_.size()) {
+        step.part.source = source_in_draft(step.part.source);
+      } else if (const std::optional<SourcePart> open = forwarded(step.part)) {
+        step.part = *open;
+      } else {
+        const std::byte* const value = arguments_[step.part.source].bytes + step.part.offset;
+        step = {.number = formula_operand(step.part.type->kind, value)};
+        if (!std::isfinite(step.number)) return " is given a number that it cannot count with";
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// Makes a default's formula give the call's argument, as a pick with one choice.
+  Problem take_argument(const SourcePart& part, Formula& formula) const {
+    const DraftValue& argument = arguments_[part.source];
+    formula.steps = {{}};
+    formula.weights = {1};
+    formula.choices.assign(argument.bytes + part.offset,
+                           argument.bytes + part.offset + part.type->size);
+    formula.default_of = forwarded(part);
+    const auto touches = [&](const ParameterPatch& patch) {
+      return overlaps(patch, part.offset, part.type->size);
+    };
+    if (formula.default_of || std::ranges::none_of(argument.patches, touches)) return std::nullopt;
+    return " is the default of a value of which only a part is forwarded";
+  }
+
+  /// The part of the spawn's own arguments that fills this part of one of ours, if any does.
+  std::optional<SourcePart> forwarded(const SourcePart& part) const {
+    for (const ParameterPatch& patch : arguments_[part.source].patches) {
+      if (patch.part != nullptr && patch.offset <= part.offset &&
+          part.offset + part.type->size <= patch.offset + patch.part->size) {
+        return SourcePart{patch.parameter, patch.from + part.offset - patch.offset, part.type};
+      }
+    }
+    return std::nullopt;
+  }
+
+  std::uint32_t source_in_draft(std::uint32_t formula_source) const {
+    return first_formula_ + formula_source - static_cast<std::uint32_t>(arguments_.size());
+  }
+
   DraftValue copy_of(const Type* type, const std::byte* bytes, std::uint32_t size) {
     return {type, draft_.arena.copy(bytes, size), {}};
   }
@@ -73,6 +168,12 @@ class DraftRun {
   }
 
   void patch_parameter(DraftValue& value, const ParameterPatch& patch) const {
+    if (patch.parameter >= arguments_.size()) {
+      value.unpatch(patch.offset, patch.part->size);
+      value.patches.push_back(
+          {patch.offset, source_in_draft(patch.parameter), patch.from, patch.part});
+      return;
+    }
     value.copy_part(patch.offset, arguments_[patch.parameter], patch.from, patch.part->size,
                     patch.part);
   }
@@ -95,6 +196,8 @@ class DraftRun {
     const PackedCommand& command = data_.commands[index];
     switch (command.operation) {
       case Operation::reserve:
+      case Operation::destroy:
+      case Operation::extension:
       case Operation::patch_entity:
       case Operation::patch_parameter: return std::nullopt;
       case Operation::bind: bound_ = number_of(command.entity); return std::nullopt;
@@ -130,7 +233,14 @@ class DraftRun {
           !find_part(*command.type, present->bytes, command.offset, *command.part())) {
         return " writes to a union case or a list item that is not in use";
       }
-      present->copy_part(command.offset, value_of(index), 0, command.number, command.part());
+      const DraftValue value = value_of(index);
+      if (job_.checks_sets && is_outermost_ && command.part() != nullptr) {
+        const Problem problem = check_ranges_around(*command.type, present->bytes, command.offset,
+                                                    *command.part(), value.bytes);
+        is_out_of_range_ = problem.has_value();
+        if (problem) return ": " + command.type->name + *problem;
+      }
+      present->copy_part(command.offset, value, 0, command.number, command.part());
       return std::nullopt;
     }
     if (present != components.end()) components.erase(present);
@@ -141,8 +251,10 @@ class DraftRun {
   Problem run_call(const PackedCommand& command) {
     const Call& call = data_.calls[command.number];
     const std::uint32_t first = first_ + call.first;
+    const DraftSeed seed = call.seed ? DraftSeed{*call.seed, true} : seed_;
+    if (!call.seed) seed_.number += data_of(call.callee).seed_count;
     const Result<> ran =
-        DraftRun(draft_, data_of(call.callee), first, std::exchange(passed_, {})).run();
+        DraftRun(job_, data_of(call.callee), first, std::exchange(passed_, {}), seed).run();
     if (!ran) return " fails, because its " + ran.error().message;
     if (!command.entity) return std::nullopt;
     for (std::uint32_t node = first + 1; node <= first + call.callee.entity_count(); ++node) {
@@ -196,13 +308,30 @@ class DraftRun {
     std::copy(names.begin(), names.end(), draft_.names.begin() + first_);
   }
 
+  const DraftJob& job_;
   Draft& draft_;
   const BufferData& data_;
   std::uint32_t first_;
   std::vector<DraftValue> arguments_;
+  std::vector<bool> is_given_;   ///< By parameter.
+  std::uint32_t first_formula_;  ///< As a source of the draft.
+  DraftSeed seed_;               ///< The next to be taken.
+  bool is_outermost_ = false;
+  bool is_out_of_range_ = false;
   std::vector<DraftValue> passed_;  ///< For the next call, by parameter.
   std::uint32_t bound_ = no_entity;
 };
+
+Result<> run_job(const DraftJob& job, const BufferData& data) {
+  Draft& draft = job.draft;
+  draft.components.resize(data.entity_count);
+  draft.names.resize(data.entity_count);
+  draft.links.resize(std::size_t{data.entity_count} + 1);
+  draft.forest = Forest(draft.links.data());
+  DraftRun run(job, data, 0, {}, {});
+  run.open_parameters();
+  return run.run();
+}
 
 }  // namespace
 
@@ -237,13 +366,21 @@ void DraftValue::copy_part(std::uint32_t offset, const DraftValue& source, std::
 }
 
 Result<> run_on_draft(const BufferData& data, Draft& draft) {
-  draft.components.resize(data.entity_count);
-  draft.names.resize(data.entity_count);
-  draft.links.resize(std::size_t{data.entity_count} + 1);
-  draft.forest = Forest(draft.links.data());
-  DraftRun run(draft, data, 0, {});
-  run.open_parameters();
-  return run.run();
+  return run_job({draft, data.parameters.size()}, data);
+}
+
+bool has_sets_in_unions(const BufferData& data) {
+  return std::ranges::any_of(data.commands, [](const PackedCommand& command) {
+    return command.operation == Operation::set && has(*command.type, has_tag) &&
+           has(*command.type, has_range);
+  });
+}
+
+Problem check_sets_in_unions(const BufferData& data) {
+  if (!has_sets_in_unions(data)) return std::nullopt;
+  Draft draft;
+  const Result<> ran = run_job({draft, data.parameters.size(), true}, data);
+  return ran ? Problem() : ran.error().message;
 }
 
 }  // namespace prefab::detail

@@ -38,10 +38,17 @@ struct Draft {
   std::vector<Forest::Links> links;
   Forest forest;  ///< Of `links`. Entity n is node n + 1.
   std::vector<DraftEvent> events;
+  /// Those of the buffer, and then those of each call. They read the buffer's own parameters.
+  std::vector<Formula> formulas;
 };
 
 /// Runs a buffer that has no effects and names no real entity. A command that a replay would skip
 /// is an error here, since it would be skipped every time.
 Result<> run_on_draft(const BufferData& data, Draft& draft);
+
+/// A `set` inside a union has the ranges of the case that is active when it runs. If the buffer has
+/// such a one, this runs it to find out, and holds each value to them. Gives a whole sentence.
+std::optional<std::string> check_sets_in_unions(const BufferData& data);
+bool has_sets_in_unions(const BufferData& data);
 
 }  // namespace prefab::detail

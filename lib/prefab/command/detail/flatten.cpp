@@ -37,6 +37,7 @@ class FlatBuilder {
     data_.registry = source.registry;
     data_.entity_count = source.entity_count;
     data_.parameters = source.parameters;
+    data_.formulas = std::move(draft.formulas);
     // Those of fields are gathered afresh, since a later command may have overwritten the field.
     std::copy_if(source.constraints.begin(), source.constraints.end(),
                  std::back_inserter(data_.constraints),
@@ -52,7 +53,9 @@ class FlatBuilder {
     }
     add_hierarchy();
     add_names();
+    if (data_.formulas.size() > max_formulas) problem_ = "it passes the limit of 2^22 formulas";
     if (problem_) return Error{ErrorCode::limit, *problem_};
+    if (Problem problem = check_picks(data_)) return Error{ErrorCode::invalid_argument, *problem};
     data_.flat = std::move(flat_);
     return make_buffer(std::move(data_));
   }

@@ -30,6 +30,9 @@ std::string place_in(const Type& type, const std::byte* value, std::uint32_t off
 
 std::string source_of(const BufferData& data, std::uint32_t index, std::uint32_t from,
                       const Type* part) {
+  if (const Formula* formula = formula_of(data, index)) {
+    return fmt::format("formula {}{}", index, place_in(*formula->type, nullptr, from, part));
+  }
   const ParameterInfo& parameter = data.parameters[index];
   return fmt::format("${}{}", parameter.name.view(),
                      place_in(*parameter.type, nullptr, from, part));
@@ -55,8 +58,9 @@ std::string subject_of(const BufferData& data, const PackedCommand& command) {
     case Operation::extension: return " " + quote(command.extension_name().view());
     case Operation::call: {
       const Call& call = data.calls[command.number];
-      return fmt::format(" {} entities from @{} under {}", call.callee.entity_count(), call.first,
-                         entity_to_string(command.entity));
+      return fmt::format(" {} entities from @{} under {}{}", call.callee.entity_count(), call.first,
+                         entity_to_string(command.entity),
+                         call.seed ? fmt::format(" with the seed {}", *call.seed) : "");
     }
     default: return fmt::format(" {}", command.number);
   }
@@ -70,6 +74,11 @@ class Listing {
     for (const ParameterInfo& parameter : data.parameters) {
       out_ += fmt::format("parameter {}: {} = {}\n", parameter.name.view(), parameter.type->name,
                           value_to_string(*parameter.type, parameter.default_value.data()));
+    }
+    for (std::size_t source = data.parameters.size(); source < source_count(data); ++source) {
+      const Formula& formula = *formula_of(data, source);
+      out_ += fmt::format("formula {}: {} = {}\n", source, formula.type->name,
+                          quote(formula.text.view()));
     }
     std::size_t block = 0;
     for (const PackedCommand& command : data.commands) {

@@ -1,8 +1,6 @@
 #include <prefab/command/detail/parameter_table.hpp>
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 #include <type_traits>
 #include <utility>
 
@@ -13,32 +11,6 @@ namespace {
 
 /// Past this many, a loop over bounds gains nothing on the general check.
 constexpr std::size_t most_bounds = 32;
-
-/// The part of a range that is a range of `T`s. It may be narrower, but is never wider.
-template <class T>
-std::optional<std::pair<T, T>> range_within(const Range& range) {
-  using Limits = std::numeric_limits<T>;
-  const auto near = [](const Number& bound, bool rounds_up) {
-    return std::visit(
-        [&](auto number) {
-          if constexpr (std::is_floating_point_v<T>) {
-            return static_cast<T>(number);
-          } else {
-            const auto real = static_cast<double>(number);
-            return static_cast<T>(std::clamp(rounds_up ? std::ceil(real) : std::floor(real),
-                                             std::max(-0x1p53, static_cast<double>(Limits::min())),
-                                             std::min(0x1p53, static_cast<double>(Limits::max()))));
-          }
-        },
-        bound.value);
-  };
-  const T low = range.min ? near(*range.min, true) : Limits::lowest();
-  const T high = range.max ? near(*range.max, false) : Limits::max();
-  // For an f32, a bound counts as the nearest f32.
-  const bool is_within = std::is_same_v<T, float> || ((!range.min || Number(low) >= *range.min) &&
-                                                      (!range.max || Number(high) <= *range.max));
-  return is_within && low <= high ? std::optional(std::pair(low, high)) : std::nullopt;
-}
 
 /// Gathers the bounds of one parameter.
 class BoundsFinder {
@@ -127,9 +99,15 @@ class BoundsFinder {
 }  // namespace
 
 ParameterTable::ParameterTable(const BufferData& data) {
-  std::size_t row_size = 0;
-  for (const ParameterInfo& info : data.parameters) row_size += align_up(info.type->size, 8);
-  if (row_size == 0 || row_size > largest_row || data.parameters.size() > most_parameters) return;
+  std::size_t arguments_size = 0;
+  for (const ParameterInfo& info : data.parameters) arguments_size += align_up(info.type->size, 8);
+  std::size_t rest = data.seed_count == 0 ? 0 : sizeof(std::uint64_t);
+  const std::size_t results_offset = arguments_size + rest;
+  for (const Formula& formula : data.formulas) rest += align_up(formula.type->size, 8);
+  if (arguments_size + rest == 0 || arguments_size + rest > largest_row ||
+      data.parameters.size() > most_parameters) {
+    return;
+  }
 
   entries_.reserve(data.parameters.size() + 1);
   for (const ParameterInfo& info : data.parameters) {
@@ -162,6 +140,9 @@ ParameterTable::ParameterTable(const BufferData& data) {
       entry.first_bounds = entry.bounds.front();
     }
   }
+  row_size_ += rest;
+  results_offset_ = results_offset;
+  always_given_ = data.formulas.empty() ? 0 : results_bit;
   entries_.push_back(end_entry());
   first_ = entries_.data();
 }

@@ -38,8 +38,11 @@ inline constexpr auto is_not_relative = [](Entity entity) { return !is_relative(
 class ParameterTable {
  public:
   /// A buffer with more than this, or with larger arguments, has an empty table.
-  static constexpr std::size_t most_parameters = 64;
+  static constexpr std::size_t most_parameters = 62;
   static constexpr std::size_t largest_row = 1024;
+  /// Beside a bit for each parameter, these say what a row holds.
+  static constexpr std::uint64_t seed_bit = std::uint64_t{1} << most_parameters;
+  static constexpr std::uint64_t results_bit = seed_bit << 1U;
 
   /// What a value must pass. Each but `all` is a shortcut for the only check that there is.
   enum class Check : std::uint8_t { none, bounds, entity, all };
@@ -69,8 +72,20 @@ class ParameterTable {
   const Entry& operator[](std::size_t parameter) const {
     return first_[row_size_ == 0 ? 0 : parameter];
   }
-  /// The size of one value for every parameter, each at its `row_offset`.
+  /// A row has each argument at its `row_offset`; then a seed, if the buffer draws; and then the
+  /// results of its formulas.
   std::size_t row_size() const { return row_size_; }
+  std::size_t seed_offset() const { return results_offset_ - sizeof(std::uint64_t); }
+  std::size_t results_offset() const { return results_offset_; }
+  /// `results_bit` if a row has results.
+  std::uint64_t always_given() const { return always_given_; }
+
+  /// Calls `visit(entry)` for each parameter whose bit is set.
+  template <class Visit>
+  PREFAB_INLINE void for_each_given(std::uint64_t given, const Visit& visit) const {
+    for (given &= seed_bit - 1; given != 0; given &= given - 1)
+      visit(first_[std::countr_zero(given)]);
+  }
 
   /// Copies each argument to its place in `row`, and sets its parameter's bit in `given`. Gives up
   /// at one that is unknown, given twice, a span or invalid, or holds an entity that `accepts` does
@@ -78,7 +93,7 @@ class ParameterTable {
   template <class Accepts, class IsValid>
   PREFAB_INLINE bool pack(const Arguments& arguments, const Accepts& accepts,
                           const IsValid& is_valid, std::byte* row, std::uint64_t& given) const {
-    given = 0;
+    given = always_given_;
     const Entry* entry = first_;
     const Argument* argument = arguments.begin();
     for (std::size_t left = arguments.size(); left != 0; --left, ++argument, ++entry) {
@@ -131,6 +146,8 @@ class ParameterTable {
   std::vector<Entry> entries_;
   const Entry* first_ = &end_entry();
   std::size_t row_size_ = 0;
+  std::size_t results_offset_ = 0;
+  std::uint64_t always_given_ = 0;
 };
 
 // What `pack` may do with a value that the bounds cannot vouch for. Giving up keeps every call out

@@ -24,6 +24,8 @@ void Recording::clear() {
   data_.arena.clear();
   data_.parameters.clear();
   data_.constraints.clear();
+  data_.formulas.clear();
+  data_.calls_formulas = false;
   data_.calls.clear();
   data_.extensions.clear();
   data_.entity_count = data_.call_depth = 0;

@@ -114,6 +114,9 @@ class Recording {
   void patch_entity(std::uint32_t offset);
   void patch_parameter(std::uint32_t offset, ParameterId parameter, const Type* part,
                        std::uint32_t from);
+  /// The same from a parameter or a formula, by its number as a source. With no `part`, all of it.
+  void patch_source(std::uint32_t offset, std::uint32_t source, const Type* part = nullptr,
+                    std::uint32_t from = 0);
   void patch_member(const Type* type, std::uint32_t offset, ParameterId parameter);
 
   ParameterId declare(std::string_view name, const Type& type, const std::byte* default_value,
@@ -122,12 +125,16 @@ class Recording {
                       const std::byte* default_value, const Range& range);
   void constrain(ParameterId parameter, std::uint32_t offset, const Type& part, const Range& range,
                  std::string_view owner);
+  void constrain(const SourcePart& part, const Range& range, std::string_view owner);
+  void constrain(std::uint32_t source, const Range& range, std::string_view owner);
+  /// Gives its number as a source. No parameter may be declared afterwards.
+  std::uint32_t add_formula(Formula formula);
 
   EntityRange call(const Buffer& callee, const CallOptions& options);
   EntityRange call(Prefab callee, const CallOptions& options);
   /// Records a call as commands. `first` is the number of the first entity that the callee fills.
   void call(const Buffer& callee, std::uint32_t first, Entity parent, const Arguments& arguments,
-            const std::vector<Forward>& forwards);
+            const std::vector<Forward>& forwards, std::optional<std::uint64_t> seed = {});
 
  private:
   /// How many commands go by between looks for a loop.
@@ -189,7 +196,9 @@ class Recording {
             const std::vector<Forward>& forwards);
   void forward(const BufferData& callee, std::uint32_t parameter, const Forward& forward);
   const std::byte* value_just_added(Entity entity, const Type& type) const;
-  void push_call(const Buffer& callee, std::uint32_t first, Entity parent);
+  void push_call(Call call, Entity parent);
+  /// Null, with the mistake kept, if there is no such source.
+  const Type* type_of_source(std::uint32_t source);
   /// For when `add_plain_call` has given up.
   EntityRange call_again(const Callee& callee, const CallOptions& options);
   EntityRange look_up_and_call(Prefab callee, const CallOptions& options);
@@ -203,9 +212,9 @@ class Recording {
   /// it is wrong; the first also if it has relative entities or unusual values as arguments.
   bool add_plain_call(const Callee& callee, const CallOptions& options);
   bool add_any_call(const Callee& callee, const CallOptions& options);
-  bool add_row(const Callee& callee, const CallOptions& options, const std::byte* row,
+  bool add_row(const Callee& callee, const CallOptions& options, std::byte* row,
                std::uint64_t given);
-  void start_run(const Callee& callee, Entity parent, std::uint64_t given, const std::byte* row);
+  void start_run(const Callee& callee, Entity parent, std::uint64_t given, std::byte* row);
   EntityRange last_entities(const Callee& callee) const;
   void spell_out_runs();
   Result<> check_calls();

@@ -40,12 +40,37 @@ std::optional<std::uint32_t> Recording::index_of(ParameterId parameter) {
 
 void Recording::constrain(ParameterId parameter, std::uint32_t offset, const Type& part,
                           const Range& range, std::string_view owner) {
-  const std::optional<std::uint32_t> index = index_of(parameter);
-  if (!index) return;
+  if (const auto index = index_of(parameter)) constrain({*index, offset, &part}, range, owner);
+}
+
+void Recording::constrain(const SourcePart& part, const Range& range, std::string_view owner) {
   if (const Problem problem =
-          add_constraint(data_, {*index, offset, &part, range, std::string(owner)})) {
+          add_constraint(data_, {part.source, part.offset, part.type, range, std::string(owner)})) {
     fail(*problem);
   }
+}
+
+void Recording::constrain(std::uint32_t source, const Range& range, std::string_view owner) {
+  if (const Type* type = type_of_source(source)) constrain({source, 0, type}, range, owner);
+}
+
+std::uint32_t Recording::add_formula(Formula formula) {
+  const auto source = static_cast<std::uint32_t>(source_count(data_));
+  if (const Problem problem = check_formula(data_, formula)) {
+    fail(*problem);
+  } else {
+    data_.formulas.push_back(std::move(formula));
+  }
+  return source;
+}
+
+const Type* Recording::type_of_source(std::uint32_t source) {
+  if (source >= source_count(data_)) {
+    fail(fmt::format("there is no parameter {}", source));
+    return nullptr;
+  }
+  const Formula* const formula = formula_of(data_, source);
+  return formula != nullptr ? formula->type : data_.parameters[source].type;
 }
 
 void Recording::patch_member(const Type* type, std::uint32_t offset, ParameterId parameter) {
@@ -56,13 +81,19 @@ void Recording::patch_member(const Type* type, std::uint32_t offset, ParameterId
 }
 
 void Recording::patch_parameter(std::uint32_t offset, ParameterId parameter, const Type* part,
-                                std::uint32_t from) try {
+                                std::uint32_t from) {
+  if (!patched_command()) return;
+  if (const auto index = index_of(parameter)) patch_source(offset, *index, part, from);
+}
+
+void Recording::patch_source(std::uint32_t offset, std::uint32_t source, const Type* part,
+                             std::uint32_t from) try {
   const std::optional<PackedCommand> target = patched_command();
-  const std::optional<std::uint32_t> index = index_of(parameter);
-  if (!target || !index) return;
+  const Type* const whole = type_of_source(source);
+  if (!target || whole == nullptr) return;
   if (value_type(*target) == nullptr) return fail("a set with no schema takes no parameter");
 
-  ParameterPatch patch{offset, *index, from, part == nullptr ? parameter.type : part};
+  ParameterPatch patch{offset, source, from, part == nullptr ? whole : part};
   const bool into_field = target->operation != Operation::argument;
   Problem problem =
       add_patch_constraints(data_, *value_type(*target), target->data, patch, into_field);
@@ -114,7 +145,8 @@ void Recording::pass(const BufferData& callee, std::uint32_t parameter, const st
 }
 
 void Recording::call(const Buffer& callee, std::uint32_t first, Entity parent,
-                     const Arguments& arguments, const std::vector<Forward>& forwards) try {
+                     const Arguments& arguments, const std::vector<Forward>& forwards,
+                     std::optional<std::uint64_t> seed) try {
   close_loop();
   const BufferData& theirs = data_of(callee);
   const std::uint64_t end = std::uint64_t{first} + theirs.entity_count;
@@ -147,13 +179,13 @@ void Recording::call(const Buffer& callee, std::uint32_t first, Entity parent,
   for (std::uint32_t index = 0; index < bound_arguments_.size(); ++index) {
     pass(theirs, index, bound_arguments_[index].first, forwards);
   }
-  push_call(callee, first, parent);
+  push_call({callee, first, theirs.seed_count == 0 ? std::nullopt : seed}, parent);
 } catch (...) {
   fail_and_rethrow();
 }
 
-void Recording::push_call(const Buffer& callee, std::uint32_t first, Entity parent) {
-  const BufferData& theirs = data_of(callee);
+void Recording::push_call(Call call, Entity parent) {
+  const BufferData& theirs = data_of(call.callee);
   const std::size_t index = next_index();
   note_entity(parent, index);
   if (theirs.first_borrowed && !data_.first_borrowed) data_.first_borrowed = index;
@@ -161,7 +193,8 @@ void Recording::push_call(const Buffer& callee, std::uint32_t first, Entity pare
   for (const ExtensionUse& use : theirs.extensions) note_extension(use);
   data_.call_depth = std::max(data_.call_depth, theirs.call_depth + 1);
   data_.expanded_size += theirs.expanded_size;
-  data_.calls.push_back({callee, first});
+  if (theirs.calls_formulas || !theirs.formulas.empty()) data_.calls_formulas = true;
+  data_.calls.push_back(std::move(call));
   PackedCommand& command = push(Operation::call);
   command.number = static_cast<std::uint32_t>(data_.calls.size() - 1);
   command.entity = parent;

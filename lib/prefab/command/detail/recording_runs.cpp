@@ -15,8 +15,7 @@ constexpr std::size_t callees_looked_at = 8;
 void push_call_commands(std::vector<PackedCommand>& commands, const BufferData& callee,
                         const CallRun& run, const std::byte* row, std::size_t call) {
   commands.emplace_back(Operation::reserve).number = callee.entity_count;
-  for (std::uint64_t rest = run.given; rest != 0; rest &= rest - 1) {
-    const ParameterTable::Entry& parameter = callee.parameter_table[std::countr_zero(rest)];
+  callee.parameter_table.for_each_given(run.given, [&](const ParameterTable::Entry& parameter) {
     const std::byte* const value = row + parameter.row_offset;
     PackedCommand& argument = commands.emplace_back(Operation::argument);
     argument.number = parameter.index;
@@ -26,7 +25,7 @@ void push_call_commands(std::vector<PackedCommand>& commands, const BufferData& 
       if (!is_relative(load<Entity>(value + offset))) continue;
       commands.emplace_back(Operation::patch_entity).offset = static_cast<std::uint16_t>(offset);
     }
-  }
+  });
   PackedCommand& command = commands.emplace_back(Operation::call);
   command.number = static_cast<std::uint32_t>(call);
   command.entity = run.parent;
@@ -35,13 +34,17 @@ void push_call_commands(std::vector<PackedCommand>& commands, const BufferData& 
 }  // namespace
 
 PREFAB_INLINE bool Recording::add_row(const Callee& callee, const CallOptions& options,
-                                      const std::byte* row, std::uint64_t given) {
+                                      std::byte* row, std::uint64_t given) {
   const BufferData& theirs = data_of(callee.buffer);
   const std::uint32_t entity_count = data_.entity_count + theirs.entity_count;
   const std::uint64_t expanded_size = data_.expanded_size + theirs.expanded_size;
   if (options.entities || !options.forwards.empty() || entity_count > max_buffer_entities ||
       expanded_size > max_expanded_size) [[unlikely]] {
     return false;
+  }
+  if (options.seed && theirs.seed_count != 0) [[unlikely]] {
+    store(row + theirs.parameter_table.seed_offset(), *options.seed);
+    given |= ParameterTable::seed_bit;
   }
   CallRuns& runs = data_.call_runs;
   const auto parent = std::bit_cast<std::uint64_t>(options.parent);
@@ -92,7 +95,7 @@ bool Recording::add_any_call(const Callee& callee, const CallOptions& options) {
 }
 
 PREFAB_NOINLINE void Recording::start_run(const Callee& callee, Entity parent, std::uint64_t given,
-                                          const std::byte* row) try {
+                                          std::byte* row) try {
   close_loop();
   CallRuns& runs = data_.call_runs;
   const auto index = static_cast<std::uint32_t>(runs.runs.size());
@@ -100,6 +103,7 @@ PREFAB_NOINLINE void Recording::start_run(const Callee& callee, Entity parent, s
   push(run_of_calls).number = index;
   --runs.hidden_commands;  // Its first call adds them all, and this one is not hidden.
   if (data_.call_depth == 0) data_.call_depth = 1;
+  if ((given & ParameterTable::results_bit) != 0) data_.calls_formulas = true;
 } catch (...) {
   fail_and_rethrow();
 }
@@ -189,7 +193,8 @@ EntityRange Recording::call(const Buffer& callee, const CallOptions& options) {
 
 EntityRange Recording::call(const Callee& callee, const CallOptions& options) {
   const BufferData& theirs = data_of(callee.buffer);
-  if (theirs.flat && theirs.registry == data_.registry) {
+  const bool fits_a_row = theirs.formulas.empty() || theirs.parameter_table.row_size() != 0;
+  if (theirs.flat && fits_a_row && theirs.registry == data_.registry) {
     const Callee& known = admit(callee);
     if (add_any_call(known, options)) return last_entities(known);
   }
@@ -202,7 +207,7 @@ EntityRange Recording::call(const Callee& callee, const CallOptions& options) {
     return entities;
   }
   if (count != 0 && entities.detail != relative_generation) note_entity(entities[0], next_index());
-  call(callee.buffer, entities.first, options.parent, options.args, options.forwards);
+  call(callee.buffer, entities.first, options.parent, options.args, options.forwards, options.seed);
   return entities;
 }
 
@@ -232,11 +237,14 @@ void Recording::spell_out_runs() {
     const CallRun& run = runs.runs[commands[index].number];
     const Buffer& callee = runs.callees[run.callee].buffer;
     const BufferData& theirs = data_of(callee);
-    for (std::size_t row = 0; row < run.count; ++row) {
-      push_call_commands(spare_commands_, theirs, run,
-                         run.rows + row * theirs.parameter_table.row_size(), data_.calls.size());
-      data_.calls.push_back(
-          {callee, run.first + static_cast<std::uint32_t>(row) * theirs.entity_count});
+    const ParameterTable& parameters = theirs.parameter_table;
+    for (std::uint32_t call = 0; call < run.count; ++call) {
+      const std::byte* const row = run.rows + call * parameters.row_size();
+      push_call_commands(spare_commands_, theirs, run, row, data_.calls.size());
+      data_.calls.push_back({callee, run.first + call * theirs.entity_count});
+      if ((run.given & ParameterTable::seed_bit) != 0) {
+        data_.calls.back().seed = load<std::uint64_t>(row + parameters.seed_offset());
+      }
     }
   }
   move_loops_at(commands.size());

@@ -17,16 +17,16 @@ bool has_parameter(const Version& version, Text name) {
                      [&](const ParameterInfo& parameter) { return parameter.name == name; });
 }
 
-Result<std::vector<BoundArgument>> bind_kept_arguments(const Instance& instance,
-                                                       const Version& version) {
+Result<BoundSources> bind_kept_arguments(const Instance& instance, const Version& version) {
   Arguments arguments;
   for (const auto& [parameter, value] : instance.arguments) {
     // `each` borrows, so that what is bound points into the instance and not into `arguments`.
     if (has_parameter(version, parameter.name))
       arguments.push_back(Argument::each(parameter, value.data(), 1));
   }
-  std::vector<BoundArgument> bound;
-  if (const Result<> fit = bind_arguments(data_of(version.buffer()), arguments, 1, bound); !fit) {
+  BoundSources bound;
+  if (const Result<> fit = bound.bind(data_of(version.buffer()), arguments, 1, instance.seed);
+      !fit) {
     return fit.error();
   }
   return bound;

@@ -27,6 +27,7 @@ struct Instance {
   std::vector<Entity> entities;
   /// All that the spawn was given, since a parameter that one version drops may return in the next.
   std::vector<KeptArgument> arguments;
+  std::uint64_t seed = 0;
   /// Components that the game had added before the prefab did. They outlast the prefab's.
   std::set<std::pair<Entity, const Type*>> games_components;
 };
@@ -35,15 +36,15 @@ struct Instance {
 struct Baked {
   const Version& version;
   std::vector<Entity> entities;
-  std::vector<BoundArgument> arguments;
+  BoundSources arguments;
 
   /// One row of a column, with its entities and arguments patched.
   std::vector<std::byte> value(const FlatColumn& column, std::uint32_t row) const;
 };
 
-/// The instance's arguments for those parameters that `version` has. Fails if it refuses one.
-Result<std::vector<BoundArgument>> bind_kept_arguments(const Instance& instance,
-                                                       const Version& version);
+/// The instance's arguments for those parameters that `version` has. Fails if it refuses one, or
+/// if one of its formulas fails.
+Result<BoundSources> bind_kept_arguments(const Instance& instance, const Version& version);
 
 bool has_parameter(const Version& version, Text name);
 

@@ -33,8 +33,8 @@ std::vector<Entity> baked_children(const Baked& baked, std::uint32_t entity) {
 }  // namespace
 
 Patch::Patch(World& world, Instance& instance, std::shared_ptr<const Version> target,
-             std::vector<BoundArgument> arguments, const Matching& matching,
-             const ReloadOptions& options, ReloadReport& report)
+             BoundSources arguments, const Matching& matching, const ReloadOptions& options,
+             ReloadReport& report)
     : world_(world),
       instance_(instance),
       target_(std::move(target)),

@@ -25,8 +25,8 @@ class Patch {
  public:
   /// `arguments` are the instance's, bound to `target`.
   Patch(World& world, Instance& instance, std::shared_ptr<const Version> target,
-        std::vector<BoundArgument> arguments, const Matching& matching,
-        const ReloadOptions& options, ReloadReport& report);
+        BoundSources arguments, const Matching& matching, const ReloadOptions& options,
+        ReloadReport& report);
 
   Result<> apply() &&;
 

@@ -117,14 +117,14 @@ Problem check_range(const Type& type, const Items& values, const Range& range,
   });
 }
 
-Problem check_ranges_around(const Type& type, std::uint32_t offset, const Type& part,
-                            const std::byte* value) {
+Problem check_ranges_around(const Type& type, const std::byte* whole, std::uint32_t offset,
+                            const Type& part, const std::byte* value) {
   std::vector<Step> trail;
-  if (!has(type, has_range) || !find_part(type, nullptr, offset, part, &trail)) return std::nullopt;
+  if (!has(type, has_range) || !find_part(type, whole, offset, part, &trail)) return std::nullopt;
   CheckedLists checked;
   const Type* outer = &type;
   for (const Step& step : trail) {
-    if (outer->kind == Kind::variant) break;
+    if (outer->kind == Kind::variant && whole == nullptr) break;
     outer = step.field == nullptr ? outer->item : step.field->type;
     if (step.field == nullptr || !step.field->range) continue;
     if (const Problem problem = check_range(part, {value, 1, 0}, step.field->range, &checked)) {

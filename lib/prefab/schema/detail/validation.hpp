@@ -2,10 +2,15 @@
 // a level's worth of one component is a few tight loops.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+#include <limits>
 #include <optional>
 #include <set>
 #include <string>
 #include <tuple>
+#include <type_traits>
+#include <utility>
 
 #include <prefab/schema/detail/layout.hpp>
 
@@ -26,8 +31,34 @@ Problem check_range(const Type& type, const Items& values, const Range& range,
                     CheckedLists* checked = nullptr);
 
 /// Holds a value that is to be the `part` at `offset` in a `type` to the ranges of the fields that
-/// it will lie in, down to the first union: which case that will have is not known.
-Problem check_ranges_around(const Type& type, std::uint32_t offset, const Type& part,
-                            const std::byte* value);
+/// it will lie in. Without the `whole` that it goes into, that stops at the first union.
+Problem check_ranges_around(const Type& type, const std::byte* whole, std::uint32_t offset,
+                            const Type& part, const std::byte* value);
+
+/// The part of a range that is a range of `T`s. It may be narrower, but is never wider.
+template <class T>
+std::optional<std::pair<T, T>> range_within(const Range& range) {
+  using Limits = std::numeric_limits<T>;
+  const auto near = [](const Number& bound, bool rounds_up) {
+    return std::visit(
+        [&](auto number) {
+          if constexpr (std::is_floating_point_v<T>) {
+            return static_cast<T>(number);
+          } else {
+            const auto real = static_cast<double>(number);
+            return static_cast<T>(std::clamp(rounds_up ? std::ceil(real) : std::floor(real),
+                                             std::max(-0x1p53, static_cast<double>(Limits::min())),
+                                             std::min(0x1p53, static_cast<double>(Limits::max()))));
+          }
+        },
+        bound.value);
+  };
+  const T low = range.min ? near(*range.min, true) : Limits::lowest();
+  const T high = range.max ? near(*range.max, false) : Limits::max();
+  // For an f32, a bound counts as the nearest f32.
+  const bool is_within = std::is_same_v<T, float> || ((!range.min || Number(low) >= *range.min) &&
+                                                      (!range.max || Number(high) <= *range.max));
+  return is_within && low <= high ? std::optional(std::pair(low, high)) : std::nullopt;
+}
 
 }  // namespace prefab::detail

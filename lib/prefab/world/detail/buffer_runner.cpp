@@ -10,8 +10,9 @@ Result<> BufferRunner::spawn(const SpawnPlan& plan, std::span<Entity> roots,
                              const SpawnOptions& options) {
   if (Result<> fit = check_options(structure_, *plan.data, options); !fit) return fit;
   const BoundArgument* arguments = nullptr;
-  if (!options.args.empty()) {
-    if (Result<> bound = bind_arguments(*plan.data, options.args, roots.size(), arguments_); !bound)
+  if (!options.args.empty() || !plan.data->formulas.empty()) {
+    const std::uint64_t seed = options.seed.value_or(structure_.next_seed);
+    if (Result<> bound = arguments_.bind(*plan.data, options.args, roots.size(), seed); !bound)
       return bound;
     arguments = arguments_.data();
   }
@@ -20,6 +21,7 @@ Result<> BufferRunner::spawn(const SpawnPlan& plan, std::span<Entity> roots,
   instantiate(structure_, plan,
               {table, roots.size(), arguments, options.parent.index, roots.data()});
   structure_.entities.take(each * roots.size());
+  if (!options.seed) structure_.next_seed += plan.data->seed_count * roots.size();
 
   if (!options.entities.empty()) std::copy_n(table, each, options.entities.begin());
   if (each == 0) std::fill(roots.begin(), roots.end(), Entity{});
@@ -72,6 +74,7 @@ Result<ReplayReport> BufferRunner::replay_commands(const BufferData& data,
 
 void BufferRunner::shrink_to_fit() {
   replayers_.resize(replay_depth_);
+  arguments_ = {};
   plans.drop_stale();
 }
 

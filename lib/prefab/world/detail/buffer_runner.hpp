@@ -34,7 +34,7 @@ class BufferRunner {
 
   const Registry& registry_;
   Structure& structure_;
-  std::vector<BoundArgument> arguments_;
+  BoundSources arguments_;
   /// An extension may replay another buffer, so there is one for each level of that.
   std::vector<std::unique_ptr<Replayer>> replayers_;
   std::size_t replay_depth_ = 0;

@@ -8,7 +8,6 @@
 #include <prefab/core/detail/counted.hpp>
 #include <prefab/core/detail/on_failure.hpp>
 #include <prefab/schema/detail/text.hpp>
-#include <prefab/world/detail/instantiate.hpp>
 #include <prefab/world/detail/loop_runner.hpp>
 
 namespace prefab::detail {
@@ -52,10 +51,18 @@ Result<ReplayReport> Replayer::replay(const BufferData& data, const SpawnOptions
   argument_values_.clear();
   placed_by_runs_ = 0;
   callee_plans_.assign(data.call_runs.callees.size(), nullptr);
-  reserve_entities(data.entity_count);
+  const Entity* const handles = structure_.entities.peek(data.entity_count);
+  table_.assign(handles, handles + data.entity_count);
 
+  Frame frame{data, table_.data(), 0, options.seed.value_or(structure_.next_seed)};
+  if (const Result<> own = work_out_formulas(frame); !own) return own.error();
+  Frame trial = frame;
+  if (const Result<> called = try_formulas_of_calls(trial); !called) return called.error();
+  if (!options.seed) structure_.next_seed = trial.next_seed;
+
+  reserve_entities();
   const OnFailure tidy([this] { discard_the_rest(); });
-  run({data, table_.data(), 0, {}});
+  run(frame);
   if (placed_by_runs_ != table_.size()) place_the_rest();
   adopt_roots(table_.data(), data.entity_count, options.parent);
   if (!options.entities.empty()) std::copy(table_.begin(), table_.end(), options.entities.begin());
@@ -65,10 +72,8 @@ Result<ReplayReport> Replayer::replay(const BufferData& data, const SpawnOptions
 
 // Reserving all at once cannot be told from doing it command by command, and it lets a value refer
 // to the entities of a later call.
-void Replayer::reserve_entities(std::uint32_t count) {
-  const Entity* handles = structure_.entities.peek(count);
-  table_.assign(handles, handles + count);
-  structure_.entities.take(count);
+void Replayer::reserve_entities() {
+  structure_.entities.take(table_.size());
   Slot* slots = structure_.entities.slots();
   for (const Entity entity : table_) slots[entity.index].archetype = unplaced_archetype;
 }
@@ -108,12 +113,6 @@ PREFAB_INLINE void Replayer::stop_folding(Frame& frame) {
   if (!frame.is_folding) return;
   frame.is_folding = false;
   flush();
-}
-
-inline const std::byte* Replayer::value_of(const Frame& frame, const PackedCommand*& command,
-                                           Arena& arena) {
-  const bool is_patched = command != &frame.data.commands.back() && is_patch(command[1]);
-  return is_patched ? patched_value(frame, command, arena) : command->data;
 }
 
 const std::byte* Replayer::patched_value(const Frame& frame, const PackedCommand*& command,
@@ -183,6 +182,7 @@ void Replayer::run_commands(Frame& frame, std::size_t first, std::size_t last) {
       stop_folding(frame);
       const CallRun& run = frame.data.call_runs.runs[command->number];
       if (!stamp_lone_call(frame, run)) run_calls(frame, run);
+      if ((run.given & ParameterTable::results_bit) != 0) take_seeds(frame, run);
     } else if (command->operation != Operation::reserve) {
       run_rare(frame, command);
     }
@@ -209,7 +209,7 @@ void Replayer::run_rare(Frame& frame, const PackedCommand*& command) {
       }
       return;
     case Operation::argument:
-    case Operation::call: call(frame, command); return;
+    case Operation::call: stop_folding(frame); return call(frame, command);
     case Operation::raise:
     case Operation::extension: break;
     default: return;  // A name, or a patch of a command that was skipped.
@@ -234,103 +234,6 @@ void Replayer::set_parent(Entity child, Entity parent) {
     ++report_.skipped;
   } else if (!entities.hierarchy.set_parent(child.index, parent.index)) {
     ++report_.cycles;
-  }
-}
-
-/// `command` is the first of the call's arguments, or the call itself.
-void Replayer::call(Frame& frame, const PackedCommand*& command) {
-  stop_folding(frame);
-  const PackedCommand* last = command;
-  while (last->operation != Operation::call) ++last;
-  const Call& call = frame.data.calls[last->number];
-  const std::size_t first_argument = arguments_.size();
-  arguments_.resize(first_argument + call.callee.parameters().size());
-  for (; command != last; ++command) {
-    const std::size_t index = first_argument + command->number;
-    arguments_[index].first = value_of(frame, command, argument_values_);
-  }
-  run_callee(call.callee, frame.table + call.first, first_argument, frame.resolve(last->entity));
-  arguments_.resize(first_argument);
-}
-
-const std::byte* Replayer::resolved_rows(const Frame& frame, const CallRun& run) {
-  const Buffer& callee = frame.data.call_runs.callees[run.callee].buffer;
-  const ParameterTable& parameters = data_of(callee).parameter_table;
-  std::byte* const rows = argument_values_.copy(run.rows, run.count * parameters.row_size());
-  for (std::uint64_t rest = run.given; rest != 0; rest &= rest - 1) {
-    const ParameterTable::Entry& parameter = parameters[std::countr_zero(rest)];
-    for (const std::uint32_t offset : parameter.entity_offsets) {
-      for (std::size_t row = 0; row < run.count; ++row) {
-        std::byte* const handle =
-            rows + row * parameters.row_size() + parameter.row_offset + offset;
-        store(handle, frame.resolve(load<Entity>(handle)));
-      }
-    }
-  }
-  return rows;
-}
-
-PREFAB_NOINLINE void Replayer::run_calls(const Frame& frame, const CallRun& run) {
-  const Buffer& callee = frame.data.call_runs.callees[run.callee].buffer;
-  const ParameterTable& parameters = data_of(callee).parameter_table;
-  const std::size_t each = data_of(callee).entity_count;
-  const std::byte* const rows = run.has_relative_arguments ? resolved_rows(frame, run) : run.rows;
-  const Entity* const table = frame.table + run.first;
-  const Entity parent = frame.resolve(run.parent);
-  const auto each_argument = [&](std::size_t row, const auto& take) PREFAB_INLINE_LAMBDA {
-    for (std::uint64_t rest = run.given; rest != 0; rest &= rest - 1) {
-      const ParameterTable::Entry& parameter = parameters[std::countr_zero(rest)];
-      take(parameter.index, rows + row * parameters.row_size() + parameter.row_offset);
-    }
-  };
-
-  // No call can be skipped, unless its parent is dead or an extension has meddled with its
-  // entities.
-  const SpawnPlan* plan = nullptr;
-  if (frame.data.extensions.empty() && (!parent || structure_.entities.is_alive(parent))) {
-    if (callee_plans_[run.callee] == nullptr) callee_plans_[run.callee] = &plans_.of(callee);
-    plan = callee_plans_[run.callee];
-    placed_by_runs_ += run.count * each;
-  }
-  // A batch goes block by block, which shows in the order of the rows if two share an archetype.
-  const std::size_t at_once = plan == nullptr || plan->shares_archetypes ? 1 : run.count;
-  const std::size_t first_argument = arguments_.size();
-  arguments_.resize(first_argument + callee.parameters().size());
-  for (std::size_t row = 0; row < run.count; row += at_once) {
-    each_argument(row, [&](std::size_t parameter, const std::byte* value) {
-      arguments_[first_argument + parameter] = {value, parameters.row_size()};
-    });
-    if (plan == nullptr) {
-      run_callee(callee, table + row * each, first_argument, parent);
-    } else {
-      instantiate(structure_, *plan,
-                  {table + row * each, at_once, arguments_.data() + first_argument, parent.index});
-    }
-  }
-  arguments_.resize(first_argument);
-}
-
-void Replayer::run_callee(const Buffer& callee, const Entity* table, std::size_t first_argument,
-                          Entity parent) {
-  const EntityTable& entities = structure_.entities;
-  const std::span<const Entity> own(table, callee.entity_count());
-  // Only an extension can have reached them before now.
-  const auto is_untouched = [&](Entity entity) {
-    return entities.is_unplaced(entity) && entities.hierarchy[entity.index].parent == 0 &&
-           entities.hierarchy[entity.index].first_child == 0;
-  };
-  if ((parent && !entities.is_alive(parent)) ||
-      !std::all_of(own.begin(), own.end(), is_untouched)) {
-    ++report_.skipped;
-    for (const Entity entity : own) {
-      if (is_untouched(entity)) structure_.destroy_silently(entity);
-    }
-  } else if (callee.is_flat()) {
-    instantiate(structure_, plans_.of(callee),
-                {table, 1, arguments_.data() + first_argument, parent.index});
-  } else {
-    run({data_of(callee), table, first_argument, {}});
-    adopt_roots(table, callee.entity_count(), parent);
   }
 }
 

@@ -39,7 +39,8 @@ class Replayer {
     const BufferData& data;
     const Entity* table;
     std::size_t first_argument;  ///< In `arguments_`.
-    Entity bound;
+    std::uint64_t next_seed;     ///< For the next call that draws, and gives no seed.
+    Entity bound{};
     bool is_folding = false;  ///< `bound` is alive, and the fold has begun on it.
 
     Entity resolve(Entity entity) const {
@@ -48,7 +49,18 @@ class Replayer {
   };
 
   Result<> check_extensions(const BufferData& data) const;
-  void reserve_entities(std::uint32_t count);
+  /// Works out the formulas of the frame's own buffer, whose arguments are the last in
+  /// `arguments_`.
+  Result<> work_out_formulas(Frame& frame);
+  /// Tries those of all its calls, so that none can fail once the world has begun to change.
+  Result<> try_formulas_of_calls(Frame& frame);
+  Result<> work_out_formulas(Frame& frame, const CallRun& run);
+  /// Binds the arguments of the call that `command` starts, which it leaves at the call itself.
+  Frame enter_call(Frame& frame, const PackedCommand*& command);
+  /// Binds the sources of a run's rows from the `first_argument` on.
+  void bind_rows(const BufferData& callee, std::uint64_t given, const std::byte* rows,
+                 std::size_t first_argument);
+  void reserve_entities();
   void place_the_rest();
   void discard_the_rest() noexcept;
 
@@ -58,17 +70,21 @@ class Replayer {
   void stop_folding(Frame& frame);
   void flush();
   /// The value of `*command` with the patches after it applied. Leaves `command` at the last one.
-  const std::byte* value_of(const Frame& frame, const PackedCommand*& command, Arena& arena);
+  const std::byte* value_of(const Frame& frame, const PackedCommand*& command, Arena& arena) {
+    const bool is_patched = command != &frame.data.commands.back() && is_patch(command[1]);
+    return is_patched ? patched_value(frame, command, arena) : command->data;
+  }
   const std::byte* patched_value(const Frame& frame, const PackedCommand*& command, Arena& arena);
   void run_rare(Frame& frame, const PackedCommand*& command);
   void set_parent(Entity child, Entity parent);
+  /// `command` is the first of the call's arguments, or the call itself.
   void call(Frame& frame, const PackedCommand*& command);
+  static Seeds take_seeds(Frame& frame, const CallRun& run);
   bool stamp_lone_call(const Frame& frame, const CallRun& run);
   void run_calls(const Frame& frame, const CallRun& run);
-  /// A copy of a run's rows, with real handles in place of the relative ones.
-  const std::byte* resolved_rows(const Frame& frame, const CallRun& run);
-  void run_callee(const Buffer& callee, const Entity* table, std::size_t first_argument,
-                  Entity parent);
+  /// Puts real handles in place of the relative ones in its rows. A run is replayed only once.
+  void resolve_arguments(const Frame& frame, const CallRun& run);
+  void run_callee(const Buffer& callee, const Frame& own, Entity parent);
   void adopt_roots(const Entity* table, std::uint32_t count, Entity parent);
 
   Structure& structure_;

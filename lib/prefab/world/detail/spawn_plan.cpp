@@ -41,7 +41,8 @@ SpawnPlan::SpawnPlan(const BufferData& flat_buffer, Archetypes& archetypes)
     event_bytes += QueuedEvent::footprint(event.value.type->size);
   }
   stencil = Stencil::of(*this);
-  is_all_stencil = stencil && event_bytes == 0 && gapped.empty();
+  is_all_stencil = stencil && event_bytes == 0 && gapped.empty() &&
+                   (data->formulas.empty() || data->parameter_table.row_size() != 0);
 }
 
 Result<const SpawnPlan*> PlanCache::make(Prefab prefab) {

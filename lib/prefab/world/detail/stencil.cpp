@@ -58,9 +58,19 @@ void Stencil::add_column(const SpawnPlan& plan, const BlockPlan& block, const Co
         column.bytes - done > 16 ? add_piece(wide_pieces_, done) : add_piece(narrow_pieces_, done);
   }
   for (const ParameterPatch& patch : column.parameter_patches) {
-    const ParameterTable::Entry& entry = plan.data->parameter_table[patch.parameter];
-    argument_patches_.push_back({at(patch.offset), entry.bit, entry.row_offset + patch.from,
-                                 patch.part->size, patch.parameter, patch.from});
+    const BufferData& data = *plan.data;
+    ArgumentPatch own{at(patch.offset), ParameterTable::results_bit,
+                      patch.from,       patch.part->size,
+                      patch.parameter,  patch.from};
+    if (formula_of(data, patch.parameter) == nullptr) {
+      own.bit = data.parameter_table[patch.parameter].bit;
+      own.row_from += data.parameter_table[patch.parameter].row_offset;
+    } else {
+      own.row_from += static_cast<std::uint32_t>(
+          data.parameter_table.results_offset() +
+          data.formula_program.result_offset(patch.parameter - data.parameters.size()));
+    }
+    argument_patches_.push_back(own);
   }
   for (const std::uint32_t offset : column.entity_patches) {
     handle_patches_.push_back({at(offset), load<Entity>(column.values + offset).index});

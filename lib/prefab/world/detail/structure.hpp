@@ -24,6 +24,8 @@ class Structure {
   Dispatcher& events;
   /// Goes up with each change, so that a query can tell if one happened under it.
   std::uint64_t version = 0;
+  /// For the next instance that draws, and is given no seed.
+  std::uint64_t next_seed = 0;
 
   std::byte* find(Entity entity, const Store& store) const {
     const Slot* slot = entities.find(entity);

@@ -45,6 +45,7 @@ TEST(Manual, TheTemplatingExamplesGiveWhatTheySay) {
   EXPECT_EQ(at_path(all.at("Warlord"))["Weapon"]["damage"], 13);
   EXPECT_EQ(at_path(all.at("EliteGiant"))["Health"]["max"], 96);
   EXPECT_EQ(at_path(all.at("GunPistol"))["Weapon"]["damage"], 5);
+  EXPECT_EQ(at_path(all.at("Den"), "/chief")["Health"]["max"], 72);
   EXPECT_EQ(all.at("Palisade").at("entities").size(), 12U);
   const std::string explained =
       review::explain(toolchain::load_project(input), {.prefab = "Warlord", .field = "Health.max"})

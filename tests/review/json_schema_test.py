@@ -103,7 +103,7 @@ class JsonSchema(unittest.TestCase):
                      "components: {Transform: {scale: {$random: [1, [2, 2, 2]]}, position: -base}}",
                      "components: {Team: {faction: {$pick: {pirate: 2, player: $odds}}}}",
                      "components: {Sprite: {image: {$pick: $all}, tint: {$pick: ['#fff']}}}",
-                     "components: {Collider: {shape: {$pick: [point]}, hits: [$row.layer]}}",
+                     "components: {Collider: {body: {$pick: [static]}, hits: [$row.layer]}}",
                      "components: {Loot: {drops: {edit: {0: {count: 1 + 1}}, append: $more}}}",
                      "children: {a: {was: b, components: {Squad: {links: {edit: {1: {}}}}}}}"]:
             text = f"{{constants: {{t: {{$csv: t.csv}}}}, prefabs: {{A: {{{body}}}}}}}"

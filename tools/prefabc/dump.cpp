@@ -20,6 +20,8 @@ class Dump final : public Subcommand {
     usage.options.push_back(
         {"-I,--context", &schemas_.paths, "PATH", "With --yaml, the schemas that will read it"});
     usage.options.push_back({"--set", &settings_, "NAME=VALUE", "Pass a parameter; VALUE is YAML"});
+    usage.options.push_back(
+        {"--seed", Count{&seed_, 0, ~std::uint64_t{0}}, "N", "The seed of each spawn's draws"});
     bundle_.add_to(usage);
     return usage;
   }
@@ -30,6 +32,7 @@ class Dump final : public Subcommand {
     if (!yaml_ && !schemas_.paths.empty()) return console.misuse("-I goes only with --yaml");
     using enum review::DumpFormat;
     review::DumpOptions options{bundle_.prefabs, {}, json_ ? json : yaml_ ? yaml : tree};
+    options.seed = seed_;
     prefab::toolchain::Project project;
     if (!schemas_.paths.empty()) {
       project = schemas_.load(console, {.schemas_only = true});
@@ -51,6 +54,7 @@ class Dump final : public Subcommand {
   BundleOptions bundle_;
   std::vector<std::string> settings_;
   ProjectOptions schemas_;
+  std::uint64_t seed_ = 0;
   bool json_ = false;
   bool yaml_ = false;
 };

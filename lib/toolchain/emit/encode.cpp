@@ -4,6 +4,7 @@
 
 #include <prefab/schema/detail/layout.hpp>
 #include <prefab/schema/detail/pool.hpp>
+#include <toolchain/language/model/computation.hpp>
 
 namespace prefab::toolchain {
 
@@ -44,7 +45,9 @@ std::uint32_t Encoder::offset_in_parameter(const Bound& open) {
   return offset;
 }
 
-void Encoder::encode(const Value& value, const Place& place, Encoded& out) {
+void Encoder::encode(const Value& value, const Place& place, Encoded& out,
+                     std::uint64_t positions) {
+  positions_ = positions;
   out_ = &out;
   out.type = &type_of(*value.type);
   out.bytes.assign(out.type->size, std::byte{});
@@ -54,15 +57,23 @@ void Encoder::encode(const Value& value, const Place& place, Encoded& out) {
 
 void Encoder::write(const Value& value, const Place& place, const Type& type, std::byte* to) {
   if (value.form == Form::literal) return write_literal(value, place, type, to);
-  const Bound bound = follow(value, place);
-  if (bound.is_computed)
-    prefab::detail::throw_error(
-        {ErrorCode::invalid_source, "a formula of an open parameter, or a draw, cannot be baked"});
-  if (bound.open != nullptr) {
-    // Nothing shared holds a parameter, so `to` lies in the outermost value.
-    out_->open.push_back({static_cast<std::uint32_t>(to - out_->bytes.data()), &type, bound.open,
-                          offset_in_parameter(bound)});
+  write_bound(follow(value, place), type, to);
+}
+
+void Encoder::write_bound(const Bound& bound, const Type& type, std::byte* to) {
+  // An argument whose default is drawn in some of its parts comes part by part.
+  if (bound.open != nullptr && bound.value->is_dynamic) {
+    for (std::size_t index = 0; index < bound.value->items().size(); ++index) {
+      const bool is_item = type.kind == Kind::array;
+      write_bound(bound.item(index), is_item ? *type.item : *type.fields[index].type,
+                  to + (is_item ? index * type.item->size : type.fields[index].offset));
+    }
+    return;
   }
+  // Nothing shared varies, so `to` lies in the outermost value.
+  if (bound.varies())
+    out_->open.push_back(
+        {static_cast<std::uint32_t>(to - out_->bytes.data()), &type, bound, positions_});
   write_literal(*bound.value, *bound.place, type, to);
 }
 
@@ -101,10 +112,14 @@ void Encoder::write_literal(const Value& value, const Place& place, const Type& 
 }
 
 void Encoder::write_items(const Value& value, const Place& place, const Type& type, std::byte* to) {
+  const std::uint64_t outer = positions_;
+  std::uint64_t position = 0;
   for (const Value* item : value.items()) {
+    if (type.kind == Kind::inline_list) positions_ = key_below(outer, position++);
     write(*item, place, *type.item, to);
     to += type.item->size;
   }
+  positions_ = outer;
 }
 
 const prefab::detail::Blob* Encoder::share(const Value& value, const Place& place,

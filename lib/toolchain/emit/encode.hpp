@@ -15,12 +15,12 @@ namespace prefab::toolchain {
 /// The types of a project that has no errors, without their defaults.
 Schema to_schema(const SchemaModel& model);
 
-/// A stretch of an encoded value that each spawn fills from an argument.
+/// A stretch of an encoded value that each spawn fills from an argument or a formula.
 struct OpenPart {
   std::uint32_t offset;
   const Type* type;
-  const FieldModel* parameter;
-  std::uint32_t from;  ///< The offset within the parameter.
+  Bound value;
+  std::uint64_t positions;  ///< As for `program_of`.
 };
 
 struct Encoded {
@@ -41,11 +41,12 @@ class Encoder {
   const Type& type_of(const TypeModel& type);
   /// The offset within its parameter of a value that is open.
   std::uint32_t offset_in_parameter(const Bound& open);
-  /// Reuses the memory of `out`.
-  void encode(const Value& value, const Place& place, Encoded& out);
+  /// Reuses the memory of `out`. `positions` tells an entity's events apart.
+  void encode(const Value& value, const Place& place, Encoded& out, std::uint64_t positions = 0);
 
  private:
   void write(const Value& value, const Place& place, const Type& type, std::byte* to);
+  void write_bound(const Bound& bound, const Type& type, std::byte* to);
   void write_literal(const Value& value, const Place& place, const Type& type, std::byte* to);
   void write_items(const Value& value, const Place& place, const Type& type, std::byte* to);
   const prefab::detail::Blob* share(const Value& value, const Place& place, const Type& type);
@@ -53,6 +54,7 @@ class Encoder {
   const Registry& registry_;
   Locate locate_;
   Encoded* out_ = nullptr;
+  std::uint64_t positions_ = 0;
   std::unordered_map<const TypeModel*, const Type*> types_;
   std::unordered_map<const Value*, const prefab::detail::Blob*> shared_;
 };

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include <prefab/command/recorder.hpp>
-#include <toolchain/emit/encode.hpp>
+#include <toolchain/emit/formulas.hpp>
 #include <toolchain/emit/roots.hpp>
 #include <toolchain/syntax/text.hpp>
 
@@ -60,12 +60,15 @@ class PrefabRecorder {
   Result<Buffer> record(const ResolvedPrefab& prefab) {
     recorder_ = Recorder(registry_);
     const Place root{prefab.root};
+    formulas_.emplace(recording_of(recorder_), encoder_, registry_);
+    std::vector<std::pair<const FieldModel*, Encoded>> defaults;
     for (const ResolvedParameter* parameter : prefab.root->parameters_in_order()) {
       if (!stays_open(*parameter->value)) continue;
-      encoder_.encode(*parameter->value, root, encoded_);
-      recorder_.parameter(parameter->declaration->name, *encoded_.type, encoded_.bytes.data(),
-                          parameter->declaration->range);
+      auto& [declaration, value] = defaults.emplace_back(parameter->declaration, Encoded{});
+      encoder_.encode(*parameter->value, root, value);
+      recorder_.parameter(declaration->name, *value.type, value.bytes.data(), declaration->range);
     }
+    for (const auto& [declaration, value] : defaults) formulas_->add_parameter(*declaration, value);
     recorder_.reserve(static_cast<std::uint32_t>(prefab.root->totals.entities));
     next_ = 0;
     record_entity(root, {});
@@ -79,20 +82,26 @@ class PrefabRecorder {
     return {registry_.text(parameter.name), &encoder_.type_of(*parameter.type)};
   }
 
-  void record_value(EntityRecorder& target, const Value& value, const Place& place) {
-    encoder_.encode(value, place, encoded_);
+  void record_value(EntityRecorder& target, const Value& value, const Place& place,
+                    std::uint64_t positions = 0) {
+    encoder_.encode(value, place, encoded_, positions);
+    std::vector<SourcePart> sources;
+    for (const OpenPart& open : encoded_.open)
+      sources.push_back(formulas_->source_of(open.value, open.positions));
     if (value.type->role == Role::event) {
       target.raise(*encoded_.type, encoded_.bytes.data());
     } else {
       target.add(*encoded_.type, encoded_.bytes.data());
     }
-    for (const OpenPart& open : encoded_.open)
-      target.patch(open.offset, id_of(*open.parameter), open.type, open.from);
+    for (std::size_t index = 0; index < sources.size(); ++index) {
+      const auto& [source, from, type] = sources[index];
+      recording_of(recorder_).patch_source(encoded_.open[index].offset, source, type, from);
+    }
   }
 
   void record_entity(const Place& place, Entity parent) {
     const ResolvedEntity& entity = *place.entity;
-    if (entity.instance_of != nullptr) return record_call(place, parent);
+    if (entity.instance_of != nullptr && record_call(place, parent)) return;
     EntityRecorder target = recorder_.on(prefab::detail::relative_entity(next_++));
     if (place.child != nullptr) {
       target.name(place.child->name).set_parent(parent);
@@ -102,7 +111,9 @@ class PrefabRecorder {
     }
     for (const ResolvedComponent* component : entity.components_by_name())
       record_value(target, *component->value, place);
-    for (const ResolvedEvent* event : entity.events) record_value(target, *event->value, place);
+    std::uint64_t position = 0;
+    for (const ResolvedEvent* event : entity.events)
+      record_value(target, *event->value, place, key_below(0, position++));
     for (const ResolvedChild* child : entity.children_in_order())
       record_entity(place.below(*child), target.entity());
   }
@@ -119,19 +130,21 @@ class PrefabRecorder {
   }
 
   void constrain_open_parts(const Bound& bound, const FieldModel& field) {
-    if (bound.open != nullptr) {
-      return recorder_.constrain(id_of(*bound.open), encoder_.offset_in_parameter(bound),
-                                 encoder_.type_of(*bound.value->type), field.range, field.name);
-    }
+    if (bound.varies() && !bound.value->is_dynamic)
+      return recording_of(recorder_).constrain(formulas_->source_of(bound, 0), field.range,
+                                               field.name);
     for (std::size_t index = 0; index < bound.value->items().size(); ++index)
       constrain_open_parts(bound.item(index), field);
   }
 
-  void record_call(const Place& place, Entity parent) {
+  /// Gives up where formulas have a part. Their draws depend on where the entity stands, and those
+  /// whose arguments are known here should be gone after baking.
+  bool record_call(const Place& place, Entity parent) {
     const ResolvedEntity& entity = *place.entity;
+    const Buffer& buffer = *buffers_[entity.instance_of->rank];
+    if (!data_of(buffer).formulas.empty()) return false;
     const ResolvedEntity& callee = *entity.instance_of->root;
     const EntityRange filled{next_, static_cast<std::uint32_t>(entity.totals.entities)};
-    next_ += filled.count;
     CallOptions options{.parent = parent, .entities = filled};
     std::vector<Encoded> arguments;  // The call borrows their bytes.
     for (const ResolvedParameter* parameter : entity.parameters_in_order()) {
@@ -141,18 +154,22 @@ class PrefabRecorder {
       const ParameterId id = id_of(*parameter->declaration);
       options.args.push_back(Argument::one(id, argument.bytes.data()));
       for (const OpenPart& open : argument.open) {
-        options.forwards.push_back({id, id_of(*open.parameter), open.type, open.offset, open.from});
+        if (open.value.sampled != nullptr) return false;
+        options.forwards.push_back({id, id_of(*open.value.open), open.type, open.offset,
+                                    encoder_.offset_in_parameter(open.value)});
       }
     }
-    recorder_.call(*buffers_[entity.instance_of->rank], options);
+    next_ += filled.count;
+    recorder_.call(buffer, options);
     EntityRecorder target = recorder_.on(filled[0]);
     target.name(place.child->name);
-    if (entity.components.is_same(callee.components)) return;
+    if (entity.components.is_same(callee.components)) return true;
     for (const ResolvedComponent* component : entity.components_by_name()) {
       const ResolvedComponent* theirs = callee.find_component(component->type->name);
       if (theirs == nullptr || theirs->value != component->value)
         record_value(target, *component->value, place);
     }
+    return true;
   }
 
   const Registry& registry_;
@@ -160,6 +177,7 @@ class PrefabRecorder {
   Encoder encoder_;
   Encoded encoded_;
   Recorder recorder_;
+  std::optional<FormulaRecorder> formulas_;     // Of the prefab at hand.
   std::uint32_t next_ = 0;                      // The number of the next entity.
   std::vector<std::optional<Buffer>> buffers_;  // By rank.
 };

@@ -6,6 +6,7 @@
 #include <deque>
 #include <unordered_map>
 
+#include <prefab/command/detail/buffer_data.hpp>
 #include <toolchain/review/argument.hpp>
 #include <toolchain/review/dumped_instance.hpp>
 #include <toolchain/review/value_model.hpp>
@@ -233,11 +234,14 @@ compiler::Report dump(const StandaloneBundle& file, const DumpOptions& options, 
       read_arguments(file.library, *prefabs, options.arguments, storage, report);
   if (!report) return report;
   DumpedInstance instance(file.library);
-  // Only a spawn knows all the ranges that an argument must fit, so try those first.
+  // Only a spawn knows all the ranges that an argument must fit, and whether a formula fails, so
+  // try those first.
   for (std::size_t index = 0; index < prefabs->size(); ++index) {
-    if (arguments[index].empty()) continue;
+    const Buffer buffer = (*prefabs)[index].buffer().value();
+    const prefab::detail::BufferData& data = data_of(buffer);
+    if (arguments[index].empty() && data.formulas.empty() && !data.calls_formulas) continue;
     try {
-      instance.spawn((*prefabs)[index], arguments[index]);
+      instance.spawn((*prefabs)[index], arguments[index], options.seed);
     } catch (const Exception& refused) {
       return refusal(refused.error());
     }
@@ -252,7 +256,7 @@ compiler::Report dump(const StandaloneBundle& file, const DumpOptions& options, 
   for (std::size_t index = 0; index < prefabs->size(); ++index) {
     if (index != 0) out += is_json ? ',' : '\n';
     const Prefab prefab = (*prefabs)[index];
-    instance.spawn(prefab, arguments[index]);
+    instance.spawn(prefab, arguments[index], options.seed);
     switch (options.format) {
       case DumpFormat::tree: writer.write_tree(prefab.name()); break;
       case DumpFormat::json: writer.write_json(prefab.name()); break;

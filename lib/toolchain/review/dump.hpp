@@ -24,6 +24,7 @@ struct DumpOptions {
   DumpFormat format = DumpFormat::tree;
   /// Those that will read the YAML, if they are known. A bundle does not have their defaults.
   const SchemaModel* schemas = nullptr;
+  std::uint64_t seed = 0;  ///< Of each spawn.
 };
 
 /// Spawns each prefab into an empty world, and writes what that world and its event queue then

@@ -32,7 +32,7 @@ DumpedInstance::DumpedInstance(const Library& library) : world(library) {
   for (const Type* type : library.registry().types()) event_types_.emplace(type->detail.key, type);
 }
 
-void DumpedInstance::spawn(Prefab prefab, const Arguments& arguments) {
+void DumpedInstance::spawn(Prefab prefab, const Arguments& arguments, std::uint64_t seed) {
   for (const Member& member : std::exchange(members, {})) {
     if (member.depth == 0) world.destroy(member.entity);
   }
@@ -41,7 +41,7 @@ void DumpedInstance::spawn(Prefab prefab, const Arguments& arguments) {
   letters_ = 0;
   const Buffer buffer = prefab.buffer().value();
   std::vector<Entity> entities(buffer.entity_count());
-  const SpawnOptions options{.args = arguments, .entities = entities};
+  const SpawnOptions options{.args = arguments, .entities = entities, .seed = seed};
   if (data_of(buffer).first_effect) {
     note_extensions(buffer);
     world.replay(buffer, options).value();

@@ -30,7 +30,7 @@ class DumpedInstance {
 
   /// Takes the place of the last one: making a world anew would cost as much as there are types.
   /// Throws `Exception` if the prefab or its arguments are refused.
-  void spawn(Prefab prefab, const Arguments& arguments);
+  void spawn(Prefab prefab, const Arguments& arguments, std::uint64_t seed);
 
   std::string_view path_of(Entity entity) const;
   /// Calls `visit(type, source, payload)` for each event that it has queued.

@@ -114,7 +114,7 @@ class DraftRun {
         step.part = *open;
       } else {
         const std::byte* const value = arguments_[step.part.source].bytes + step.part.offset;
-        step = {.number = formula_operand(step.part.type->kind, value)};
+        step = {.number = formula_operand(operand_kind(*step.part.type), value)};
         if (!std::isfinite(step.number)) return " is given a number that it cannot count with";
       }
     }

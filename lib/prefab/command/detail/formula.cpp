@@ -27,7 +27,9 @@ Problem check_steps(const BufferData& data, const std::vector<FormulaStep>& step
     if (!std::isfinite(step.number)) return "has a number that is not finite";
     if (step.later_seed >= max_expanded_size) return "takes a seed that no call could have had";
     if (step.operation != FormulaOperation::source) continue;
-    if (!is_operand(*step.part.type)) return "counts with a " + step.part.type->name;
+    if (!is_operand(*step.part.type) && step.part.type->kind != Kind::enumeration) {
+      return "counts with a " + step.part.type->name;
+    }
     if (const Problem problem = check_source(data, step.part)) return "is wrong: " + *problem;
   }
   if (depth != 1) return "does not come to one result";

@@ -82,6 +82,11 @@ struct BufferData;
 /// Whether it can be the buffer's next formula. Gives a whole sentence if not.
 std::optional<std::string> check_formula(const BufferData& data, const Formula& formula);
 
+/// The kind that a formula reads a value of the type as: an enum is its integer.
+inline Kind operand_kind(const Type& type) {
+  return type.kind == Kind::enumeration ? type.item->kind : type.kind;
+}
+
 /// A number or a bool as a formula sees it. NaN for an integer beyond 2^53.
 double formula_operand(Kind kind, const std::byte* value);
 

@@ -89,7 +89,7 @@ Problem work_out_slowly(const BufferData& data, const Formula& formula,
       const std::byte* const value = first == nullptr
                                          ? data.parameters[step.part.source].default_value.data()
                                          : first + instance * stride;
-      outcome.number = formula_operand(step.part.type->kind, value + step.part.offset);
+      outcome.number = formula_operand(operand_kind(*step.part.type), value + step.part.offset);
       outcome.failure = "an argument is not finite, or is an integer beyond 2^53";
     } else if (step.operation == FormulaOperation::chance) {
       outcome.number = draw(step, seed);
@@ -195,7 +195,7 @@ class FormulaProgram::Compiler {
   }
 
   void add_source(const SourcePart& part, Instruction& instruction) const {
-    instruction.kind = part.type->kind;
+    instruction.kind = operand_kind(*part.type);
     if (instruction.kind == Kind::f32) instruction.code = Code::source_f32;
     if (instruction.kind == Kind::i32) instruction.code = Code::source_i32;
     instruction.source = part.source;

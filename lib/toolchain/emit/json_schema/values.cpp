@@ -170,7 +170,7 @@ Json union_schema(const TypeModel& type) {
         one, one.type == nullptr ? nothing : any_of({value_schema(*one.type), {{"type", "null"}}}));
   }
   return any_of(
-      {definitions_schema(definitions, fmt::format("a case of {}", type.name)), draw_schema(type),
+      {definitions_schema(definitions, fmt::format("a case of {}", type.name)),
        cases.finish({{"type", {"object", "null"}}, {"minProperties", 1}, {"maxProperties", 1}})});
 }
 

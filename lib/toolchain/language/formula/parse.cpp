@@ -133,18 +133,25 @@ class FormulaParser {
   }
 
   Index add_operation(FormulaOperation operation, TextRange range, std::array<Index, 3> operands) {
+    // A spawn works it out on a stack, where each operand waits for the next.
+    std::size_t height = 0;
+    for (unsigned index = 0; index < arity(operation); ++index)
+      height = std::max(height, heights_[operands[index]] + index);
+    if (height >= 2 * max_formula_nesting + 8) throw too_deep(range);
+    heights_[std::min(formula_.terms.size(), max_formula_terms)] = height;
     return add({.type = Term::Type::operation,
                 .range = range,
                 .operation = operation,
                 .operands = operands});
   }
 
+  static FormulaError too_deep(TextRange range) {
+    return {range, fmt::format("this formula nests deeper than the limit of {} levels",
+                               max_formula_nesting)};
+  }
+
   Index nested(int precedence) {
-    if (++depth_ > max_formula_nesting) {
-      throw FormulaError{{at_ - 1, at_},
-                         fmt::format("this formula nests deeper than the limit of {} levels",
-                                     max_formula_nesting)};
-    }
+    if (++depth_ > max_formula_nesting) throw too_deep({at_ - 1, at_});
     const Index inner = expression(precedence);
     --depth_;
     return inner;
@@ -339,6 +346,7 @@ class FormulaParser {
   std::string_view text_;
   Names names_;
   Index at_ = 0;
+  std::array<std::size_t, max_formula_terms + 1> heights_{};
   std::size_t depth_ = 0;
   std::size_t open_brackets_ = 0;
 };

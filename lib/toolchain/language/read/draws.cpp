@@ -21,7 +21,11 @@ ValueReader::Outcome ValueReader::read_draw(const Write& write) {
     return fail(where, "a shared list or a map cannot hold a draw",
                 "each instance needs its own copy: use a list with a 'capacity'");
   }
-  if (kind == Kind::structure || kind >= Kind::array) {
+  if (kind == Kind::variant) {
+    return fail(where, "a draw cannot pick a union's case",
+                "draw the fields of one case, or pick an enum's value");
+  }
+  if (kind >= Kind::structure) {
     return fail(
         where,
         fmt::format("a draw gives one value, and {} holds several", quote(write.type().name)),

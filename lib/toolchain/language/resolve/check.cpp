@@ -84,7 +84,7 @@ void PrefabChecker::check_argument(const Bound& argument, const Ranged* ranges, 
     for (const Value* outcome : computation.draw.outcomes)
       check_argument({outcome, argument.place}, ranges, use);
     const Program program = program_of(*source, *argument.place);
-    if (program.has_chance || !program.failure.empty()) return;
+    if (!program.failure.empty() && !program.has_chance) return;
   }
   for (std::size_t index = 0; index < value.items().size(); ++index) {
     check_argument(argument.item(index), ranges, use);

@@ -15,6 +15,7 @@ namespace {
 
 using prefab::detail::Flat;
 using prefab::detail::FlatColumn;
+using prefab::detail::Formula;
 using prefab::detail::ParameterPatch;
 
 class BundleModeller {
@@ -34,6 +35,7 @@ class BundleModeller {
     prefab.name = loaded.name();
     add_hierarchy(prefab.name, flat);
     prefab.root = &entities_[flat.roots.front()];
+    formulas_ = data_of(buffer).formulas;
     add_parameters(buffer.parameters(), entities_[flat.roots.front()]);
     for (const prefab::detail::FlatBlock& block : flat.blocks) add_components(block);
     for (const prefab::detail::FlatEvent& event : flat.events) {
@@ -87,12 +89,23 @@ class BundleModeller {
   void add_parameters(std::span<const ParameterInfo> parameters, ResolvedEntity& root) {
     stored_parameters_ = parameters;
     parameters_.clear();
+    std::map<std::pair<std::size_t, std::ptrdiff_t>, const Formula*> defaults;
+    for (const Formula& formula : formulas_) {
+      if (const auto& part = formula.default_of) defaults[{part->source, part->offset}] = &formula;
+    }
     for (const ParameterInfo& stored : parameters) {
       FieldModel& parameter = project_.parameter_storage.emplace_back();
       parameter.name = stored.name.view();
       parameter.type = &values_.model_of(*stored.type);
       parameter.range = stored.range;
-      parameter.default_value = values_.value_of(*stored.type, stored.default_value.data());
+      const std::byte* bytes = stored.default_value.data();
+      parameter.default_value =
+          values_.value_of(*stored.type, bytes, [&](const Type& part, const std::byte* at) {
+            const auto drawn = defaults.find({parameters_.size(), at - bytes});
+            return drawn == defaults.end() || drawn->second->type != &part
+                       ? nullptr
+                       : computed(*drawn->second, at);
+          });
       root.parameters.set(parameter.name,
                           {&parameter, parameter.default_value, root.parameter_count++}, arena_, 0);
       parameters_.push_back(&parameter);
@@ -133,7 +146,11 @@ class BundleModeller {
                              [&](const ParameterPatch& one) { return one.offset < offset; });
     if (patch != column.parameter_patches.end() && patch->offset == offset &&
         patch->part == &part) {
-      return parameter_use(*patch, depth);
+      if (patch->parameter < parameters_.size()) return parameter_use(*patch, depth);
+      const Formula& formula = formulas_[patch->parameter - parameters_.size()];
+      if (!formula.default_of || formula.type != &part) return computed(formula, at, &part);
+      return parameter_use({offset, formula.default_of->source, formula.default_of->offset, &part},
+                           depth);
     }
     if (part.kind != Kind::entity || !prefab::detail::load<Entity>(at)) return nullptr;
     const std::string_view path =
@@ -159,6 +176,21 @@ class BundleModeller {
     return arena_.make(value);
   }
 
+  /// A bundle has a formula's text, and a value that can stand for its result.
+  const Value* computed(const Formula& formula, const std::byte* sample,
+                        const Type* part = nullptr) {
+    const Type& type = part == nullptr ? *formula.type : *part;
+    if (project_.samples == nullptr) project_.samples = std::make_shared<Samples>();
+    const std::array outcomes{values_.value_of(type, sample)};
+    Value value = dynamic_value(type, 0);
+    value.form = Form::computed;
+    value.computation =
+        arena_.make(Computation{.draw = {arena_.copy<const Value*>(outcomes)},
+                                .samples = project_.samples.get(),
+                                .text = formula.text.view().empty() ? "?" : formula.text.view()});
+    return arena_.make(value);
+  }
+
   Value dynamic_value(const Type& type, std::uint8_t depth) {
     Value value;
     value.type = &values_.model_of(type);
@@ -175,6 +207,7 @@ class BundleModeller {
   std::span<ResolvedEntity> entities_;
   std::vector<Position> positions_;
   std::span<const ParameterInfo> stored_parameters_;
+  std::span<const Formula> formulas_;
   std::vector<const FieldModel*> parameters_;
 };
 

@@ -137,19 +137,17 @@ bool Structure::must_be_disabled(std::uint32_t index) const {
 
 void Structure::set_enabled(Entity root, bool is_enabled) {
   if (is_enabled && !is_disabled(root.index)) return;
-  const bool by_itself = !is_enabled;
-  add(root, archetypes.disabled(), bytes_of(by_itself));
+  store(insert(root, archetypes.disabled()), !is_enabled);
   follow_parent(root);
 }
 
 void Structure::follow_parent(Entity root) {
-  constexpr bool by_itself = false;
   for (std::uint32_t index = root.index; index != 0;
        index = entities.hierarchy.next_in_tree(index, root.index)) {
     if (!must_be_disabled(index)) {
       remove(entities.at(index), archetypes.disabled());
     } else if (!is_disabled(index)) {
-      add(entities.at(index), archetypes.disabled(), bytes_of(by_itself));
+      store(insert(entities.at(index), archetypes.disabled()), false);
     }
   }
 }

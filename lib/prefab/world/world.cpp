@@ -122,8 +122,7 @@ Result<Entity> World::spawn(Prefab prefab, const SpawnOptions& options) try {
   alignas(8) std::array<std::byte, detail::ParameterTable::largest_row> row;
   std::uint64_t given = 0;
   if (plan != nullptr && plan->can_stamp(state.structure) &&
-      plan->data->parameter_table.pack(options.args, detail::is_not_relative, detail::give_up,
-                                       row.data(), given) &&
+      plan->data->parameter_table.pack(options.args, row.data(), given) &&
       (std::bit_cast<std::uint64_t>(options.parent) == 0 ||
        state.structure.is_enabled(options.parent)) &&
       (options.entities.empty() || options.entities.size() >= plan->entity_count)) [[likely]] {

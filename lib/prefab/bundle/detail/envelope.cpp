@@ -47,6 +47,17 @@ std::vector<std::byte> compress(std::span<const std::byte> file, int level) {
   return compressed;
 }
 
+/// Positions and angles hardly compress, and zstd's entropy coding of them takes half the time that
+/// a level needs to load. Its negative levels leave that out, so a large bundle takes one of those
+/// if it costs little room, unless a higher level than the default asks for the smallest file.
+std::vector<std::byte> compress_for_loading(std::span<const std::byte> file, int level) {
+  constexpr std::size_t large = std::size_t{1} << 20U;
+  std::vector<std::byte> smallest = compress(file, level);
+  if (smallest.size() < large || level > BakeOptions().level) return smallest;
+  std::vector<std::byte> fastest = compress(file, -1);
+  return std::move(fastest.size() <= smallest.size() + smallest.size() / 8 ? fastest : smallest);
+}
+
 // The output grows only once the frame has really filled it. zstd's streaming decoder would
 // allocate whatever window the frame declares, so each try decodes in one go, from the start.
 std::shared_ptr<std::byte[]> decompress(std::span<const std::byte> frame, std::size_t declared) {
@@ -116,7 +127,7 @@ std::vector<std::byte> pack(std::span<const std::byte> metadata,
     file.insert(file.end(), stream.begin(), stream.end());
   }
 
-  if (level != 0) file = compress(file, level);
+  if (level != 0) file = compress_for_loading(file, level);
   store(file.data(), Header{.version = version,
                             .compression = level == 0 ? Compression::none : Compression::zstd,
                             .stored_size = file.size() - sizeof(Header),

@@ -72,8 +72,7 @@ Result<> bind_arguments(const BufferData& data, const Arguments& arguments, std:
   if (Result<> matched = match_arguments(data, arguments, instances, bound); !matched)
     return matched;
   alignas(8) std::array<std::byte, ParameterTable::largest_row> row;
-  if (std::uint64_t given = 0;
-      data.parameter_table.pack(arguments, is_not_relative, give_up, row.data(), given)) {
+  if (std::uint64_t given = 0; data.parameter_table.pack(arguments, row.data(), given)) {
     return {};
   }
   for (std::uint32_t index = 0; index < bound.size(); ++index) {

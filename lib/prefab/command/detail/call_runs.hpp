@@ -11,13 +11,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include <prefab/command/buffer.hpp>
+#include <prefab/command/detail/packed_command.hpp>
 
 namespace prefab::detail {
 
-/// The operation of a `PackedCommand` whose `number` is the index of a run.
+/// The operation of a `PackedCommand` that stands for the runs from `number` up to `from`.
 inline constexpr auto run_of_calls = static_cast<Operation>(0xFF);
 
 /// A flat buffer that runs call.
@@ -48,6 +50,10 @@ struct CallRun {
 };
 
 struct CallRuns {
+  std::span<const CallRun> of(const PackedCommand& command) const {
+    return {runs.data() + command.number, runs.data() + command.from};
+  }
+
   std::vector<Callee> callees;
   std::vector<CallRun> runs;
   /// How many more commands there will be once the runs are spelt out.

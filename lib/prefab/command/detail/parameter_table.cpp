@@ -4,7 +4,8 @@
 #include <type_traits>
 #include <utility>
 
-#include <prefab/command/detail/constraints.hpp>
+#include <prefab/command/detail/buffer_data.hpp>
+#include <prefab/schema/detail/validation.hpp>
 
 namespace prefab::detail {
 namespace {
@@ -12,10 +13,18 @@ namespace {
 /// Past this many, a loop over bounds gains nothing on the general check.
 constexpr std::size_t most_bounds = 32;
 
+}  // namespace
+
 /// Gathers the bounds of one parameter.
-class BoundsFinder {
+class ParameterTable::BoundsFinder {
  public:
-  explicit BoundsFinder(ParameterTable::Entry& entry) : entry_(entry) {}
+  BoundsFinder(Entry& entry, std::vector<Bounds>& bounds)
+      : entry_(entry), bounds_(bounds), first_(bounds.size()) {}
+
+  void add_entity(std::uint32_t offset) {
+    add(offset + offsetof(Entity, generation), sizeof(Entity::generation), false, 0,
+        last_generation);
+  }
 
   /// What the type itself asks of its values.
   void add_type(const std::byte* any_value) {
@@ -69,8 +78,8 @@ class BoundsFinder {
 
   void add(std::uint32_t offset, std::uint32_t size, bool is_float, std::uint64_t low,
            std::uint64_t high) {
-    if (entry_.bounds.size() == most_bounds) leave_unbounded();
-    if (!entry_.are_bounds_enough) return;
+    if (bounds_.size() - first_ == most_bounds) leave_unbounded();
+    if (entry_.form == no_form) return;
     const std::uint32_t word_offset = offset / 8 * 8;
     const std::uint64_t flipped = is_float ? ~std::uint64_t{0} >> 1U : 0;
     const auto at_top = [&](std::uint64_t bits) {
@@ -84,23 +93,29 @@ class BoundsFinder {
     if (is_float && static_cast<std::int64_t>(highest) < static_cast<std::int64_t>(lowest)) {
       return leave_unbounded();
     }
-    entry_.bounds.push_back(
-        {word_offset, (word_offset + 8 - offset - size) * 8, flipped, lowest, highest - lowest});
+    bounds_.push_back({entry_.bit, entry_.row_offset + word_offset,
+                       (word_offset + 8 - offset - size) * 8, flipped, lowest, highest - lowest});
   }
 
   void leave_unbounded() {
-    entry_.are_bounds_enough = false;
-    entry_.bounds.clear();
+    entry_.form = no_form;
+    bounds_.resize(first_);
   }
 
-  ParameterTable::Entry& entry_;
+  /// No span is this long.
+  static constexpr std::size_t no_form = Argument::shared - 1;
+
+  Entry& entry_;
+  std::vector<Bounds>& bounds_;
+  std::size_t first_;
 };
 
-}  // namespace
-
 ParameterTable::ParameterTable(const BufferData& data) {
+  const auto room_for = [](const Type& type) {
+    return std::max<std::size_t>(align_up(type.size, 8), least_room);
+  };
   std::size_t arguments_size = 0;
-  for (const ParameterInfo& info : data.parameters) arguments_size += align_up(info.type->size, 8);
+  for (const ParameterInfo& info : data.parameters) arguments_size += room_for(*info.type);
   std::size_t rest = data.seed_count == 0 ? 0 : sizeof(std::uint64_t);
   const std::size_t results_offset = arguments_size + rest;
   for (const Formula& formula : data.formulas) rest += align_up(formula.type->size, 8);
@@ -120,24 +135,20 @@ ParameterTable::ParameterTable(const BufferData& data) {
     entry.index = index;
     entry.size = info.type->size;
     entry.row_offset = static_cast<std::uint32_t>(row_size_);
-    row_size_ += align_up(entry.size, 8);
+    row_size_ += room_for(*info.type);
 
     // A parameter has no union or list, so every value has its parts in the same places.
     const std::byte* const any_value = info.default_value.data();
-    for_each_entity(*info.type, any_value,
-                    [&](std::uint32_t offset) { entry.entity_offsets.push_back(offset); });
-    BoundsFinder finder(entry);
+    BoundsFinder finder(entry, bounds_);
+    for_each_entity(*info.type, any_value, [&](std::uint32_t offset) {
+      entry.entity_offsets.push_back(offset);
+      entity_bits_ |= entry.bit;
+      finder.add_entity(offset);
+    });
     finder.add_type(any_value);
     for (const Constraint& constraint : data.constraints) {
       if (constraint.parameter != index) continue;
       finder.add_range(*constraint.part, any_value, constraint.offset, constraint.range);
-    }
-    const std::size_t checks = entry.bounds.size() + entry.entity_offsets.size();
-    if (!entry.are_bounds_enough || checks != 0) entry.check = Check::all;
-    if (info.type->kind == Kind::entity) entry.check = Check::entity;
-    if (entry.bounds.size() == 1 && checks == 1) {
-      entry.check = Check::bounds;
-      entry.first_bounds = entry.bounds.front();
     }
   }
   row_size_ += rest;
@@ -150,10 +161,6 @@ ParameterTable::ParameterTable(const BufferData& data) {
 const ParameterTable::Entry& ParameterTable::end_entry() {
   static const Entry entry{.name = &entry};
   return entry;
-}
-
-bool CheckInFull::operator()(const ParameterTable::Entry& entry, const std::byte* value) const {
-  return !check_argument(data, entry.index, {value, 1, 0});
 }
 
 }  // namespace prefab::detail

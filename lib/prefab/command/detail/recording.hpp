@@ -199,8 +199,7 @@ class Recording {
   void push_call(Call call, Entity parent);
   /// Null, with the mistake kept, if there is no such source.
   const Type* type_of_source(std::uint32_t source);
-  /// For when `add_plain_call` has given up.
-  EntityRange call_again(const Callee& callee, const CallOptions& options);
+  EntityRange call_apart(Prefab callee, const CallOptions& options);
   EntityRange look_up_and_call(Prefab callee, const CallOptions& options);
   EntityRange call(const Callee& callee, const CallOptions& options);
   /// Gives the equal one among the callees of runs, which it joins if need be.
@@ -208,13 +207,18 @@ class Recording {
   /// The prefab among those, if the version that is loaded now is there.
   const Callee* find_callee(Prefab prefab) const;
   void forget_runs();
-  /// These record a call as a row of a run. They do nothing, and return false, if something about
-  /// it is wrong; the first also if it has relative entities or unusual values as arguments.
-  bool add_plain_call(const Callee& callee, const CallOptions& options);
-  bool add_any_call(const Callee& callee, const CallOptions& options);
-  bool add_row(const Callee& callee, const CallOptions& options, std::byte* row,
-               std::uint64_t given);
-  void start_run(const Callee& callee, Entity parent, std::uint64_t given, std::byte* row);
+  /// Records a call as a row of a run. Does nothing, and returns false, if something is wrong with
+  /// it or it takes commands of its own.
+  bool add_row(const Callee& callee, const CallOptions& options);
+  /// As `ParameterTable::pack`, for the arguments at which that gives up, and which may yet be
+  /// good.
+  bool pack_with_care(const BufferData& callee, const Arguments& arguments, std::byte* row,
+                      std::uint64_t& given, std::size_t& relative_count);
+  void start_run(const Callee& callee, Entity parent, std::uint64_t given, std::byte* row,
+                 bool follows_run);
+  bool has_room_for(const BufferData& callee) const;
+  bool ends_with_run() const;
+  void count_row(const BufferData& callee, std::size_t arguments);
   EntityRange last_entities(const Callee& callee) const;
   void spell_out_runs();
   Result<> check_calls();
@@ -227,7 +231,13 @@ class Recording {
   /// From a patched value to the last of its patches that `patched_command` has stepped over.
   std::pair<std::size_t, std::size_t> patched_;
   bool calls_into_earlier_entities_ = false;
-  const std::byte* run_end_ = nullptr;  ///< Of the last run's rows.
+  /// What the next call must be to join the last run, if that is the last command.
+  struct OpenRun {
+    const PrefabSlot* slot = nullptr;
+    std::uint64_t version = 0;
+    const BufferData* callee = nullptr;
+    const std::byte* next_row = nullptr;
+  } open_run_;
   /// By the id of a prefab's slot: its latest version among the callees of runs, or null.
   std::vector<const Callee*> callee_by_slot_;
   // Scratch space, kept so that a recorder which is used again allocates nothing.

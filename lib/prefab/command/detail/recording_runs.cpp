@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 
+#include <prefab/command/detail/constraints.hpp>
 #include <prefab/command/recorder.hpp>
 #include <prefab/schema/detail/prefab_slot.hpp>
 #include <prefab/schema/detail/text.hpp>
@@ -31,78 +32,111 @@ void push_call_commands(std::vector<PackedCommand>& commands, const BufferData& 
   command.entity = run.parent;
 }
 
+void push_calls(std::vector<PackedCommand>& commands, std::vector<Call>& calls,
+                const Buffer& callee, const CallRun& run) {
+  const BufferData& theirs = data_of(callee);
+  const ParameterTable& parameters = theirs.parameter_table;
+  for (std::uint32_t call = 0; call < run.count; ++call) {
+    const std::byte* const row = run.rows + call * parameters.row_size();
+    push_call_commands(commands, theirs, run, row, calls.size());
+    calls.push_back({callee, run.first + call * theirs.entity_count});
+    if ((run.given & ParameterTable::seed_bit) != 0) {
+      calls.back().seed = load<std::uint64_t>(row + parameters.seed_offset());
+    }
+  }
+}
+
 }  // namespace
 
-PREFAB_INLINE bool Recording::add_row(const Callee& callee, const CallOptions& options,
-                                      std::byte* row, std::uint64_t given) {
-  const BufferData& theirs = data_of(callee.buffer);
-  const std::uint32_t entity_count = data_.entity_count + theirs.entity_count;
-  const std::uint64_t expanded_size = data_.expanded_size + theirs.expanded_size;
-  if (options.entities || !options.forwards.empty() || entity_count > max_buffer_entities ||
-      expanded_size > max_expanded_size) [[unlikely]] {
+PREFAB_INLINE bool Recording::has_room_for(const BufferData& callee) const {
+  return data_.entity_count + callee.entity_count <= max_buffer_entities &&
+         data_.expanded_size + callee.expanded_size <= max_expanded_size;
+}
+
+PREFAB_INLINE bool Recording::ends_with_run() const {
+  return !data_.commands.empty() && data_.commands.back().operation == run_of_calls;
+}
+
+PREFAB_INLINE void Recording::count_row(const BufferData& callee, std::size_t arguments) {
+  CallRuns& runs = data_.call_runs;
+  ++runs.runs.back().count;
+  runs.hidden_commands += 2 + arguments;
+  data_.entity_count += callee.entity_count;
+  data_.expanded_size += callee.expanded_size;
+}
+
+PREFAB_NOINLINE bool Recording::pack_with_care(const BufferData& callee, const Arguments& arguments,
+                                               std::byte* row, std::uint64_t& given,
+                                               std::size_t& relative_count) {
+  const ParameterTable& parameters = callee.parameter_table;
+  if (parameters.row_size() == 0 || !match_arguments(callee, arguments, 1, bound_arguments_)) {
     return false;
+  }
+  given = parameters.always_given();
+  for (std::uint32_t index = 0; index < bound_arguments_.size(); ++index) {
+    const ParameterTable::Entry& parameter = parameters[index];
+    const std::byte* const value = bound_arguments_[index].first;
+    if (value == nullptr) continue;
+    if (check_argument(callee, index, {value, 1, 0})) return false;
+    for (const std::uint32_t offset : parameter.entity_offsets) {
+      const auto entity = load<Entity>(value + offset);
+      if (entity && !needs_no_note(entity)) return false;
+      relative_count += is_relative(entity) ? 1 : 0;
+    }
+    copy_bytes(row + parameter.row_offset, value, parameter.size);
+    given |= parameter.bit;
+  }
+  return true;
+}
+
+PREFAB_INLINE bool Recording::add_row(const Callee& callee, const CallOptions& options) {
+  const BufferData& theirs = data_of(callee.buffer);
+  const ParameterTable& parameters = theirs.parameter_table;
+  const Entity parent = options.parent;
+  if (options.entities || !options.forwards.empty() || !has_room_for(theirs) ||
+      (parent && !needs_no_note(parent))) [[unlikely]] {
+    return false;
+  }
+  std::byte* const row = data_.arena.allocate(parameters.row_size());
+  std::uint64_t given = 0;
+  std::size_t relative_count = 0;
+  if (!parameters.pack(options.args, row, given) ||
+      ((given & parameters.entity_bits()) != 0 && !data_.first_real)) [[unlikely]] {
+    std::uint64_t bits = 0;
+    std::size_t count = 0;
+    if (!pack_with_care(theirs, options.args, row, bits, count)) return false;
+    given = bits;
+    relative_count = count;
   }
   if (options.seed && theirs.seed_count != 0) [[unlikely]] {
-    store(row + theirs.parameter_table.seed_offset(), *options.seed);
+    store(row + parameters.seed_offset(), *options.seed);
     given |= ParameterTable::seed_bit;
   }
+
   CallRuns& runs = data_.call_runs;
-  const auto parent = std::bit_cast<std::uint64_t>(options.parent);
-  const auto fits = [&](const CallRun& run) PREFAB_INLINE_LAMBDA {
-    return run.callee == callee.index && run.given == given &&
-           std::bit_cast<std::uint64_t>(run.parent) == parent;
-  };
-  if (run_end_ != row || data_.commands.empty() ||
-      data_.commands.back().operation != run_of_calls || !fits(runs.runs.back())) {
-    if (parent != 0 && !needs_no_note(options.parent)) return false;
-    start_run(callee, options.parent, given, row);
+  const bool follows_run = ends_with_run();
+  if (!follows_run || open_run_.next_row != row || runs.runs.back().callee != callee.index ||
+      runs.runs.back().given != given || runs.runs.back().parent != parent) {
+    start_run(callee, parent, given, row, follows_run);
   }
-  ++runs.runs.back().count;
-  run_end_ = row + theirs.parameter_table.row_size();
-  runs.hidden_commands += 2 + options.args.size();
-  data_.entity_count = entity_count;
-  data_.expanded_size = expanded_size;
+  open_run_ = {callee.slot, callee.version, &theirs, row + parameters.row_size()};
+  if (relative_count != 0) runs.runs.back().has_relative_arguments = true;
+  count_row(theirs, options.args.size() + relative_count);
   return true;
 }
 
-PREFAB_INLINE bool Recording::add_plain_call(const Callee& callee, const CallOptions& options) {
-  const ParameterTable& parameters = data_of(callee.buffer).parameter_table;
-  std::byte* const row = data_.arena.allocate(parameters.row_size());
-  const auto accepts = [this](Entity entity) PREFAB_INLINE_LAMBDA {
-    return !is_relative(entity) && (data_.first_real || !entity);
-  };
-  std::uint64_t given = 0;
-  return parameters.pack(options.args, accepts, give_up, row, given) &&
-         add_row(callee, options, row, given);
-}
-
-bool Recording::add_any_call(const Callee& callee, const CallOptions& options) {
-  const BufferData& theirs = data_of(callee.buffer);
-  std::byte* const row = data_.arena.allocate(theirs.parameter_table.row_size());
-  std::size_t relative_count = 0;
-  const auto accepts = [&](Entity entity) {
-    relative_count += is_relative(entity) ? 1 : 0;
-    return needs_no_note(entity) || !entity;
-  };
-  std::uint64_t given = 0;
-  if (!theirs.parameter_table.pack(options.args, accepts, CheckInFull{theirs}, row, given) ||
-      !add_row(callee, options, row, given)) {
-    return false;
-  }
-  data_.call_runs.hidden_commands += relative_count;
-  if (relative_count != 0) data_.call_runs.runs.back().has_relative_arguments = true;
-  return true;
-}
-
-PREFAB_NOINLINE void Recording::start_run(const Callee& callee, Entity parent, std::uint64_t given,
-                                          std::byte* row) try {
-  close_loop();
+PREFAB_INLINE void Recording::start_run(const Callee& callee, Entity parent, std::uint64_t given,
+                                        std::byte* row, bool follows_run) try {
   CallRuns& runs = data_.call_runs;
-  const auto index = static_cast<std::uint32_t>(runs.runs.size());
+  if (!follows_run) {
+    close_loop();
+    PackedCommand& command = push(run_of_calls);
+    command.number = command.from = static_cast<std::uint32_t>(runs.runs.size());
+    --runs.hidden_commands;  // Its first call adds them all, and this one is not hidden.
+    if (data_.call_depth == 0) data_.call_depth = 1;
+  }
   runs.runs.emplace_back(callee.index, data_.entity_count, parent, given, row);
-  push(run_of_calls).number = index;
-  --runs.hidden_commands;  // Its first call adds them all, and this one is not hidden.
-  if (data_.call_depth == 0) data_.call_depth = 1;
+  ++data_.commands.back().from;
   if ((given & ParameterTable::results_bit) != 0) data_.calls_formulas = true;
 } catch (...) {
   fail_and_rethrow();
@@ -142,6 +176,7 @@ void Recording::forget_runs() {
   runs.callees.clear();
   runs.runs.clear();
   runs.hidden_commands = 0;
+  open_run_ = {};
 }
 
 PREFAB_INLINE const Callee* Recording::find_callee(Prefab prefab) const {
@@ -153,22 +188,41 @@ PREFAB_INLINE const Callee* Recording::find_callee(Prefab prefab) const {
   return is_current ? callee : nullptr;
 }
 
+// The shortest way, for a call that is like the one before it in all but the values.
 EntityRange Recording::call(Prefab callee, const CallOptions& options) {
-  const Callee* const known = find_callee(callee);
-  if (known == nullptr) [[unlikely]] {
-    return look_up_and_call(callee, options);
+  const PrefabSlot* const slot = slot_of(callee);
+  if (slot != open_run_.slot || slot == nullptr || !ends_with_run() ||
+      slot->version.load(std::memory_order_acquire) != open_run_.version) {
+    return call_apart(callee, options);
   }
-  if (add_plain_call(*known, options)) [[likely]] {
-    return last_entities(*known);
+  const BufferData& theirs = *open_run_.callee;
+  const ParameterTable& parameters = theirs.parameter_table;
+  std::byte* const row = data_.arena.peek(parameters.row_size());
+  std::uint64_t given = 0;
+  if (row != open_run_.next_row || row == nullptr || !parameters.pack(options.args, row, given))
+      [[unlikely]] {
+    return call_apart(callee, options);
   }
-  return call_again(*known, options);
+  const CallRun& run = data_.call_runs.runs.back();
+  if (run.given != given ||
+      std::bit_cast<std::uint64_t>(run.parent) != std::bit_cast<std::uint64_t>(options.parent) ||
+      options.entities || options.seed || !options.forwards.empty() || !has_room_for(theirs) ||
+      ((given & parameters.entity_bits()) != 0 && !data_.first_real)) [[unlikely]] {
+    return call_apart(callee, options);
+  }
+  const EntityRange entities{data_.entity_count, theirs.entity_count, data_.stamp};
+  open_run_.next_row = row + parameters.row_size();
+  data_.arena.take(parameters.row_size());
+  count_row(theirs, options.args.size());
+  return entities;
 }
 
-PREFAB_NOINLINE EntityRange Recording::call_again(const Callee& callee,
-                                                  const CallOptions& options) {
-  data_.arena.take_back(data_of(callee.buffer).parameter_table.row_size());
-  if (add_any_call(callee, options)) return last_entities(callee);
-  return look_up_and_call(PrefabRef(callee.slot), options);
+PREFAB_NOINLINE EntityRange Recording::call_apart(Prefab callee, const CallOptions& options) {
+  const Callee* const known = find_callee(callee);
+  if (known != nullptr && add_row(*known, options)) [[likely]] {
+    return last_entities(*known);
+  }
+  return look_up_and_call(callee, options);
 }
 
 PREFAB_NOINLINE EntityRange Recording::look_up_and_call(Prefab callee, const CallOptions& options) {
@@ -196,7 +250,7 @@ EntityRange Recording::call(const Callee& callee, const CallOptions& options) {
   const bool fits_a_row = theirs.formulas.empty() || theirs.parameter_table.row_size() != 0;
   if (theirs.flat && fits_a_row && theirs.registry == data_.registry) {
     const Callee& known = admit(callee);
-    if (add_any_call(known, options)) return last_entities(known);
+    if (add_row(known, options)) return last_entities(known);
   }
   const std::uint32_t count = theirs.entity_count;
   const EntityRange entities =
@@ -234,17 +288,8 @@ void Recording::spell_out_runs() {
       spare_commands_.push_back(commands[index]);
       continue;
     }
-    const CallRun& run = runs.runs[commands[index].number];
-    const Buffer& callee = runs.callees[run.callee].buffer;
-    const BufferData& theirs = data_of(callee);
-    const ParameterTable& parameters = theirs.parameter_table;
-    for (std::uint32_t call = 0; call < run.count; ++call) {
-      const std::byte* const row = run.rows + call * parameters.row_size();
-      push_call_commands(spare_commands_, theirs, run, row, data_.calls.size());
-      data_.calls.push_back({callee, run.first + call * theirs.entity_count});
-      if ((run.given & ParameterTable::seed_bit) != 0) {
-        data_.calls.back().seed = load<std::uint64_t>(row + parameters.seed_offset());
-      }
+    for (const CallRun& run : runs.of(commands[index])) {
+      push_calls(spare_commands_, data_.calls, runs.callees[run.callee].buffer, run);
     }
   }
   move_loops_at(commands.size());

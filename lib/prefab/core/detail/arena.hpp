@@ -30,8 +30,12 @@ class Arena {
     return std::exchange(next_, next_ + size);
   }
 
-  /// Undoes the last `allocate`, which was of this size.
-  void take_back(std::size_t size) { next_ -= align_up(size, 8); }
+  /// Where the next allocation of `size`, a multiple of 8, would lie; or null, if in a new chunk.
+  std::byte* peek(std::size_t size) const {
+    return size > static_cast<std::size_t>(end_ - next_) ? nullptr : next_;
+  }
+  /// Allocates what `peek` has shown.
+  void take(std::size_t size) { next_ += size; }
 
   std::byte* copy(const std::byte* from, std::size_t size) {
     std::byte* to = allocate(size);

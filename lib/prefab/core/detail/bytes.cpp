@@ -5,6 +5,7 @@ namespace prefab::detail {
 void copy_strided(std::byte* to, std::size_t to_stride, const std::byte* from,
                   std::size_t from_stride, std::size_t size, std::size_t count) {
   const auto copy_all = [&](std::size_t known_size) PREFAB_INLINE_LAMBDA {
+    PREFAB_UNROLL
     for (std::size_t index = 0; index < count; ++index) {
       copy_bytes(to + index * to_stride, from + index * from_stride, known_size);
     }

@@ -25,9 +25,14 @@ void repeat_bytes(std::byte* to, const std::byte* pattern, std::size_t size, std
   }
 }
 
-bool is_patched(const ColumnPlan& column, const Instances& instances) {
-  return !column.entity_patches.empty() ||
-         (instances.arguments != nullptr && !column.parameter_patches.empty());
+/// How many bytes of one instance's values are handles or come from arguments.
+std::size_t patched_bytes(const ColumnPlan& column, const Instances& instances) {
+  std::size_t bytes = column.entity_patches.size() * sizeof(Entity);
+  if (instances.arguments == nullptr) return bytes;
+  for (const ParameterPatch& patch : column.parameter_patches) {
+    if (instances.arguments[patch.parameter].first != nullptr) bytes += patch.part->size;
+  }
+  return bytes;
 }
 
 /// Gives rows to the entities with these numbers in each of `count` instances, and returns the
@@ -152,14 +157,17 @@ void write_block(Slot* slots, const SpawnPlan& plan, const BlockPlan& block,
       place_many(slots, *block.archetype, block.entities, tables, stride, count);
   for (const ColumnPlan column : block.columns) {
     std::byte* const to = place_of(column, row);
-    if (!is_patched(column, instances)) {
+    const std::size_t patched = patched_bytes(column, instances);
+    if (patched == 0) {
       if (plan.shares_archetypes || first == 0) {
         const std::size_t filled = plan.shares_archetypes ? count : instances.count;
         repeat_bytes(to, column.values, column.period_bytes, column.bytes * filled);
       }
       continue;
     }
-    repeat_bytes(to, column.values, column.period_bytes, column.bytes * count);
+    if (patched != column.bytes) {
+      repeat_bytes(to, column.values, column.period_bytes, column.bytes * count);
+    }
     for (const std::uint32_t offset : column.entity_patches) {
       const Entity* const handles = tables + load<std::uint32_t>(column.values + offset);
       copy_strided(to + offset, column.bytes, bytes_of(*handles), stride * sizeof(Entity),

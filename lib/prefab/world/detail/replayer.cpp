@@ -49,7 +49,7 @@ Result<ReplayReport> Replayer::replay(const BufferData& data, const SpawnOptions
     return bound.error();
   report_ = {};
   argument_values_.clear();
-  placed_by_runs_ = 0;
+  placed_by_calls_ = 0;
   callee_plans_.assign(data.call_runs.callees.size(), nullptr);
   const Entity* const handles = structure_.entities.peek(data.entity_count);
   table_.assign(handles, handles + data.entity_count);
@@ -63,7 +63,7 @@ Result<ReplayReport> Replayer::replay(const BufferData& data, const SpawnOptions
   reserve_entities();
   const OnFailure tidy([this] { discard_the_rest(); });
   run(frame);
-  if (placed_by_runs_ != table_.size()) place_the_rest();
+  if (placed_by_calls_ != table_.size()) place_the_rest();
   adopt_roots(table_.data(), data.entity_count, options.parent);
   if (!options.entities.empty()) std::copy(table_.begin(), table_.end(), options.entities.begin());
   if (!table_.empty()) report_.root = table_.front();
@@ -162,7 +162,7 @@ PREFAB_INLINE bool Replayer::stamp_lone_call(const Frame& frame, const CallRun& 
       stencil.is_single()
           ? Stamp<true>(stencil).make(structure_, table, run.rows, run.given, parent)
           : Stamp<false>(stencil).make(structure_, table, run.rows, run.given, parent);
-  if (is_made) placed_by_runs_ += plan->entity_count;
+  if (is_made) placed_by_calls_ += plan->entity_count;
   return is_made;
 }
 
@@ -180,9 +180,10 @@ void Replayer::run_commands(Frame& frame, std::size_t first, std::size_t last) {
       if (start_folding(frame)) fold_.remove(structure_.archetypes.store(*command->type));
     } else if (command->operation == run_of_calls) {
       stop_folding(frame);
-      const CallRun& run = frame.data.call_runs.runs[command->number];
-      if (!stamp_lone_call(frame, run)) run_calls(frame, run);
-      if ((run.given & ParameterTable::results_bit) != 0) take_seeds(frame, run);
+      for (const CallRun& run : frame.data.call_runs.of(*command)) {
+        if (!stamp_lone_call(frame, run)) run_calls(frame, run);
+        if ((run.given & ParameterTable::results_bit) != 0) take_seeds(frame, run);
+      }
     } else if (command->operation != Operation::reserve) {
       run_rare(frame, command);
     }

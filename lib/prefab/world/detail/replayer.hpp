@@ -92,7 +92,7 @@ class Replayer {
   const Extensions& extensions_;
   Fold fold_;
   std::vector<Entity> table_;
-  std::size_t placed_by_runs_ = 0;
+  std::size_t placed_by_calls_ = 0;
   std::vector<const SpawnPlan*> callee_plans_;  ///< By a run's callee; null until it is needed.
   std::vector<BoundArgument> arguments_;        ///< Those of each frame on the stack in turn.
   Arena argument_values_;

@@ -26,9 +26,10 @@ Result<> Replayer::try_formulas_of_calls(Frame& frame) {
   for (const PackedCommand* command = commands.data(); command != commands.data() + commands.size();
        ++command) {
     if (command->operation == run_of_calls) {
-      const CallRun& run = frame.data.call_runs.runs[command->number];
-      if ((run.given & ParameterTable::results_bit) == 0) continue;
-      if (Result<> worked_out = work_out_formulas(frame, run); !worked_out) return worked_out;
+      for (const CallRun& run : frame.data.call_runs.of(*command)) {
+        if ((run.given & ParameterTable::results_bit) == 0) continue;
+        if (Result<> worked_out = work_out_formulas(frame, run); !worked_out) return worked_out;
+      }
     } else if (command->operation == Operation::argument || command->operation == Operation::call) {
       Frame own = enter_call(frame, command);
       Result<> tried = work_out_formulas(own);
@@ -147,7 +148,7 @@ PREFAB_NOINLINE void Replayer::run_calls(const Frame& frame, const CallRun& run)
   if (frame.data.extensions.empty() && (!parent || structure_.entities.is_alive(parent))) {
     if (callee_plans_[run.callee] == nullptr) callee_plans_[run.callee] = &plans_.of(buffer);
     plan = callee_plans_[run.callee];
-    placed_by_runs_ += run.count * callee.entity_count;
+    placed_by_calls_ += run.count * callee.entity_count;
   }
   // A batch goes block by block, which shows in the order of the rows if two share an archetype.
   const std::size_t at_once = plan == nullptr || plan->shares_archetypes ? 1 : run.count;
@@ -183,6 +184,7 @@ void Replayer::run_callee(const Buffer& callee, const Frame& own, Entity parent)
   } else if (callee.is_flat()) {
     instantiate(structure_, plans_.of(callee),
                 {own.table, 1, arguments_.data() + own.first_argument, parent.index});
+    placed_by_calls_ += table.size();
   } else {
     run(own);
     adopt_roots(own.table, callee.entity_count(), parent);

@@ -28,10 +28,7 @@ std::optional<Stencil> Stencil::of(const SpawnPlan& plan) {
 
   Stencil stencil;
   for (const BlockPlan& block : plan.blocks) {
-    stencil.rooms_.push_back({block.archetype, block.entities.size()});
-    for (const std::uint32_t entity : block.entities) {
-      stencil.rows_.push_back({block.archetype, entity});
-    }
+    stencil.blocks_.push_back({block.archetype, block.entities});
     for (const ColumnPlan& column : block.columns) stencil.add_column(plan, block, column);
   }
   stencil.links_ = plan.links;

@@ -61,13 +61,9 @@ class Stencil {
     Target target;
     std::uint32_t entity;
   };
-  struct Room {
+  struct Block {
     Archetype* archetype;
-    std::size_t rows;
-  };
-  struct Row {
-    Archetype* archetype;
-    std::uint32_t entity;
+    std::span<const std::uint32_t> entities;
   };
 
   void add_column(const SpawnPlan& plan, const BlockPlan& block, const ColumnPlan& column);
@@ -76,9 +72,8 @@ class Stencil {
   std::vector<Piece<48>> wide_pieces_;
   std::vector<Piece<16>> narrow_pieces_;
   std::vector<ArgumentPatch> argument_patches_;
-  std::vector<Room> rooms_;
+  std::vector<Block> blocks_;
   std::vector<HandlePatch> handle_patches_;
-  std::vector<Row> rows_;
   std::span<const FlatLink> links_;
   std::span<const std::uint32_t> roots_;
 };
@@ -92,8 +87,8 @@ class Stamp {
 
   PREFAB_INLINE bool has_room() const {
     if constexpr (IsSingle) return row_ != stencil_.single_->memory.capacity();
-    for (const Stencil::Room& room : stencil_.rooms_) {
-      if (room.archetype->spare_rows() < room.rows) return false;
+    for (const Stencil::Block& block : stencil_.blocks_) {
+      if (block.archetype->spare_rows() < block.entities.size()) return false;
     }
     return true;
   }
@@ -110,7 +105,11 @@ class Stamp {
   }
 
   PREFAB_INLINE void write_values() const {
-    for (const auto& piece : stencil_.wide_pieces_) store(place_of(piece.target), piece.bytes);
+    for (const auto& piece : stencil_.wide_pieces_) {
+      std::byte* const place = place_of(piece.target);
+      prefetch(place, write_ahead);
+      store(place, piece.bytes);
+    }
     for (const auto& piece : stencil_.narrow_pieces_) store(place_of(piece.target), piece.bytes);
   }
 
@@ -134,15 +133,29 @@ class Stamp {
     Slot* const slots = entities.slots();
     Forest::Links* const links = entities.hierarchy.data();
     if constexpr (IsSingle) {
-      add_row(*stencil_.single_, *table, slots);
+      Archetype& archetype = *stencil_.single_;
+      const Entity entity = archetype.entities[row_] = *table;
+      slots[entity.index].place(archetype.id, archetype.size++);
       if (parent != 0) Forest::append(links, table->index, parent);
       return;
     }
     for (const auto& [target, entity] : stencil_.handle_patches_) {
       store(place_of(target), table[entity]);
     }
-    for (const auto& [archetype, entity] : stencil_.rows_)
-      add_row(*archetype, table[entity], slots);
+    prefetch(slots + table->index, write_ahead);
+    prefetch(links + table->index, write_ahead);
+    prefetch(links + table->index, write_ahead + 64);
+    for (const Stencil::Block& block : stencil_.blocks_) {
+      const std::uint32_t id = block.archetype->id;
+      Entity* const rows = block.archetype->entities;
+      std::uint32_t row = block.archetype->size;
+      prefetch(rows + row, write_ahead);
+      for (const std::uint32_t number : block.entities) {
+        const Entity entity = rows[row] = table[number];
+        slots[entity.index].place(id, row++);
+      }
+      block.archetype->size = row;
+    }
     for (const FlatLink link : stencil_.links_) {
       Forest::append(links, table[link.child].index, table[link.parent].index);
     }
@@ -152,15 +165,13 @@ class Stamp {
   }
 
  private:
+  /// A store that misses the cache holds up all that follow it, and the processor does not foresee
+  /// those to a dozen columns at once.
+  static constexpr std::size_t write_ahead = 512;
+
   PREFAB_INLINE std::byte* place_of(const Stencil::Target& target) const {
     return *target.values + (IsSingle ? row_ : *target.row_count) * target.value_size +
            target.offset;
-  }
-
-  PREFAB_INLINE static void add_row(Archetype& archetype, Entity entity, Slot* slots) {
-    const std::uint32_t row = archetype.size++;
-    archetype.entities[row] = entity;
-    slots[entity.index].place(archetype.id, row);
   }
 
   const Stencil& stencil_;

@@ -60,8 +60,10 @@ void add_front_end(prefab::Controller& controller, prefab::Manager& model,
     if (const auto polled = bundle.poll(); !polled)
       std::fprintf(stderr, "pong: %s\n", polled.error().message.c_str());
   });
-  for (prefab::Manager* manager : {&model, &screen, &audio})
+  for (prefab::Manager* manager : {&model, &screen, &audio}) {
+    manager->world().keep_origins();
     prefab::follow_reloads(*manager, print_report);
+  }
 }
 
 }  // namespace pong

@@ -246,5 +246,22 @@ TEST_F(ManagerTest, AScreenOnItsOwnThreadNeverGoesBackAndEndsWithTheLastFrame) {
   EXPECT_EQ(screen.world().size(), 50U);
 }
 
+TEST_F(ManagerTest, AMirrorHasAnOriginAndIsDisabledWithItsOriginal) {
+  Manager& model = controller.add_manager("model", stepped);
+  Manager& screen = controller.add_manager("screen", stepped);
+  screen.mirror<Speed>(model, "Sprite");
+  screen.world().keep_origins();
+  const Entity ball = model.world().create(Speed{});
+  model.world().set_enabled(ball, false);
+  controller.start().value();
+  step(2);
+  const Entity mirror = screen.mirror_of({model.id(), ball});
+  EXPECT_EQ(screen.world().origin(mirror).prefab.name(), "Sprite");
+  EXPECT_TRUE(screen.world().has<Disabled>(mirror));
+  model.world().set_enabled(ball, true);
+  step(2);
+  EXPECT_TRUE(screen.world().is_enabled(mirror));
+}
+
 }  // namespace
 }  // namespace prefab::toy

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <sstream>
 #include <vector>
 
 #include <prefab/bundle/library.hpp>
@@ -95,6 +96,18 @@ TEST_F(SystemsPage, APausedGameIsDrawnWhileItsEventsWait) {
     drawing.run(seconds).value();
   }
   EXPECT_EQ(log, "ddkd");
+}
+
+TEST_F(SystemsPage, ADropOfNothingIsSkippedAndTheShipStillDies) {
+  const game::Loot loot{.drops = library.registry().list({game::Drop{}})};
+  world.create(game::Health{.current = 0}, loot);
+  std::ostringstream log;
+  schedule.add("die", die, {.skip_refused_calls = true});
+  schedule.run(0).value();
+  for (const prefab::RefusedCall& call : schedule.report().refused_calls)
+    log << call.system << ", for " << call.entity << ": " << call.error << '\n';
+  EXPECT_THAT(log.str(), testing::StartsWith("die, for 1v1: "));
+  EXPECT_EQ(world.size(), 0U);
 }
 
 }  // namespace manual::systems

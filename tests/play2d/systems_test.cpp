@@ -161,5 +161,17 @@ TEST(StockSystems, ChunksOnSeveralThreadsAskOneIndex) {
   EXPECT_EQ(total, 200 * 5 - 6);
 }
 
+TEST(StockEvents, WhatASpawnMakesHasAnOrigin) {
+  Scene scene;
+  scene.world.keep_origins();
+  const Prefab crate = scene.load("Crate");
+  Prefab made;
+  scene.world.events().subscribe<Spawn>(
+      [&](const Spawn& spawn) { made = scene.world.origin(spawn.spawned).prefab; });
+  scene.world.events().raise(Spawn{crate});
+  scene.run();
+  EXPECT_EQ(made, crate);
+}
+
 }  // namespace
 }  // namespace prefab::play2d

@@ -110,5 +110,33 @@ TEST_F(Changes, AskingIsReadingSoItWaitsForTheWriter) {
   EXPECT_THAT(schedule.to_graphviz().value(), testing::HasSubstr(R"("write" -> "react")"));
 }
 
+TEST(ChangesDisablingAndOrigins, GiveOneHashOnAnyNumberOfThreads) {
+  const auto play = [](std::size_t threads) {
+    Library library{schema()};
+    const Prefab spark = library.add("Spark", buffer_of(library, Position{}))->prefabs()[0];
+    World world{library};
+    world.keep_origins();
+    for (int number = 0; number < 200; ++number) world.create(Position{number}, Speed{number % 3});
+    const auto move = [](Position& position, const Speed& speed) { position.x += speed.x; };
+    const auto react = [spark](Entity entity, Changed<Position>, const Position& position,
+                               Hierarchy hierarchy, Recorder& commands) {
+      if (hierarchy.origin(entity).prefab) return commands.on(entity).destroy();
+      if (position.x % 5 == 0) commands.on(entity).set_enabled(false);
+      commands.call(position.x % 7 == 0 ? Prefab{} : spark, {.parent = entity});
+    };
+    const auto wake = [](Entity entity, const Disabled& disabled, Recorder& commands) {
+      if (disabled.by_itself()) commands.on(entity).set_enabled(true);
+    };
+    Schedule schedule{world, {.threads = threads}};
+    schedule.add_split("move", move, 16)
+        .add_split("react", react, 16, {.skip_refused_calls = true})
+        .add_split("wake", wake, 4);
+    for (int frame = 0; frame < 11; ++frame) schedule.run(0).value();
+    EXPECT_GT(world.query<With<Disabled>>().count(), 20U);
+    return world_hash(world);
+  };
+  EXPECT_EQ(play(4), play(1));
+}
+
 }  // namespace
 }  // namespace prefab::toy

@@ -123,5 +123,54 @@ TEST_F(Paused, WhatAThrowLeavesOverWaitsBehindTheGamesEvents) {
   EXPECT_THAT(log, ElementsAre("1", "2"));
 }
 
+struct Refusing : ScheduleTest {
+  Refusing() {
+    Recorder commands{library.registry()};
+    speed = commands.parameter<int>("speed", 1, {.min = 0});
+    commands.on(commands.reserve()).add(Speed{}).patch(&Speed::x, speed);
+    shot = library.add("Shot", std::move(commands).seal().value())->prefabs()[0];
+  }
+  /// A gun at 0 has no ammunition, and one below that passes an argument out of range.
+  void add_guns(const SystemOptions& options) {
+    for (const int place : {1, 0, -1, 2}) guns.push_back(world.create(Position{place}));
+    const auto fire = [this](Entity gun, const Position& position, Recorder& commands) {
+      const Prefab ammunition = position.x == 0 ? Prefab{} : shot;
+      commands.on(commands.call(ammunition, {.args = {speed(position.x)}})[0]).add(Follow{gun});
+      commands.on(gun).add(Frozen{});
+    };
+    schedule.add("fire", fire, options);
+  }
+
+  Parameter<int> speed;
+  Prefab shot;
+  std::vector<Entity> guns;
+};
+
+TEST_F(Refusing, ByDefaultARefusedCallDropsAllOfItsSystemsCommands) {
+  add_guns({});
+  EXPECT_TRUE(fails_with(schedule.run(0), ErrorCode::not_found, "null"));
+  EXPECT_EQ(world.size(), 4U);
+}
+
+TEST_F(Refusing, OnRequestItIsSkippedAndReportedWithItsEntity) {
+  int created = 0;
+  add_guns({.skip_refused_calls = true});
+  world.events().subscribe<Created>([&](const Created&) { ++created; });
+  run();
+  EXPECT_EQ(created, 2);
+  EXPECT_EQ(world.size(), 6U);
+  EXPECT_EQ((world.query<Speed, Follow>().count()), 2U);
+  EXPECT_EQ(world.query<Frozen>().count(), 4U);
+  EXPECT_EQ(schedule.report().skipped_commands, 2U);
+  const auto refusal = [](Entity gun, const char* words) {
+    return testing::FieldsAre("fire", gun,
+                              testing::Field(&Error::message, testing::HasSubstr(words)));
+  };
+  EXPECT_THAT(schedule.report().refused_calls,
+              ElementsAre(refusal(guns[1], "null"), refusal(guns[2], "'Shot'")));
+  run();
+  EXPECT_EQ(schedule.report().refused_calls.size(), 2U);
+}
+
 }  // namespace
 }  // namespace prefab::toy

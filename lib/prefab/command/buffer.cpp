@@ -63,13 +63,18 @@ Result<Buffer> Buffer::flatten() const {
   return *data_->lazy->flattened;
 }
 
-Result<std::uint32_t> Buffer::find(std::string_view path) const {
-  const Result<Buffer> flat = flatten();
+Result<std::uint32_t> detail::find_from(const Buffer& buffer, std::uint32_t start,
+                                        std::string_view path) {
+  const Result<Buffer> flat = buffer.flatten();
   if (!flat) return flat.error();
-  detail::LazyForms& lazy = *flat->data_->lazy;
+  LazyForms& lazy = *data_of(*flat).lazy;
   const std::scoped_lock lock(lazy.mutex);
-  if (!lazy.names) lazy.names.emplace(*flat->data_->flat);
-  return lazy.names->find(path);
+  if (!lazy.names) lazy.names.emplace(*data_of(*flat).flat);
+  return lazy.names->find(start, path);
+}
+
+Result<std::uint32_t> Buffer::find(std::string_view path) const {
+  return detail::find_from(*this, 0, path);
 }
 
 Result<std::vector<std::string>> Buffer::paths() const {

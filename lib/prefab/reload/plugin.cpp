@@ -16,6 +16,17 @@ void copy_literals(World& world) {
       copy(*type, world.try_get(entities.at(index), *type));
   }
 
+  if (const auto& origins = structure_of(world).origins) {
+    for (const auto& group : origins->groups()) {
+      for (std::uint32_t cell = 0; group != nullptr && cell != group->end; cell += group->stride) {
+        const Entity* const row = group->row_at(cell);
+        if (!group->is_in_use(row)) continue;
+        for (const detail::OriginGroup::Argument& argument : group->arguments)
+          copy(*argument.parameter.type, detail::bytes_of(row[argument.cell]));
+      }
+    }
+  }
+
   detail::KeyMap<const Type> removals;
   for (const Type* type : world.registry().types()) {
     if (type->role == Role::component) removals.insert(detail::removed_key(*type), type);

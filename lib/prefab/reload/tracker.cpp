@@ -5,10 +5,12 @@
 #include <map>
 
 #include <prefab/command/detail/arguments.hpp>
+#include <prefab/command/detail/name_index.hpp>
 #include <prefab/core/detail/catching_bad_alloc.hpp>
 #include <prefab/reload/detail/newest_versions.hpp>
 #include <prefab/reload/detail/patch.hpp>
 #include <prefab/schema/detail/text.hpp>
+#include <prefab/world/detail/structure.hpp>
 #include <prefab/world/world.hpp>
 
 namespace prefab {
@@ -21,6 +23,10 @@ struct TrackerState {
   NewestVersions newest{world.registry()};
   std::map<Entity, Instance> instances{};  ///< By root.
   std::size_t next_sweep = first_sweep;
+  /// As in `Instance`, for those that the world's origins hold.
+  std::set<std::pair<Entity, const Type*>> games_components{};
+
+  bool has_origins() const { return structure_of(world).origins != nullptr; }
 };
 
 namespace {
@@ -97,33 +103,138 @@ LeftAlone left_without_version(const Instance& instance, const Error& error) {
   return {LeftAlone::Reason::version_refused, instance.prefab, instance.root, "/", error.message};
 }
 
-Result<> update_instances(TrackerState& state, const ReloadOptions& options, ReloadReport& report) {
-  // Holding the old version keeps its address from being used again.
-  std::map<std::shared_ptr<const Version>, Matching> matchings;
-  for (auto& [root, instance] : state.instances) {
-    const NewestVersions::Entry& newest = state.newest.at(instance.prefab);
-    if (!newest.is_news) continue;
-    if (!newest.version) {
-      report.left_alone.push_back(left_without_version(instance, newest.version.error()));
-      continue;
+std::vector<Instance> instances_in(const OriginGroup& group) {
+  const auto version = std::make_shared<const Version>(group.flat);
+  std::vector<Instance> instances;
+  instances.reserve(group.rows);
+  for (std::uint32_t cell = 0; cell != group.end; cell += group.stride) {
+    const Entity* const row = group.row_at(cell);
+    if (!group.is_in_use(row)) continue;
+    Instance& instance =
+        instances.emplace_back(Instance{.prefab = group.prefab,
+                                        .version = version,
+                                        .root = *row,
+                                        .parent = group.parent_of(row),
+                                        .entities = {row, row + group.entity_count},
+                                        .seed = group.seed_of(row)});
+    for (const OriginGroup::Argument& argument : group.arguments) {
+      const std::byte* const value = bytes_of(row[argument.cell]);
+      instance.arguments.push_back(
+          {argument.parameter, {value, value + argument.parameter.type->size}});
     }
-    const std::shared_ptr<const Version>& target = *newest.version;
-    if (instance.version == target) continue;
-    Result<BoundSources> arguments = bind_kept_arguments(instance, *target);
+  }
+  return instances;
+}
+
+/// One call of `Tracker::update`.
+class Update {
+ public:
+  Update(TrackerState& state, const ReloadOptions& options) : state_(state), options_(options) {}
+
+  Result<ReloadReport> run() && {
+    const bool is_news = state_.newest.refresh();
+    if (is_news) {
+      if (const Result<> updated = update_own_instances(); !updated) return updated.error();
+    }
+    if (Origins* const origins = structure_of(state_.world).origins.get()) {
+      if (const Result<> updated = update_origins(*origins); !updated) return updated.error();
+    }
+    state_.newest.settle();
+    return std::move(report_);
+  }
+
+ private:
+  using Target = Result<std::shared_ptr<const Version>>;
+
+  Result<> update_own_instances() {
+    drop_dead_instances(state_);
+    for (auto& [root, instance] : state_.instances) {
+      const NewestVersions::Entry& newest = state_.newest.at(instance.prefab);
+      if (!newest.is_news) continue;
+      if (Result<> updated = update(instance, newest.version); !updated) return updated;
+    }
+    return {};
+  }
+
+  Result<> update_origins(Origins& origins) {
+    // An update adds groups, and may drop those that it has emptied.
+    for (std::size_t id = 0; id < origins.groups().size(); ++id) {
+      const OriginGroup* const group = origins.groups()[id].get();
+      if (group == nullptr || group->rows == 0) continue;
+      const std::uint64_t loaded = slot_of(group->prefab)->version.load(std::memory_order_acquire);
+      if (loaded == group->version || loaded == group->tracked_at) continue;
+      if (Result<> updated = update_group(origins, *group); !updated) return updated;
+      if (origins.groups()[id].get() == group) origins.groups()[id]->tracked_at = loaded;
+    }
+    return {};
+  }
+
+  Result<> update_group(Origins& origins, const OriginGroup& group) {
+    if (!check_paths_fit(*data_of(group.flat).flat)) return {};
+    const Target target = state_.newest.load(group.prefab);
+    const std::uint64_t number = state_.newest.at(group.prefab).number;
+    if (target && &data_of((*target)->buffer()) == &data_of(group.flat)) return {};
+    std::erase_if(state_.games_components,
+                  [&](const auto& each) { return !state_.world.is_alive(each.first); });
+    for (Instance& instance : instances_in(group)) {
+      for (const Entity entity : instance.entities) {
+        auto& all = state_.games_components;
+        for (auto own = all.lower_bound({entity, nullptr});
+             own != all.end() && own->first == entity;)
+          instance.games_components.insert(all.extract(own++));
+      }
+      const std::vector<Entity> before = instance.entities;
+      Result<> updated = update(instance, target);
+      state_.games_components.merge(instance.games_components);
+      if (!updated) return updated;
+      if (target && instance.version == *target) store_origin(origins, instance, number, before);
+    }
+    return {};
+  }
+
+  void store_origin(Origins& origins, const Instance& instance, std::uint64_t version,
+                    std::span<const Entity> before) const {
+    std::vector<ParameterId> given;
+    std::vector<BoundArgument> values;
+    for (const KeptArgument& argument : instance.arguments) {
+      given.push_back(argument.parameter);
+      values.push_back({argument.value.data(), 0});
+    }
+    // A child that the game has carried off may be no part of the new version.
+    for (const Entity entity : before) {
+      if (state_.world.is_alive(entity)) origins.release(entity.index);
+    }
+    origins.replace({instance.prefab, version, instance.version->buffer()}, instance.entities,
+                    given, values, instance.parent, instance.seed);
+  }
+
+  Result<> update(Instance& instance, const Target& target) {
+    if (!target) {
+      report_.left_alone.push_back(left_without_version(instance, target.error()));
+      return {};
+    }
+    if (instance.version == *target) return {};
+    Result<BoundSources> arguments = bind_kept_arguments(instance, **target);
     if (!arguments) {
-      report.left_alone.push_back({LeftAlone::Reason::argument_refused, instance.prefab, root, "/",
-                                   arguments.error().message});
-      continue;
+      report_.left_alone.push_back({LeftAlone::Reason::argument_refused, instance.prefab,
+                                    instance.root, "/", arguments.error().message});
+      return {};
     }
     const Matching& matching =
-        matchings.try_emplace(instance.version, *instance.version, *target).first->second;
-    Result<> applied =
-        Patch(state.world, instance, target, std::move(*arguments), matching, options, report)
-            .apply();
-    if (!applied) return applied;
+        matchings_.try_emplace({instance.version, *target}, *instance.version, **target)
+            .first->second;
+    return Patch(state_.world, instance, *target, std::move(*arguments), matching, options_,
+                 report_)
+        .apply();
   }
-  return {};
-}
+
+  TrackerState& state_;
+  const ReloadOptions& options_;
+  ReloadReport report_;
+  /// Holding the versions keeps their addresses from being used again.
+  std::map<std::pair<std::shared_ptr<const Version>, std::shared_ptr<const Version>>, Matching>
+      matchings_;
+};
 
 }  // namespace
 }  // namespace detail
@@ -134,6 +245,7 @@ Tracker& Tracker::operator=(Tracker&&) noexcept = default;
 Tracker::~Tracker() = default;
 
 Result<Entity> Tracker::spawn(Prefab prefab, const SpawnOptions& options) {
+  if (state_->has_origins()) return state_->world.spawn(prefab, options);
   return detail::catching_bad_alloc([&]() -> Result<Entity> {
     const auto version = detail::version_to_spawn(*state_, prefab, options.args, 1, options.seed);
     if (!version) return version.error();
@@ -143,6 +255,7 @@ Result<Entity> Tracker::spawn(Prefab prefab, const SpawnOptions& options) {
 
 Result<> Tracker::spawn_many(Prefab prefab, std::span<Entity> roots, const Arguments& args,
                              Entity parent, std::optional<std::uint64_t> seed) {
+  if (state_->has_origins()) return state_->world.spawn_many(prefab, roots, args, parent, seed);
   return detail::catching_bad_alloc([&]() -> Result<> {
     const auto version = detail::version_to_spawn(*state_, prefab, args, roots.size(), seed);
     if (!version) return version.error();
@@ -159,20 +272,13 @@ Result<> Tracker::spawn_many(Prefab prefab, std::span<Entity> roots, const Argum
 }
 
 Result<ReloadReport> Tracker::update(const ReloadOptions& options) {
-  return detail::catching_bad_alloc([&]() -> Result<ReloadReport> {
-    ReloadReport report;
-    if (!state_->newest.refresh()) return report;
-    detail::drop_dead_instances(*state_);
-    if (const Result<> updated = detail::update_instances(*state_, options, report); !updated)
-      return updated.error();
-    state_->newest.settle();
-    return report;
-  });
+  return detail::catching_bad_alloc([&] { return detail::Update(*state_, options).run(); });
 }
 
 Result<Entity> Tracker::find(Entity root, std::string_view path) const {
   const auto found = state_->instances.find(root);
   if (found == state_->instances.end()) {
+    if (state_->has_origins()) return state_->world.find(root, path);
     return Error{ErrorCode::not_found, "the entity " + detail::entity_to_string(root) +
                                            " is not the root of a tracked instance"};
   }
@@ -182,6 +288,16 @@ Result<Entity> Tracker::find(Entity root, std::string_view path) const {
   return instance.entities[*number];
 }
 
-bool Tracker::forget(Entity root) { return state_->instances.erase(root) != 0; }
+bool Tracker::forget(Entity root) {
+  if (state_->instances.erase(root) != 0) return true;
+  if (!state_->has_origins()) return false;
+  detail::Origins& origins = *structure_of(state_->world).origins;
+  const auto [group, row, number] = origins.find(root);
+  if (group == nullptr || number != 0) return false;
+  for (const Entity entity : std::vector(row, row + group->entity_count)) {
+    if (state_->world.is_alive(entity)) origins.release(entity.index);
+  }
+  return true;
+}
 
 }  // namespace prefab

@@ -30,7 +30,8 @@ struct ReloadOptions {
   bool overwrite = false;
 };
 
-/// Remembers the entities and arguments of the instances that are spawned through it. It belongs to
+/// Remembers the entities and arguments of the instances that are spawned through it. In a world
+/// that keeps origins it follows all others too, and one tracker is enough. It belongs to
 /// its world's thread, and the world must outlive it. Worlds that share a library each have their
 /// own, and each catches up when it is next updated, however many versions it has missed.
 class Tracker {
@@ -57,7 +58,8 @@ class Tracker {
   /// It is null for a child that was never made, because the game had destroyed its parent.
   Result<Entity> find(Entity root, std::string_view path) const;
 
-  /// Stops tracking an instance, and leaves it as it is. Returns false if it was not tracked.
+  /// Stops tracking an instance, and leaves it as it is, with no origin.
+  /// Returns false if it was not tracked.
   bool forget(Entity root);
 
  private:

@@ -18,6 +18,9 @@ struct SystemOptions {
   /// Names of other systems, which may be added later.
   std::vector<std::string> before{};
   std::vector<std::string> after{};
+  /// A `Recorder::call` that is refused, as for a null prefab or an argument out of range, is then
+  /// listed in `FrameReport::refused_calls`, and the system's other commands stand.
+  bool skip_refused_calls = false;
 };
 
 enum class Resource : std::uint8_t {

@@ -114,7 +114,8 @@ class Join {
   detail::JoinState<Terms...>* state_;
 };
 
-/// Which entities are alive, and whose children they are. That cannot change while systems run.
+/// Which entities are alive, whose children they are and where they came from. None of that can
+/// change while systems run.
 class Hierarchy {
  public:
   explicit Hierarchy(const World& world) : world_(&world) {}
@@ -122,6 +123,11 @@ class Hierarchy {
   bool is_enabled(Entity entity) const { return world_->is_enabled(entity); }
   Entity parent(Entity child) const { return world_->parent(child); }
   Children children(Entity parent) const { return world_->children(parent); }
+  /// These need `World::keep_origins`.
+  Origin origin(Entity entity) const { return world_->origin(entity); }
+  Result<Entity> find(Entity entity, std::string_view path) const {
+    return world_->find(entity, path);
+  }
 
  private:
   const World* world_;

@@ -169,6 +169,8 @@ struct Schedule::State {
     const std::size_t earlier_failures = report.failures.size();
     if (const Error* error = task.error()) report.failures.push_back({name, *error});
     for (detail::ChunkOutput& output : task.outputs()) {
+      for (auto& [entity, error] : output.refused_calls)
+        report.refused_calls.push_back({name, entity, std::move(error)});
       if (output.recorder.empty()) continue;
       const Result<ReplayReport> replayed =
           detail::guarded([&] { return frame.world.apply(output.recorder); });
@@ -226,8 +228,7 @@ Schedule& Schedule::add(std::string_view name, const detail::SystemRecipe& recip
     if (Result<> sound = check_declaration(declaration, recipe, rows != nullptr); !sound)
       return sound;
     state.walker.reset();
-    state.tasks.emplace_back(declaration.name, recipe.make(state.frame, callable),
-                             declaration.chunk_rows);
+    state.tasks.emplace_back(declaration, recipe.make(state.frame, callable));
     const detail::OnFailure undo([&] { state.tasks.pop_back(); });
     state.declarations.push_back(std::move(declaration));
     return {};
@@ -255,7 +256,7 @@ Result<> Schedule::replace(std::string_view name, const detail::SystemRecipe& re
     if (Result<> sound = check_declaration(declaration, recipe, declaration.chunk_rows != 0);
         !sound)
       return sound;
-    detail::Task task(declaration.name, recipe.make(state.frame, callable), declaration.chunk_rows);
+    detail::Task task(declaration, recipe.make(state.frame, callable));
     task.set_enabled(state.tasks[*system].is_enabled());
     state.walker.reset();
     state.declarations[*system] = std::move(declaration);

@@ -41,6 +41,13 @@ struct FrameFailure {
   Error error;
 };
 
+struct RefusedCall {
+  std::string system;
+  /// That the system was called for. Null if it runs once a frame.
+  Entity entity;
+  Error error;
+};
+
 /// Its lists are in the order of `Schedule::order`.
 struct FrameReport {
   std::vector<FrameFailure> failures;
@@ -51,6 +58,8 @@ struct FrameReport {
   std::size_t cycles = 0;
   /// Events that failed their precondition, as one does whose source has died.
   std::size_t skipped_events = 0;
+  /// See `SystemOptions::skip_refused_calls`. They are no failure.
+  std::vector<RefusedCall> refused_calls{};
 };
 
 /// One thread at a time may use a schedule, and no system may; a subscriber may do all but `run`.

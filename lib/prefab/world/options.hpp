@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 
 #include <prefab/command/parameter.hpp>
+#include <prefab/command/prefab.hpp>
 #include <prefab/core/entity.hpp>
 
 namespace prefab {
@@ -22,6 +24,16 @@ struct SpawnOptions {
   std::span<Entity> entities = detail::left_out<std::span<Entity>>();
   /// Decides what its `$random` and `$pick` give. With none, it takes `World::next_seed`.
   std::optional<std::uint64_t> seed = detail::left_out<std::optional<std::uint64_t>>();
+};
+
+/// Where an entity came from: see `World::origin`.
+struct Origin {
+  /// What was spawned, of which a nested prefab is just a part. Null if it came from none.
+  Prefab prefab{};
+  /// The instance's first entity, which may have been destroyed since.
+  Entity root{};
+  /// `/` for the root, `/left/barrel` below it. Good until the next structural change or frame.
+  std::string_view path{};
 };
 
 struct ReplayReport {

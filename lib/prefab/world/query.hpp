@@ -84,6 +84,7 @@ class Query {
 
   explicit Query(detail::QueryCore core) : core_(std::move(core)), changes_(core_) {}
 
+  friend const detail::QueryCore& core_of(const Query& query) { return query.core_; }
   friend auto& changes_of(Query& query) { return query.changes_; }
 
   template <class Visit, class... Each>

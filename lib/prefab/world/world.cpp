@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include <prefab/bundle/library.hpp>
+#include <prefab/command/detail/name_index.hpp>
 #include <prefab/command/recorder.hpp>
 #include <prefab/core/detail/catching_bad_alloc.hpp>
 #include <prefab/core/detail/on_failure.hpp>
+#include <prefab/schema/detail/pool.hpp>
 #include <prefab/schema/detail/text.hpp>
 #include <prefab/world/detail/world_state.hpp>
 
@@ -54,6 +56,54 @@ PREFAB_INLINE const Entity* stamp(detail::Structure& structure, const detail::Sp
   return stamp_one<true>(structure, plan, row, given, parent);
 }
 
+/// Null if anything is unusual or wrong, or there is no room.
+template <bool KeepsOrigin>
+PREFAB_INLINE const Entity* stamp_with_options(detail::Structure& structure,
+                                               const detail::SpawnPlan& plan,
+                                               [[maybe_unused]] Prefab prefab,
+                                               const SpawnOptions& options) {
+  alignas(8) std::array<std::byte, detail::ParameterTable::largest_row> row;
+  std::uint64_t given = 0;
+  const bool has_parent = std::bit_cast<std::uint64_t>(options.parent) != 0;
+  if (!plan.data->parameter_table.pack(options.args, row.data(), given) ||
+      (has_parent && !structure.is_enabled(options.parent)) ||
+      (!options.entities.empty() && options.entities.size() < plan.entity_count)) [[unlikely]] {
+    return nullptr;
+  }
+  const bool has_formulas = (given & detail::ParameterTable::results_bit) != 0;
+  const auto seed = [&]()
+                        PREFAB_INLINE_LAMBDA { return options.seed.value_or(structure.next_seed); };
+  if (has_formulas && !plan.data->formula_program.run_on_row(row.data(), given, seed()))
+    return nullptr;
+  [[maybe_unused]] detail::OriginGroup* group = nullptr;
+  if constexpr (KeepsOrigin) {
+    group = structure.origins->ready_group(*slot_of(prefab), *plan.data, given, has_parent);
+    if (group == nullptr) return nullptr;
+  }
+  const Entity* const made = stamp(structure, plan, row.data(), given, options.parent.index);
+  if (made == nullptr) [[unlikely]] {
+    return nullptr;
+  }
+  if constexpr (KeepsOrigin)
+    structure.origins->add_packed(*group, made, options.parent, has_formulas ? seed() : 0,
+                                  row.data());
+  if (has_formulas && !options.seed) structure.next_seed += plan.data->seed_count;
+  if (!options.entities.empty()) [[unlikely]] {
+    std::copy_n(made, plan.entity_count, options.entities.data());
+  }
+  return made;
+}
+
+PREFAB_NOINLINE Result<Entity> spawn_otherwise(detail::WorldState& state,
+                                               const detail::SpawnPlan* plan, Prefab prefab,
+                                               const SpawnOptions& options) {
+  if (plan != nullptr && plan->can_stamp_with_origin(state.structure)) {
+    if (const Entity* made = stamp_with_options<true>(state.structure, *plan, prefab, options))
+      return *made;
+  }
+  return spawn_in_full(state.runner, prefab, options);
+}
+
 Result<ReplayReport> finish_and_run(detail::BufferRunner& runner, detail::Recording& commands) {
   const detail::OnFailure forget([&] { commands.clear(); });
   Result<ReplayReport> report = catching_bad_alloc([&]() -> Result<ReplayReport> {
@@ -62,6 +112,14 @@ Result<ReplayReport> finish_and_run(detail::BufferRunner& runner, detail::Record
   });
   commands.clear();
   return report;
+}
+
+detail::Origins::Found find_origin(const detail::Structure& structure, Entity entity) {
+  if (structure.origins == nullptr) {
+    detail::throw_error({ErrorCode::invalid_argument,
+                         "the world keeps no origins; call keep_origins() before spawning"});
+  }
+  return structure.origins->find(entity);
 }
 
 Error dead_entity_error(Entity entity) {
@@ -111,7 +169,7 @@ Result<Entity> World::spawn(Prefab prefab) try {
     if (plan->data->parameter_table.always_given() != 0) return spawn(prefab, {});
     if (const Entity* made = stamp(state.structure, *plan, nullptr, 0, 0)) return *made;
   }
-  return spawn_in_full(state.runner, prefab, {});
+  return spawn_otherwise(state, plan, prefab, {});
 } catch (const std::bad_alloc&) {
   return detail::out_of_memory();
 }
@@ -119,28 +177,13 @@ Result<Entity> World::spawn(Prefab prefab) try {
 Result<Entity> World::spawn(Prefab prefab, const SpawnOptions& options) try {
   detail::WorldState& state = *state_;
   const detail::SpawnPlan* const plan = state.runner.plans.find(prefab);
-  alignas(8) std::array<std::byte, detail::ParameterTable::largest_row> row;
-  std::uint64_t given = 0;
-  if (plan != nullptr && plan->can_stamp(state.structure) &&
-      plan->data->parameter_table.pack(options.args, row.data(), given) &&
-      (std::bit_cast<std::uint64_t>(options.parent) == 0 ||
-       state.structure.is_enabled(options.parent)) &&
-      (options.entities.empty() || options.entities.size() >= plan->entity_count)) [[likely]] {
-    const bool has_formulas = (given & detail::ParameterTable::results_bit) != 0;
-    if (has_formulas && !plan->data->formula_program.run_on_row(
-                            row.data(), given, options.seed.value_or(state.structure.next_seed))) {
-      return spawn_in_full(state.runner, prefab, options);
-    }
-    if (const Entity* made = stamp(state.structure, *plan, row.data(), given, options.parent.index))
+  if (plan != nullptr && plan->can_stamp(state.structure)) [[likely]] {
+    if (const Entity* made = stamp_with_options<false>(state.structure, *plan, prefab, options))
         [[likely]] {
-      if (has_formulas && !options.seed) state.structure.next_seed += plan->data->seed_count;
-      if (!options.entities.empty()) [[unlikely]] {
-        std::copy_n(made, plan->entity_count, options.entities.data());
-      }
       return *made;
     }
   }
-  return spawn_in_full(state.runner, prefab, options);
+  return spawn_otherwise(state, plan, prefab, options);
 } catch (const std::bad_alloc&) {
   return detail::out_of_memory();
 }
@@ -158,6 +201,31 @@ Result<> World::spawn_many(Prefab prefab, std::span<Entity> roots, const Argumen
 
 std::uint64_t World::next_seed() const { return state_->structure.next_seed; }
 void World::set_next_seed(std::uint64_t seed) { state_->structure.next_seed = seed; }
+
+void World::keep_origins() {
+  detail::expect(!state_->runner.is_replaying(), "keep_origins() was called during a replay");
+  if (state_->structure.origins != nullptr) return;
+  state_->structure.keep_origins();
+  state_->runner.plans.keep_origins();
+}
+
+Origin World::origin(Entity entity) const {
+  const auto [group, row, number] = find_origin(state_->structure, entity);
+  return group == nullptr ? Origin{} : Origin{group->prefab, *row, group->path(number)};
+}
+
+Result<Entity> World::find(Entity entity, std::string_view path) const {
+  const auto [group, row, number] = find_origin(state_->structure, entity);
+  if (!is_alive(entity)) return dead_entity_error(entity);
+  if (group == nullptr) {
+    return Error{ErrorCode::not_found, fmt::format("the entity {} was not spawned from a prefab",
+                                                   detail::entity_to_string(entity))};
+  }
+  const Result<std::uint32_t> found =
+      detail::find_from(group->flat, path.starts_with('/') ? 0 : number, path);
+  if (!found) return detail::about_prefab(group->prefab.name(), found.error());
+  return row[*found];
+}
 
 Result<ReplayReport> World::replay(const Buffer& buffer, const SpawnOptions& options) {
   return catching_bad_alloc([&] { return state_->runner.replay(buffer, options); });
@@ -223,6 +291,7 @@ void World::shrink_to_fit() {
   state_->structure.archetypes.shrink_to_fit();
   state_->structure.entities.shrink_to_fit();
   state_->structure.events.shrink_to_fit();
+  if (state_->structure.origins != nullptr) state_->structure.origins->shrink_to_fit();
 }
 
 bool World::destroy(Entity entity) {
@@ -291,6 +360,8 @@ void* World::find_singleton(detail::TypeKey key) const { return state_->singleto
 
 Result<> World::run_events() {
   state_->runner.plans.drop_stale();
+  if (detail::Origins* const origins = state_->structure.origins.get())
+    origins->drop_old_versions(pool_of(registry_).retirements.load(std::memory_order_acquire));
   return state_->structure.events.run([this](Entity source) { return is_alive(source); });
 }
 

@@ -63,6 +63,15 @@ class World {
   std::uint64_t next_seed() const;
   void set_next_seed(std::uint64_t seed);
 
+  /// From now on it remembers each instance of a `Prefab`, however that is spawned: its entities,
+  /// version, arguments and seed. A `Tracker` then follows them all. Not to be called in a replay.
+  void keep_origins();
+  /// This and `find` throw `Exception` unless the world keeps origins.
+  Origin origin(Entity entity) const;
+  /// The entity at a path of its prefab, such as `left/barrel`: from `entity`, or with a `/` in
+  /// front from the root of its instance. The game may have moved or destroyed it since.
+  Result<Entity> find(Entity entity, std::string_view path) const;
+
   /// Runs any buffer. The parent, arguments, formulas and extensions are checked before anything
   /// changes. If memory runs out or an extension throws, the world is valid, but half changed.
   Result<ReplayReport> replay(const Buffer& buffer, const SpawnOptions& options = {});

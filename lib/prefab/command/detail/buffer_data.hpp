@@ -31,6 +31,8 @@ struct Call {
   Buffer callee;
   std::uint32_t first;                  ///< The caller's number for the callee's entity 0.
   std::optional<std::uint64_t> seed{};  ///< Only where the callee draws.
+  PrefabSlot* slot = nullptr;           ///< If it is a prefab, along with the version that it is.
+  std::uint64_t version = 0;
 };
 
 struct ExtensionUse {

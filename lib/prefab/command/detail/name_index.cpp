@@ -58,9 +58,9 @@ NameIndex::NameIndex(const Flat& flat) : has_entities_(flat.entity_count != 0) {
   std::sort(children_.begin(), children_.end());
 }
 
-Result<std::uint32_t> NameIndex::find(std::string_view path) const {
+Result<std::uint32_t> NameIndex::find(std::uint32_t start, std::string_view path) const {
   if (!has_entities_) return Error{ErrorCode::not_found, "it has no entities"};
-  std::uint32_t entity = 0;
+  std::uint32_t entity = start;
   for (std::string_view rest = path; !rest.empty();) {
     const std::string_view name = take_name(rest);
     if (name.empty() || name == ".") continue;

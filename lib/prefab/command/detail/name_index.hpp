@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <prefab/command/buffer.hpp>
 #include <prefab/command/detail/flat.hpp>
 #include <prefab/core/result.hpp>
 
@@ -19,11 +20,14 @@ std::vector<std::string> entity_paths(const Flat& flat);
 /// Paths grow with the square of a hierarchy's depth. This fails if they would pass 1 GiB.
 Result<> check_paths_fit(const Flat& flat);
 
+/// As `Buffer::find`, from the entity with the number `start`.
+Result<std::uint32_t> find_from(const Buffer& buffer, std::uint32_t start, std::string_view path);
+
 /// Finds a flat buffer's entities by path.
 class NameIndex {
  public:
   explicit NameIndex(const Flat& flat);
-  Result<std::uint32_t> find(std::string_view path) const;
+  Result<std::uint32_t> find(std::uint32_t start, std::string_view path) const;
 
  private:
   struct Child {

@@ -130,6 +130,10 @@ class Recording {
   /// Gives its number as a source. No parameter may be declared afterwards.
   std::uint32_t add_formula(Formula formula);
 
+  /// With this set, a call that is refused only adds to `refused_calls`, and gives dead entities.
+  bool skips_refused_calls = false;
+  std::vector<Error> refused_calls;
+
   EntityRange call(const Buffer& callee, const CallOptions& options);
   EntityRange call(Prefab callee, const CallOptions& options);
   /// Records a call as commands. `first` is the number of the first entity that the callee fills.
@@ -199,6 +203,13 @@ class Recording {
   void push_call(Call call, Entity parent);
   /// Null, with the mistake kept, if there is no such source.
   const Type* type_of_source(std::uint32_t source);
+  /// What the call's arguments and formulas would be refused for, now or at the replay.
+  Result<> try_call(const Buffer& callee, const CallOptions& options);
+  /// The short ways work out no formulas, so such a callee is kept off them.
+  bool tries_each_call_of(const BufferData& callee) const {
+    return skips_refused_calls && !callee.formulas.empty();
+  }
+  EntityRange skip_call(Error error, std::uint32_t count, const CallOptions& options);
   EntityRange call_apart(Prefab callee, const CallOptions& options);
   EntityRange look_up_and_call(Prefab callee, const CallOptions& options);
   EntityRange call(const Callee& callee, const CallOptions& options);

@@ -7,6 +7,7 @@
 #include <prefab/command/detail/arguments.hpp>
 #include <prefab/command/detail/constraints.hpp>
 #include <prefab/command/detail/recording.hpp>
+#include <prefab/command/recorder.hpp>
 #include <prefab/schema/detail/binding.hpp>
 #include <prefab/schema/detail/text.hpp>
 
@@ -182,6 +183,31 @@ void Recording::call(const Buffer& callee, std::uint32_t first, Entity parent,
   push_call({callee, first, theirs.seed_count == 0 ? std::nullopt : seed}, parent);
 } catch (...) {
   fail_and_rethrow();
+}
+
+Result<> Recording::try_call(const Buffer& callee, const CallOptions& options) {
+  const Result<Buffer> flat = data_of(callee).calls_formulas ? callee.flatten() : callee;
+  const BufferData& theirs = data_of(flat ? *flat : callee);
+  if (Result<> matched = match_arguments(theirs, options.args, 1, bound_arguments_); !matched)
+    return matched;
+  for (std::uint32_t index = 0; index < theirs.parameters.size(); ++index) {
+    const std::byte* const value = bound_arguments_[index].first;
+    if (value == nullptr) continue;
+    if (Problem problem = check_argument(theirs, index, {value, 1, 0}))
+      return Error{ErrorCode::invalid_argument, std::move(*problem)};
+  }
+  if (theirs.formulas.empty() || !options.forwards.empty()) return {};
+  bound_arguments_.resize(source_count(theirs));
+  return theirs.formula_program.run(theirs, bound_arguments_.data(), 1, {options.seed.value_or(0)},
+                                    data_.arena.allocate(theirs.formula_program.results_size()), 0);
+}
+
+EntityRange Recording::skip_call(Error error, std::uint32_t count, const CallOptions& options) {
+  refused_calls.push_back(std::move(error));
+  const EntityRange entities =
+      options.entities ? *options.entities : EntityRange{reserve(count), count, data_.stamp};
+  for (std::uint32_t index = 0; index < entities.count; ++index) destroy(entities[index]);
+  return entities;
 }
 
 void Recording::push_call(Call call, Entity parent) {

@@ -33,13 +33,14 @@ void push_call_commands(std::vector<PackedCommand>& commands, const BufferData& 
 }
 
 void push_calls(std::vector<PackedCommand>& commands, std::vector<Call>& calls,
-                const Buffer& callee, const CallRun& run) {
-  const BufferData& theirs = data_of(callee);
+                const Callee& callee, const CallRun& run) {
+  const BufferData& theirs = data_of(callee.buffer);
   const ParameterTable& parameters = theirs.parameter_table;
   for (std::uint32_t call = 0; call < run.count; ++call) {
     const std::byte* const row = run.rows + call * parameters.row_size();
     push_call_commands(commands, theirs, run, row, calls.size());
-    calls.push_back({callee, run.first + call * theirs.entity_count});
+    calls.push_back({callee.buffer, run.first + call * theirs.entity_count, std::nullopt,
+                     callee.slot, callee.version});
     if ((run.given & ParameterTable::seed_bit) != 0) {
       calls.back().seed = load<std::uint64_t>(row + parameters.seed_offset());
     }
@@ -163,7 +164,8 @@ const Callee& Recording::admit(const Callee& callee) {
   callees.push_back(callee);
   callees.back().index = static_cast<std::uint32_t>(callees.size() - 1);
   for (const Callee& known : std::span(callees).last(all_move ? callees.size() : 1)) {
-    if (known.slot != nullptr) callee_by_slot_[known.slot->id] = &known;
+    if (known.slot != nullptr && !tries_each_call_of(data_of(known.buffer)))
+      callee_by_slot_[known.slot->id] = &known;
   }
   return callees.back();
 }
@@ -231,6 +233,7 @@ PREFAB_NOINLINE EntityRange Recording::look_up_and_call(Prefab callee, const Cal
   const std::uint64_t version = slot == nullptr ? 0 : slot->version.load(std::memory_order_acquire);
   const Result<Buffer> buffer = callee.buffer();
   if (!buffer) {
+    if (skips_refused_calls) return skip_call(buffer.error(), 1, options);
     fail(buffer.error().message, buffer.error().code);
     // Sealing will report that. Until then the caller can go on to use the root.
     return options.entities ? *options.entities : EntityRange{reserve(1), 1, data_.stamp};
@@ -247,10 +250,21 @@ EntityRange Recording::call(const Buffer& callee, const CallOptions& options) {
 
 EntityRange Recording::call(const Callee& callee, const CallOptions& options) {
   const BufferData& theirs = data_of(callee.buffer);
+  if (skips_refused_calls && theirs.registry == data_.registry) {
+    if (const Result<> tried = try_call(callee.buffer, options); !tried) {
+      return skip_call(callee.slot == nullptr
+                           ? tried.error()
+                           : about_prefab(callee.slot->name.view(), tried.error()),
+                       theirs.entity_count, options);
+    }
+  }
   const bool fits_a_row = theirs.formulas.empty() || theirs.parameter_table.row_size() != 0;
   if (theirs.flat && fits_a_row && theirs.registry == data_.registry) {
     const Callee& known = admit(callee);
-    if (add_row(known, options)) return last_entities(known);
+    if (add_row(known, options)) {
+      if (tries_each_call_of(theirs)) open_run_ = {};
+      return last_entities(known);
+    }
   }
   const std::uint32_t count = theirs.entity_count;
   const EntityRange entities =
@@ -262,6 +276,10 @@ EntityRange Recording::call(const Callee& callee, const CallOptions& options) {
   }
   if (count != 0 && entities.detail != relative_generation) note_entity(entities[0], next_index());
   call(callee.buffer, entities.first, options.parent, options.args, options.forwards, options.seed);
+  if (!error_) {
+    data_.calls.back().slot = callee.slot;
+    data_.calls.back().version = callee.version;
+  }
   return entities;
 }
 
@@ -289,7 +307,7 @@ void Recording::spell_out_runs() {
       continue;
     }
     for (const CallRun& run : runs.of(commands[index])) {
-      push_calls(spare_commands_, data_.calls, runs.callees[run.callee].buffer, run);
+      push_calls(spare_commands_, data_.calls, runs.callees[run.callee], run);
     }
   }
   move_loops_at(commands.size());

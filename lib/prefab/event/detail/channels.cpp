@@ -60,7 +60,10 @@ Subscription Channels::subscribe(Channel& channel, std::optional<Entity> source,
   (source ? channel.by_source[*source] : channel.for_any_source).add(subscriber);
   ++channel.listeners;
   channel.find_sole_subscriber();
-  if (channel.is_lifecycle) ++lifecycle_listeners_;
+  if (channel.is_lifecycle) {
+    ++lifecycle_listeners_;
+    ++destruction_watchers_;
+  }
   return id;
 }
 
@@ -72,7 +75,10 @@ bool Channels::unsubscribe(Subscription subscription) {
   subscriber.active = false;
   --subscriber.channel->listeners;
   subscriber.channel->find_sole_subscriber();
-  if (subscriber.channel->is_lifecycle) --lifecycle_listeners_;
+  if (subscriber.channel->is_lifecycle) {
+    --lifecycle_listeners_;
+    --destruction_watchers_;
+  }
   return true;
 }
 

@@ -80,6 +80,9 @@ class Channels {
   }
 
   bool any_lifecycle_listener() const { return lifecycle_listeners_ != 0; }
+  /// The same, or the world has a reason of its own. It is one count, so that it is one check.
+  bool is_destruction_watched() const { return destruction_watchers_ != 0; }
+  void watch_destruction() { ++destruction_watchers_; }
   /// For a lifecycle event, or one with no schema.
   bool is_heard(TypeKey key) const {
     const Channel* channel = by_key_.find(key);
@@ -118,6 +121,7 @@ class Channels {
   Subscriber gap_{.call = {}, .active = false, .source = {}};
   std::uint64_t last_id_ = 0;
   std::size_t lifecycle_listeners_ = 0;
+  std::size_t destruction_watchers_ = 0;
 };
 
 }  // namespace prefab::detail

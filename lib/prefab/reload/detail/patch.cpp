@@ -120,8 +120,8 @@ void Patch::mark_relative_handles(EntityRecorder recorded, const FlatColumn& col
 }
 
 void Patch::update_components(std::uint32_t entity) {
-  const Version::Node& before = old_.version[matching_.old_of_new[entity]];
-  const Version::Node& after = new_.version[entity];
+  const Version::Part& before = old_.version[matching_.old_of_new[entity]];
+  const Version::Part& after = new_.version[entity];
   for (const FlatColumn& column : after.components) {
     if (const FlatColumn* old_column = before.find(*column.type)) {
       edit_component(entity, *old_column, column);

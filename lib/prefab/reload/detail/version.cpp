@@ -9,7 +9,7 @@
 
 namespace prefab::detail {
 
-const FlatColumn* Version::Node::find(const Type& component) const {
+const FlatColumn* Version::Part::find(const Type& component) const {
   const auto found =
       std::find_if(components.begin(), components.end(),
                    [&](const FlatColumn& column) { return column.type == &component; });
@@ -18,20 +18,20 @@ const FlatColumn* Version::Node::find(const Type& component) const {
 
 Version::Version(Buffer flat_buffer)
     : buffer_(std::move(flat_buffer)),
-      nodes_(buffer_.entity_count()),
+      parts_(buffer_.entity_count()),
       top_down_(flat().roots),
       paths_(entity_paths(flat())) {
   const std::vector<std::string_view> names = split_names(flat());
   for (const auto [child, parent] : flat().links) {
-    nodes_[child].name = names[child];
-    nodes_[child].parent = parent;
-    nodes_[parent].children.push_back(child);
+    parts_[child].name = names[child];
+    parts_[child].parent = parent;
+    parts_[parent].children.push_back(child);
     top_down_.push_back(child);
   }
   for (const FlatBlock& block : flat().blocks) {
     for (std::uint32_t row = 0; row < block.entities.size(); ++row) {
-      nodes_[block.entities[row]].components = block.columns;
-      nodes_[block.entities[row]].row = row;
+      parts_[block.entities[row]].components = block.columns;
+      parts_[block.entities[row]].row = row;
     }
   }
 }

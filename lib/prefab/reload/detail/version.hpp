@@ -14,7 +14,7 @@ namespace prefab::detail {
 /// One version of a prefab, arranged by entity rather than by column.
 class Version {
  public:
-  struct Node {
+  struct Part {
     std::string_view name;
     std::uint32_t parent = no_entity;
     std::vector<std::uint32_t> children;
@@ -28,14 +28,14 @@ class Version {
 
   const Buffer& buffer() const { return buffer_; }
   const Flat& flat() const;
-  const Node& operator[](std::uint32_t entity) const { return nodes_[entity]; }
+  const Part& operator[](std::uint32_t entity) const { return parts_[entity]; }
   /// Every entity, with each parent ahead of its children.
   std::span<const std::uint32_t> top_down() const { return top_down_; }
   const std::string& path(std::uint32_t entity) const { return paths_[entity]; }
 
  private:
   Buffer buffer_;
-  std::vector<Node> nodes_;
+  std::vector<Part> parts_;
   std::vector<std::uint32_t> top_down_;
   std::vector<std::string> paths_;
 };

@@ -72,6 +72,7 @@ struct alignas(64) ChunkOutput {
   EventQueue this_frame;
   EventQueue next_frame;
   std::optional<Error> error;
+  std::vector<std::pair<Entity, Error>> refused_calls;
 };
 
 template <class Term>

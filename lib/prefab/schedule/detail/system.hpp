@@ -24,6 +24,8 @@ class System {
   virtual std::size_t prepare(Frame& frame) = 0;
   /// Runs the rows [first, last), up to the first that fails.
   virtual Result<> run(Frame& frame, std::size_t first, std::size_t last, ChunkOutput& output) = 0;
+  /// Null if it runs once a frame.
+  virtual Entity entity_at(std::size_t row) const = 0;
   /// What it made of the changes that it saw has been lost, so it is to see them again.
   virtual void forget_changes() = 0;
 };
@@ -68,6 +70,10 @@ class TypedSystem<Callable, Returned(Parameters...)> final : public System {
                           binder.bind(frame, output)...);
         },
         binders_);
+  }
+
+  Entity entity_at(std::size_t row) const override {
+    return is_per_entity ? core_of(query_).entity_at(row) : Entity{};
   }
 
   void forget_changes() override {

@@ -20,6 +20,7 @@ void Task::prepare(Frame& frame) {
     output.this_frame.clear();
     output.next_frame.clear();
     output.error.reset();
+    output.refused_calls.clear();
   }
   chunk_count_ = 0;
   is_skipped_ = false;
@@ -40,9 +41,27 @@ void Task::run(Frame& frame, std::size_t chunk) {
   const std::size_t first = chunk * chunk_rows_;
   const std::size_t last = chunk + 1 == chunk_count_ ? rows_ : first + chunk_rows_;
   ChunkOutput& output = outputs_[chunk];
-  const Result<> ran = guarded([&] { return system_->run(frame, first, last, output); });
+  const Result<> ran = guarded([&] {
+    return skips_refused_calls_ ? run_row_by_row(frame, first, last, output)
+                                : system_->run(frame, first, last, output);
+  });
   if (!ran) output.error = ran.error();
   expect_world_unchanged(frame);
+}
+
+// This tells whose call was refused, at no cost to the loops of the systems that do not ask.
+Result<> Task::run_row_by_row(Frame& frame, std::size_t first, std::size_t last,
+                              ChunkOutput& output) {
+  Recording& recording = recording_of(output.recorder);
+  recording.skips_refused_calls = true;
+  recording.refused_calls.clear();
+  for (std::size_t row = first; row < last; ++row) {
+    if (Result<> ran = system_->run(frame, row, row + 1, output); !ran) return ran;
+    for (Error& error : recording.refused_calls)
+      output.refused_calls.emplace_back(system_->entity_at(row), std::move(error));
+    recording.refused_calls.clear();
+  }
+  return {};
 }
 
 // A lambda can capture the world, and its parameters then no longer say all that it touches.

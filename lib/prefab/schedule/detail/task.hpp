@@ -15,9 +15,11 @@ namespace prefab::detail {
 /// on the world alone, which is why the number of threads changes nothing.
 class Task {
  public:
-  /// With `chunk_rows` 0 all rows are one chunk.
-  Task(std::string name, std::unique_ptr<System> system, std::size_t chunk_rows)
-      : name_(std::move(name)), system_(std::move(system)), chunk_rows_(chunk_rows) {}
+  Task(const Declaration& declaration, std::unique_ptr<System> system)
+      : name_(declaration.name),
+        system_(std::move(system)),
+        chunk_rows_(declaration.chunk_rows),
+        skips_refused_calls_(declaration.skip_refused_calls) {}
 
   /// Drops what the last frame left over, and counts this one's chunks.
   void prepare(Frame& frame);
@@ -38,11 +40,13 @@ class Task {
   std::span<ChunkOutput> outputs();
 
  private:
+  Result<> run_row_by_row(Frame& frame, std::size_t first, std::size_t last, ChunkOutput& output);
   void expect_world_unchanged(Frame& frame) const;
 
   std::string name_;
   std::unique_ptr<System> system_;
-  std::size_t chunk_rows_;
+  std::size_t chunk_rows_;  ///< With 0, all rows are one chunk.
+  bool skips_refused_calls_;
   std::size_t rows_ = 0;
   std::size_t chunk_count_ = 0;
   bool is_enabled_ = true;

@@ -7,19 +7,30 @@
 namespace prefab::detail {
 
 Result<> BufferRunner::spawn(const SpawnPlan& plan, std::span<Entity> roots,
-                             const SpawnOptions& options) {
+                             const SpawnOptions& options, Prefab prefab) {
   if (Result<> fit = check_options(structure_, *plan.data, options); !fit) return fit;
   const BoundArgument* arguments = nullptr;
+  const std::uint64_t seed = options.seed.value_or(structure_.next_seed);
   if (!options.args.empty() || !plan.data->formulas.empty()) {
-    const std::uint64_t seed = options.seed.value_or(structure_.next_seed);
     if (Result<> bound = arguments_.bind(*plan.data, options.args, roots.size(), seed); !bound)
       return bound;
     arguments = arguments_.data();
   }
   const std::size_t each = plan.entity_count;
   const Entity* table = structure_.entities.peek(each * roots.size());
-  instantiate(structure_, plan,
-              {table, roots.size(), arguments, options.parent.index, roots.data()});
+  const Instances instances{table, roots.size(), arguments, options.parent.index, roots.data()};
+  if (Origins* const origins = structure_.origins.get(); origins != nullptr && prefab) {
+    // First, since an argument may lie in a column that is about to move.
+    origins->add(plans.version_of(prefab), table, roots.size(), arguments, options.parent,
+                 {seed, plan.data->seed_count});
+    const OnFailure undo([&] {
+      for (const Entity entity : std::span(table, each * roots.size()))
+        origins->release(entity.index);
+    });
+    instantiate(structure_, plan, instances);
+  } else {
+    instantiate(structure_, plan, instances);
+  }
   structure_.entities.take(each * roots.size());
   if (!options.seed) structure_.next_seed += plan.data->seed_count * roots.size();
 
@@ -35,7 +46,7 @@ Result<> BufferRunner::spawn(Prefab prefab, std::span<Entity> roots, const Spawn
     if (!made) return made.error();
     plan = *made;
   }
-  const Result<> spawned = spawn(*plan, roots, options);
+  const Result<> spawned = spawn(*plan, roots, options, prefab);
   if (!spawned) return about_prefab(prefab.name(), spawned.error());
   return {};
 }

@@ -30,7 +30,8 @@ class BufferRunner {
   void shrink_to_fit();
 
  private:
-  Result<> spawn(const SpawnPlan& plan, std::span<Entity> roots, const SpawnOptions& options);
+  Result<> spawn(const SpawnPlan& plan, std::span<Entity> roots, const SpawnOptions& options,
+                 Prefab prefab = {});
 
   const Registry& registry_;
   Structure& structure_;

@@ -47,6 +47,13 @@ std::size_t QueryCore::refresh() {
   return rows;
 }
 
+Entity QueryCore::entity_at(std::size_t position) const {
+  if (driver_ != nullptr) return entities_->at(static_cast<std::uint32_t>(position));
+  auto archetype = matches_.begin();
+  while (position >= (*archetype)->size) position -= (*archetype++)->size;
+  return (*archetype)->entities[position];
+}
+
 bool QueryCore::accepts(std::uint32_t index) const {
   const Slot& slot = structure_->entities.slots()[index];
   if (hidden_ != nullptr && hidden_->column(slot.archetype) != nullptr) return false;

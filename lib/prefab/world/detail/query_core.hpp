@@ -51,6 +51,7 @@ class QueryCore {
   /// rows, or with a driver entity indices.
   std::size_t refresh();
 
+  Entity entity_at(std::size_t position) const;
   /// Whether the live entity at `index` has all that is required and nothing that is excluded.
   bool accepts(std::uint32_t index) const;
   /// With a driver: the first index in [first, last) that is accepted, or else `last`.

@@ -91,6 +91,7 @@ void Replayer::discard_the_rest() noexcept {
     if (!structure_.entities.is_unplaced(entity)) continue;
     while (hierarchy[entity.index].first_child != 0)
       hierarchy.detach(hierarchy[entity.index].first_child);
+    if (structure_.origins != nullptr) structure_.origins->release(entity.index);
     structure_.destroy_silently(entity);
   }
 }

@@ -81,10 +81,13 @@ class Replayer {
   void call(Frame& frame, const PackedCommand*& command);
   static Seeds take_seeds(Frame& frame, const CallRun& run);
   bool stamp_lone_call(const Frame& frame, const CallRun& run);
+  bool stamp_with_origin(const Frame& frame, const CallRun& run, const SpawnPlan& plan,
+                         std::uint64_t seed);
   void run_calls(const Frame& frame, const CallRun& run);
   /// Puts real handles in place of the relative ones in its rows. A run is replayed only once.
   void resolve_arguments(const Frame& frame, const CallRun& run);
-  void run_callee(const Buffer& callee, const Frame& own, Entity parent);
+  /// Returns false if the call was skipped.
+  bool run_callee(const Buffer& callee, const Frame& own, Entity parent);
   void adopt_roots(const Entity* table, std::uint32_t count, Entity parent);
 
   Structure& structure_;

@@ -104,8 +104,20 @@ Replayer::Frame Replayer::enter_call(Frame& frame, const PackedCommand*& command
 
 void Replayer::call(Frame& frame, const PackedCommand*& command) {
   Frame own = enter_call(frame, command);
+  const Call& called = frame.data.calls[command->number];
+  const std::uint64_t seed = own.next_seed;
   work_out_formulas(own).value();
-  run_callee(frame.data.calls[command->number].callee, own, frame.resolve(command->entity));
+  const Entity parent = frame.resolve(command->entity);
+  if (run_callee(called.callee, own, parent) && structure_.origins != nullptr &&
+      called.slot != nullptr) {
+    if (const Result<Buffer> flat = called.callee.flatten()) {
+      // A prefab that it calls in turn is a part of it.
+      for (const Entity entity : std::span(own.table, flat->entity_count()))
+        structure_.origins->release(entity.index);
+      structure_.origins->add({PrefabRef(called.slot), called.version, *flat}, own.table, 1,
+                              arguments_.data() + own.first_argument, parent, {seed});
+    }
+  }
   arguments_.resize(own.first_argument);
 }
 
@@ -137,8 +149,25 @@ void Replayer::resolve_arguments(const Frame& frame, const CallRun& run) {
   });
 }
 
+bool Replayer::stamp_with_origin(const Frame& frame, const CallRun& run, const SpawnPlan& plan,
+                                 std::uint64_t seed) {
+  const Entity parent = frame.resolve(run.parent);
+  if (!plan.can_stamp_with_origin(structure_) || structure_.is_disabled(parent.index)) return false;
+  OriginGroup* const group = structure_.origins->ready_group(
+      *frame.data.call_runs.callees[run.callee].slot, *plan.data,
+      run.given & ~ParameterTable::seed_bit, static_cast<bool>(parent));
+  const Entity* const table = frame.table + run.first;
+  if (group == nullptr ||
+      !Stamp<false>(*plan.stencil).make(structure_, table, run.rows, run.given, parent.index)) {
+    return false;
+  }
+  structure_.origins->add_packed(*group, table, parent, seed, run.rows);
+  return true;
+}
+
 PREFAB_NOINLINE void Replayer::run_calls(const Frame& frame, const CallRun& run) {
-  const Buffer& buffer = frame.data.call_runs.callees[run.callee].buffer;
+  const Callee& called = frame.data.call_runs.callees[run.callee];
+  const Buffer& buffer = called.buffer;
   const BufferData& callee = data_of(buffer);
   const Entity parent = frame.resolve(run.parent);
   if (run.has_relative_arguments) resolve_arguments(frame, run);
@@ -150,6 +179,13 @@ PREFAB_NOINLINE void Replayer::run_calls(const Frame& frame, const CallRun& run)
     plan = callee_plans_[run.callee];
     placed_by_calls_ += run.count * callee.entity_count;
   }
+  Origins* const origins = called.slot == nullptr ? nullptr : structure_.origins.get();
+  Seeds seeds;
+  if (origins != nullptr) {
+    Frame trial = frame;
+    seeds = take_seeds(trial, run);
+    if (run.count == 1 && plan != nullptr && stamp_with_origin(frame, run, *plan, seeds[0])) return;
+  }
   // A batch goes block by block, which shows in the order of the rows if two share an archetype.
   const std::size_t at_once = plan == nullptr || plan->shares_archetypes ? 1 : run.count;
   const std::size_t first_argument = arguments_.size();
@@ -157,17 +193,21 @@ PREFAB_NOINLINE void Replayer::run_calls(const Frame& frame, const CallRun& run)
     const Entity* const table = frame.table + run.first + call * callee.entity_count;
     bind_rows(callee, run.given, run.rows + call * callee.parameter_table.row_size(),
               first_argument);
-    if (plan == nullptr) {
-      run_callee(buffer, {callee, table, first_argument, 0}, parent);
-    } else {
+    if (plan != nullptr) {
       instantiate(structure_, *plan,
                   {table, at_once, arguments_.data() + first_argument, parent.index});
+    } else if (!run_callee(buffer, {callee, table, first_argument, 0}, parent)) {
+      continue;
     }
+    if (origins == nullptr) continue;
+    origins->add({PrefabRef(called.slot), called.version, buffer}, table, at_once,
+                 arguments_.data() + first_argument, parent,
+                 call == 0 ? seeds : Seeds{seeds[call]});
   }
   arguments_.resize(first_argument);
 }
 
-void Replayer::run_callee(const Buffer& callee, const Frame& own, Entity parent) {
+bool Replayer::run_callee(const Buffer& callee, const Frame& own, Entity parent) {
   const EntityTable& entities = structure_.entities;
   const std::span<const Entity> table(own.table, callee.entity_count());
   // Only an extension can have reached them before now.
@@ -181,7 +221,9 @@ void Replayer::run_callee(const Buffer& callee, const Frame& own, Entity parent)
     for (const Entity entity : table) {
       if (is_untouched(entity)) structure_.destroy_silently(entity);
     }
-  } else if (callee.is_flat()) {
+    return false;
+  }
+  if (callee.is_flat()) {
     instantiate(structure_, plans_.of(callee),
                 {own.table, 1, arguments_.data() + own.first_argument, parent.index});
     placed_by_calls_ += table.size();
@@ -189,6 +231,7 @@ void Replayer::run_callee(const Buffer& callee, const Frame& own, Entity parent)
     run(own);
     adopt_roots(own.table, callee.entity_count(), parent);
   }
+  return true;
 }
 
 }  // namespace prefab::detail

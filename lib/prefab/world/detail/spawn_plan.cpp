@@ -45,6 +45,18 @@ SpawnPlan::SpawnPlan(const BufferData& flat_buffer, Archetypes& archetypes)
                    (data->formulas.empty() || data->parameter_table.row_size() != 0);
 }
 
+SpawnPlan PlanCache::plan_for(const BufferData& flat) const {
+  SpawnPlan plan(flat, archetypes_);
+  if (keeps_origins_) std::swap(plan.is_all_stencil, plan.is_stencil_and_origin);
+  return plan;
+}
+
+void PlanCache::keep_origins() {
+  keeps_origins_ = true;
+  by_prefab_.clear();
+  by_buffer_.clear();
+}
+
 Result<const SpawnPlan*> PlanCache::make(Prefab prefab) {
   drop_stale();
   // The version is read first: if a reload comes between, the plan is only made once more.
@@ -59,8 +71,8 @@ Result<const SpawnPlan*> PlanCache::make(Prefab prefab) {
   // What a prefab borrows is read again at each spawn, so its plan is never found to be current.
   const PrefabSlot* current_for = buffer->is_self_contained() ? slot : nullptr;
   if (slot->id >= by_prefab_.size()) by_prefab_.resize(slot->id + 1);
-  by_prefab_[slot->id] = std::make_unique<ForPrefab>(
-      ForPrefab{current_for, version, SpawnPlan(data_of(*flat), archetypes_), *flat});
+  by_prefab_[slot->id] =
+      std::make_unique<ForPrefab>(ForPrefab{current_for, version, plan_for(data_of(*flat)), *flat});
   return &by_prefab_[slot->id]->plan;
 }
 
@@ -74,8 +86,7 @@ const SpawnPlan& PlanCache::of(const Buffer& flat) {
     std::erase_if(by_buffer_, [](const auto& entry) { return entry.second.flat.expired(); });
     sweep_at_ = by_buffer_.size() * 2 + 16;
   }
-  return by_buffer_.emplace(data, ForBuffer{owner_of(flat), SpawnPlan(*data, archetypes_)})
-      .first->second.plan;
+  return by_buffer_.emplace(data, ForBuffer{owner_of(flat), plan_for(*data)}).first->second.plan;
 }
 
 void PlanCache::drop_stale() {

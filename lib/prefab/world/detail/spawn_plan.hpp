@@ -49,9 +49,15 @@ struct SpawnPlan {
     return is_all_stencil && !structure.is_listened_to();
   }
 
+  /// The same in a world that keeps origins, where `can_stamp` is never true.
+  bool can_stamp_with_origin(const Structure& structure) const {
+    return is_stencil_and_origin && !structure.is_listened_to();
+  }
+
   const BufferData* data;
   std::size_t entity_count;
   bool is_all_stencil = false;  ///< It has a stencil, and nothing outside the archetypes.
+  bool is_stencil_and_origin = false;
   std::optional<Stencil> stencil;
   const Flat* flat;
   std::span<const FlatLink> links;
@@ -79,11 +85,19 @@ class PlanCache {
   /// Valid until the next call of this, or of `drop_stale`.
   Result<const SpawnPlan*> make(Prefab prefab);
 
+  /// What `find` or `make` last gave a plan for.
+  PrefabVersion version_of(Prefab prefab) const {
+    const ForPrefab& entry = *by_prefab_[slot_of(prefab)->id];
+    return {prefab, entry.version, entry.flat};
+  }
+
   /// Valid while the buffer lives. It must be flat, and of this registry.
   const SpawnPlan& of(const Buffer& flat);
 
   /// Lets go of prefabs that have been unloaded or replaced.
   void drop_stale();
+  /// Drops all plans, and from now on makes none that can be stamped without an origin.
+  void keep_origins();
 
  private:
   struct ForPrefab {
@@ -97,8 +111,11 @@ class PlanCache {
     SpawnPlan plan;
   };
 
+  SpawnPlan plan_for(const BufferData& flat) const;
+
   const Registry& registry_;
   Archetypes& archetypes_;
+  bool keeps_origins_ = false;
   std::vector<std::unique_ptr<ForPrefab>> by_prefab_;  ///< By slot id.
   std::uint64_t retirements_seen_ = 0;
   std::unordered_map<const BufferData*, ForBuffer> by_buffer_;

@@ -180,6 +180,15 @@ void Structure::announce_move(Entity entity, const Archetype& from, const Archet
   }
 }
 
+void Structure::prepare_destruction(Entity root) {
+  if (is_listened_to()) announce_destruction(root);
+  if (origins == nullptr) return;
+  for (std::uint32_t index = root.index; index != 0;
+       index = entities.hierarchy.next_in_tree(index, root.index)) {
+    origins->release(index);
+  }
+}
+
 void Structure::announce_destruction(Entity root) {
   const auto guard = retract_on_failure(events.this_frame);
   for (std::uint32_t index = root.index; index != 0;

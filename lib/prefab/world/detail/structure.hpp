@@ -9,6 +9,7 @@
 #include <prefab/event/detail/dispatcher.hpp>
 #include <prefab/world/detail/archetypes.hpp>
 #include <prefab/world/detail/entity_table.hpp>
+#include <prefab/world/detail/origins.hpp>
 
 namespace prefab::detail {
 
@@ -24,6 +25,12 @@ class Structure {
   Dispatcher& events;
   /// Goes up with each change, so that a query can tell if one happened under it.
   std::uint64_t version = 0;
+  std::unique_ptr<Origins> origins;  ///< Null unless they are kept.
+
+  void keep_origins() {
+    origins = std::make_unique<Origins>(entities);
+    events.channels.watch_destruction();
+  }
   /// For the next instance that draws, and is given no seed.
   std::uint64_t next_seed = 0;
 
@@ -84,8 +91,8 @@ class Structure {
 
   /// Destroys an entity and all below it.
   void destroy(Entity root) {
-    if (is_listened_to()) [[unlikely]] {
-      announce_destruction(root);
+    if (events.channels.is_destruction_watched()) [[unlikely]] {
+      prepare_destruction(root);
     }
     destroy_silently(root);
   }
@@ -134,6 +141,7 @@ class Structure {
   std::byte* insert(Entity entity, Store& store);
   bool must_be_disabled(std::uint32_t index) const;
   void announce_move(Entity entity, const Archetype& from, const Archetype& to);
+  void prepare_destruction(Entity root);
   void announce_destruction(Entity root);
 
   KeyMap<const Recipe> recipe_by_list_;

@@ -65,6 +65,7 @@ std::unique_ptr<Subcommand> make_list();
 std::unique_ptr<Subcommand> make_uses();
 std::unique_ptr<Subcommand> make_rename();
 std::unique_ptr<Subcommand> make_merge();
+std::unique_ptr<Subcommand> make_migrate();
 std::unique_ptr<Subcommand> make_json_schema();
 
 }  // namespace prefabc

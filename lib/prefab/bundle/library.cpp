@@ -10,6 +10,7 @@
 
 #include <prefab/bundle/detail/assets.hpp>
 #include <prefab/bundle/detail/bundle_reader.hpp>
+#include <prefab/bundle/detail/migrate.hpp>
 #include <prefab/bundle/detail/prefab_name.hpp>
 #include <prefab/command/detail/buffer_data.hpp>
 #include <prefab/core/detail/files.hpp>
@@ -21,6 +22,7 @@ namespace detail {
 struct BundleContents {
   std::vector<Prefab> prefabs;
   std::vector<Asset> assets;
+  std::vector<MigrationNote> notes;
 };
 
 struct LoadedPrefab {
@@ -63,6 +65,15 @@ std::string advice_on_missing(const LibraryState& state, std::string_view name) 
   return "an abstract one is never baked";
 }
 
+CheckedBundle read_or_migrate(const Registry& registry, const Body& body, const LoadOptions& options) {
+  try {
+    return read_bundle(registry, body, options);
+  } catch (const Exception& refusal) {
+    if (!options.migrate || refusal.error().code != ErrorCode::stale_bundle) throw;
+  }
+  return migrate_bundle(registry, body, options);
+}
+
 /// Takes a bundle out of the library, and empties the slots that no other bundle has taken over.
 void retire(LibraryState& state, const std::shared_ptr<const BundleContents>& bundle) noexcept {
   for (const Prefab prefab : bundle->prefabs) {
@@ -84,6 +95,10 @@ std::span<const Prefab> Bundle::prefabs() const {
 
 std::span<const Asset> Bundle::assets() const {
   return contents_ == nullptr ? std::span<const Asset>() : contents_->assets;
+}
+
+std::span<const MigrationNote> Bundle::migration_notes() const {
+  return contents_ == nullptr ? std::span<const MigrationNote>() : contents_->notes;
 }
 
 Library::Library(std::unique_ptr<Registry> registry)
@@ -124,7 +139,7 @@ Result<Bundle> Library::load(std::span<const std::byte> bytes, std::shared_ptr<c
                              const LoadOptions& options) {
   return detail::catch_refusal([&] {
     const detail::Body body = detail::unpack(bytes, std::move(owner), options.max_bytes);
-    return install(read_bundle(registry(), body, options), options.replaces);
+    return install(detail::read_or_migrate(registry(), body, options), options.replaces);
   });
 }
 
@@ -147,6 +162,7 @@ Result<Bundle> Library::add(std::string_view name, const Buffer& buffer,
 Bundle Library::install(detail::CheckedBundle checked, const Bundle& replaced) {
   auto contents = std::make_shared<detail::BundleContents>();
   contents->assets = detail::sorted_and_unique(std::move(checked.assets));
+  contents->notes = std::move(checked.notes);
   std::map<std::string_view, detail::LoadedPrefab> arriving;
   for (const NamedBuffer& named : checked.prefabs) {
     const Prefab prefab = contents->prefabs.emplace_back(registry().prefab(named.name));

@@ -10,6 +10,7 @@
 
 #include <prefab/command/prefab.hpp>
 #include <prefab/core/result.hpp>
+#include <prefab/schema/migration.hpp>
 #include <prefab/schema/registry.hpp>
 #include <prefab/schema/schema.hpp>
 
@@ -30,6 +31,8 @@ class Bundle {
   std::span<const Prefab> prefabs() const;
   /// Every asset that its prefabs name, sorted.
   std::span<const Asset> assets() const;
+  /// What `LoadOptions::migrate` did, with the losses first. Empty only if it had nothing to do.
+  std::span<const MigrationNote> migration_notes() const;
 
  private:
   friend class Library;
@@ -43,6 +46,10 @@ struct LoadOptions {
   /// Caps on the bundle's size once decompressed, and on any one prefab with its calls expanded.
   std::uint64_t max_bytes = std::uint64_t{1} << 30U;
   std::uint32_t max_entities = 1U << 23U;
+  /// Converts a bundle that was baked for an earlier schema, where it would be refused as stale.
+  bool migrate = false;
+  /// For that, at most one for each type.
+  std::vector<MigrationHook> hooks{};
 };
 
 /// A registry, and the prefabs that are loaded. It is the one object that threads share: any member

@@ -40,6 +40,10 @@ void SpecEditor::add_enumerator(std::string_view name, std::uint64_t value) {
   spec().enumerators.push_back({std::string(name), value});
 }
 
+void SpecEditor::add_old_name(std::string_view name, std::string_view member) {
+  spec().old_names.push_back({std::string(name), std::string(member)});
+}
+
 void SpecEditor::set_default(const std::byte* value, std::size_t size) {
   spec().defaults.emplace_back(
       [bytes = std::vector(value, value + size)](const Registry& /*registry*/, std::byte* to) {

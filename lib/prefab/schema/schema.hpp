@@ -36,6 +36,7 @@ class SpecEditor {
   void add_field(std::string_view name, CppMember member, const FieldOptions& options);
   void add_case(std::string_view name, std::string_view type);
   void add_enumerator(std::string_view name, std::uint64_t value);
+  void add_old_name(std::string_view name, std::string_view member);
   void set_default(const std::byte* value, std::size_t size);
   void add_defaults(void (*call)(void (*)(), const Registry&, std::byte*), void (*function)());
   TypeSpec& spec() { return schema_->types[type_]; }
@@ -82,6 +83,17 @@ class TypeBuilder {
   /// Adds a union's next case: the struct called `type`, or with none a case that has no fields.
   TypeBuilder& alternative(std::string_view name, std::string_view type = {}) {
     editor_.add_case(name, type);
+    return *this;
+  }
+
+  /// Says what the type was called before, so that a migration can follow. The oldest comes first.
+  TypeBuilder& was(std::string_view old_name) {
+    editor_.add_old_name(old_name, {});
+    return *this;
+  }
+  /// The same for one of its fields, cases or values.
+  TypeBuilder& renamed(std::string_view old_name, std::string_view member) {
+    editor_.add_old_name(old_name, member);
     return *this;
   }
 

@@ -38,6 +38,14 @@ enum class Storage : std::uint8_t { archetype, gapped };
 
 struct Type;
 
+namespace detail {
+/// A name that a type once had, or with `member` one that this field, case or value of it had.
+struct OldName {
+  std::string name;
+  std::string member;
+};
+}  // namespace detail
+
 struct Field {
   std::string name;
   const Type* type = nullptr;  ///< Null only for a union's case that has no fields.
@@ -77,6 +85,7 @@ struct Type {
     detail::TypeKey key = 0;
     std::vector<std::byte> default_value;  ///< Only where a C++ type is bound.
     std::vector<std::uint32_t> by_value;   ///< An enum's enumerators, as indices in that order.
+    std::vector<detail::OldName> old_names;  ///< Oldest first.
   } detail;
 };
 

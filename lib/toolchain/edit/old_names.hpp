@@ -15,7 +15,7 @@ struct OldNames {
   /// It is a `renamed`, whose entries lead to members, and not a `was`.
   bool is_map;
   std::string_view old_name;      ///< Is added, unless it is empty.
-  std::string_view new_name;      ///< Is taken out, if it is among them.
+  std::string_view new_name;      ///< Is taken out, unless it is the first of several.
   std::string_view present_name;  ///< The name that is being given up.
 };
 

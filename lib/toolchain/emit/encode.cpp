@@ -28,6 +28,32 @@ Schema to_schema(const SchemaModel& model) {
   return Schema(std::move(schema));
 }
 
+Schema to_full_schema(const SchemaModel& model) {
+  prefab::detail::SchemaSpec schema = spec_of(to_schema(model));
+  for (std::size_t index = 0; index < model.definitions.size(); ++index) {
+    const TypeModel& type = *model.definitions[index];
+    schema.types[index].old_names = old_names_of(type);
+    if (type.kind != Kind::structure) continue;
+    schema.types[index].defaults.emplace_back([&type](const Registry& registry, std::byte* to) {
+      Encoded encoded;
+      Encoder(registry, {}).encode(*type.default_value, {}, encoded);
+      std::copy(encoded.bytes.begin(), encoded.bytes.end(), to);
+    });
+  }
+  return Schema(std::move(schema));
+}
+
+std::vector<prefab::detail::OldName> old_names_of(const TypeModel& type) {
+  std::vector<prefab::detail::OldName> names;
+  const auto add = [&](std::span<const Name> was, std::string_view member) {
+    for (const Name& old : was) names.push_back({std::string(old.text), std::string(member)});
+  };
+  add(type.was, {});
+  for (const FieldModel& field : type.fields) add(field.was, field.name);
+  for (const EnumeratorModel& one : type.enumerators) add(one.was, one.text);
+  return names;
+}
+
 const Type& Encoder::type_of(const TypeModel& type) {
   const Type*& known = types_[&type];
   if (known == nullptr) known = registry_.find(type.name).value();

@@ -12,6 +12,7 @@
 #include <prefab/schema/detail/traits.hpp>
 #include <toolchain/emit/cpp_names.hpp>
 #include <toolchain/emit/cpp_spelling.hpp>
+#include <toolchain/emit/encode.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::toolchain {
@@ -216,7 +217,10 @@ class HeaderWriter {
     std::string types;
     std::string members;
     std::string ranges;
-    for (const TypeModel* type : schema_.definitions) {
+    std::string old_names;
+    for (const TypeModel* const& type : schema_.definitions) {
+      for (const auto& [name, member] : old_names_of(*type))
+        old_names += fmt::format("      {{{}, \"{}\", \"{}\"}},\n", &type - schema_.definitions.data(), name, member);
       types += type_row(*type);
       for (const EnumeratorModel& one : type->enumerators)
         members += fmt::format("      {{\"{}\", \"\", {}U}},\n", one.text, one.value);
@@ -228,7 +232,7 @@ class HeaderWriter {
     std::string arguments;
     for (const auto& [type, name, rows] : {std::tuple("detail::TypeRow", "its_types", &types),
                                            std::tuple("detail::MemberRow", "its_members", &members),
-                                           std::tuple("Range", "its_ranges", &ranges)}) {
+                                           std::tuple("Range", "its_ranges", &ranges), std::tuple("detail::OldNameRow", "its_old_names", &old_names)}) {
       if (!rows->empty())
         line("  static constexpr ::prefab::{} {}[] = {{\n{}  }};", type, name, *rows);
       append_item(arguments, rows->empty() ? "{}" : name);

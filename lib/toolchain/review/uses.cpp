@@ -84,12 +84,9 @@ Definition find_child(const Project& project, std::string_view name) {
 }
 
 Definition find_constant(const Project& project, std::string_view name) {
+  if (const Constant* found = project.find_constant(name)) return *found;
   Suggestion suggestion(name);
-  for (const DefinitionSyntax& one : project.declarations) {
-    if (one.is_type() || one.section == Section::prefabs) continue;
-    if (one.name.text == name) return {one.name.text, one.name.where};
-    suggestion.offer(one.name.text);
-  }
+  for (const auto& [other, constant] : project.constants) suggestion.offer(other);
   throw Exception(suggestion.not_found("there is no constant " + quote(name)));
 }
 

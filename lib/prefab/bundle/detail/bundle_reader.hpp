@@ -12,6 +12,7 @@ namespace prefab::detail {
 struct CheckedBundle {
   std::vector<NamedBuffer> prefabs;  ///< Sorted by name.
   std::vector<Asset> assets;         ///< In any order; some may be null, or there twice.
+  std::vector<MigrationNote> notes;
 };
 
 CheckedBundle read_bundle(const Registry& registry, const Body& body, const LoadOptions& options);

@@ -34,7 +34,7 @@ TypeSpec spec_from(const TypeRow& row, std::span<const MemberRow> members,
 }  // namespace
 
 Schema schema_from_tables(std::span<const TypeRow> types, std::span<const MemberRow> members,
-                          std::span<const Range> ranges) {
+                          std::span<const Range> ranges, std::span<const OldNameRow> old_names) {
   SchemaSpec schema;
   schema.types.reserve(types.size());
   schema.bindings.reserve(types.size());
@@ -48,6 +48,7 @@ Schema schema_from_tables(std::span<const TypeRow> types, std::span<const Member
                                .alignment = row.alignment,
                                .is_generated = true});
   }
+  for (const OldNameRow& row : old_names) schema.types[row.type].old_names.push_back({row.name, row.member});
   return Schema(std::move(schema));
 }
 

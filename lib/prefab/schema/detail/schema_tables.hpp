@@ -36,11 +36,17 @@ struct TypeRow {
   void (*fill)(const Registry&, void*) = nullptr;
 };
 
+struct OldNameRow {
+  std::uint32_t type;  ///< The index of its row.
+  const char* name;
+  const char* member;  ///< As `OldName::member`.
+};
+
 /// `T{}`. Each file has its own, so that a reloaded library never gets an earlier one's.
 template <class T>
 static constexpr T initial_value{};
 
 Schema schema_from_tables(std::span<const TypeRow> types, std::span<const MemberRow> members,
-                          std::span<const Range> ranges);
+                          std::span<const Range> ranges, std::span<const OldNameRow> old_names);
 
 }  // namespace prefab::detail

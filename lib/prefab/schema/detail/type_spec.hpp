@@ -37,6 +37,7 @@ struct TypeSpec {
   std::vector<Enumerator> enumerators;
   /// Each writes over the type's default value, in turn.
   std::vector<std::function<void(const Registry&, std::byte*)>> defaults;
+  std::vector<OldName> old_names;
 };
 
 struct CppMember {

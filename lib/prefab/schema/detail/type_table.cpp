@@ -137,6 +137,7 @@ Result<> TypeTable::declare(const TypeSpec& spec) {
   type.role = spec.role;
   type.storage = spec.storage;
   type.detail.key = key;
+  type.detail.old_names = spec.old_names;
   keys_.insert(key, &type);
   named_.push_back(&type);
   return {};

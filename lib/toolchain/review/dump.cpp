@@ -31,10 +31,10 @@ class InstanceWriter {
     for (const DumpedInstance::Member& member : instance_.members) {
       out_ += fmt::format("{}\n      {{\"path\": {}, \"components\": {{", comma(),
                           json_string(instance_.path_of(member.entity)));
-      for (const Type* type : instance_.world.components(member.entity)) {
+      for (const Type* type : instance_.world->components(member.entity)) {
         out_ += fmt::format("{}\n        {}: ", out_.ends_with('{') ? "" : ",",
                             json_string(type->name));
-        out_ += text_of(*type, instance_.world.try_get(member.entity, *type));
+        out_ += text_of(*type, instance_.world->try_get(member.entity, *type));
       }
       out_ += "}}";
       drain(out_, sink_);
@@ -61,9 +61,9 @@ class InstanceWriter {
       const std::string indent(member.depth * 2, ' ');
       out_ +=
           indent + printable(member.depth == 0 ? name : instance_.path_of(member.entity)) + '\n';
-      for (const Type* type : instance_.world.components(member.entity)) {
+      for (const Type* type : instance_.world->components(member.entity)) {
         out_ += fmt::format("{}  {}", indent, type->name);
-        write_fields(*type, instance_.world.try_get(member.entity, *type));
+        write_fields(*type, instance_.world->try_get(member.entity, *type));
       }
       drain(out_, sink_);
     }
@@ -133,16 +133,16 @@ class SourceWriter {
       // YAML limits the length of a key that has no '?' before it.
       out_ +=
           key.size() > 1000 ? fmt::format("{0}? {1}\n{0}:\n", indent, key) : indent + key + ":\n";
-      const std::vector<const Type*> types = instance_.world.components(member.entity);
+      const std::vector<const Type*> types = instance_.world->components(member.entity);
       if (!types.empty()) out_ += indent + "  components:\n";
       for (const Type* type : types)
-        out_ += indent + "    " + entry_text(*type, instance_.world.try_get(member.entity, *type));
+        out_ += indent + "    " + entry_text(*type, instance_.world->try_get(member.entity, *type));
       if (const auto own = events.find(member.entity.index); own != events.end()) {
         out_ += indent + "  events:\n";
         for (const std::string& event : own->second)
           out_.append(indent).append("    - ").append(event);
       }
-      const Children children = instance_.world.children(member.entity);
+      const Children children = instance_.world->children(member.entity);
       if (children.begin() != children.end()) out_ += indent + "  children:\n";
       drain(out_, sink_);
     }
@@ -170,7 +170,7 @@ class SourceWriter {
   }
 
   const Value* path_value(const Type& type, Entity entity) {
-    if (!instance_.world.is_alive(entity)) return nullptr;
+    if (!instance_.world->is_alive(entity)) return nullptr;
     const std::string_view path = instance_.path_of(entity).substr(1);
     Value value;
     value.type = &values_.model_of(type);

@@ -28,15 +28,18 @@ void gather_names(const Buffer& buffer, std::span<std::string_view> names) {
 
 }  // namespace
 
-DumpedInstance::DumpedInstance(const Library& library) : world(library) {
+DumpedInstance::DumpedInstance(const Library& library) : library_(library) {
   for (const Type* type : library.registry().types()) event_types_.emplace(type->detail.key, type);
 }
 
 void DumpedInstance::spawn(Prefab prefab, const Arguments& arguments, std::uint64_t seed) {
   for (const Member& member : std::exchange(members, {})) {
-    if (member.depth == 0) world.destroy(member.entity);
+    if (member.depth == 0) world->destroy(member.entity);
   }
-  dispatcher_of(world.events()).this_frame.clear();
+  // A new world costs as much as there are types, and an old one as much as it has had archetypes.
+  constexpr std::size_t spawns_in_a_world = 1024;
+  if (spawn_count_++ % spawns_in_a_world == 0) world = std::make_unique<World>(library_);
+  dispatcher_of(world->events()).this_frame.clear();
   extension_calls.clear();
   letters_ = 0;
   const Buffer buffer = prefab.buffer().value();
@@ -44,9 +47,9 @@ void DumpedInstance::spawn(Prefab prefab, const Arguments& arguments, std::uint6
   const SpawnOptions options{.args = arguments, .entities = entities, .seed = seed};
   if (data_of(buffer).first_effect) {
     note_extensions(buffer);
-    world.replay(buffer, options).value();
+    world->replay(buffer, options).value();
   } else {
-    world.spawn(prefab, options).value();
+    world->spawn(prefab, options).value();
   }
   std::vector<std::string_view> names(entities.size());
   gather_names(buffer, names);
@@ -56,12 +59,12 @@ void DumpedInstance::spawn(Prefab prefab, const Arguments& arguments, std::uint6
         names[number].empty() ? fmt::format("@{}", number) : std::string(names[number]);
   }
   for (const Entity entity : entities) {
-    if (world.is_alive(entity) && !world.parent(entity)) visit(entity);
+    if (world->is_alive(entity) && !world->parent(entity)) visit(entity);
   }
 }
 
 std::string_view DumpedInstance::path_of(Entity entity) const {
-  return world.is_alive(entity) ? std::string_view(paths_[entity.index]) : "(destroyed)";
+  return world->is_alive(entity) ? std::string_view(paths_[entity.index]) : "(destroyed)";
 }
 
 void DumpedInstance::note_extensions(const Buffer& buffer) {
@@ -70,7 +73,7 @@ void DumpedInstance::note_extensions(const Buffer& buffer) {
       extension_calls.push_back(
           {use.name.view(), entity, use.type, {payload, payload + use.type->size}});
     };
-    runner_of(world).extensions.insert_or_assign(std::string(use.name.view()),
+    runner_of(*world).extensions.insert_or_assign(std::string(use.name.view()),
                                                  prefab::detail::Extension{use.type, note});
   }
 }
@@ -83,7 +86,7 @@ void DumpedInstance::visit(Entity root) {
     pending.pop_back();
     const std::ptrdiff_t first = std::ssize(pending);
     const std::string_view above = member.depth == 0 ? "" : path_of(member.entity);
-    for (const Entity child : world.children(member.entity)) {
+    for (const Entity child : world->children(member.entity)) {
       paths_[child.index] = fmt::format("{}/{}", above, paths_[child.index]);
       letters_ += paths_[child.index].size();
       if (letters_ > most_letters) {

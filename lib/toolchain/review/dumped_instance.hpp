@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -28,7 +29,7 @@ class DumpedInstance {
 
   explicit DumpedInstance(const Library& library);
 
-  /// Takes the place of the last one: making a world anew would cost as much as there are types.
+  /// Takes the place of the last one.
   /// Throws `Exception` if the prefab or its arguments are refused.
   void spawn(Prefab prefab, const Arguments& arguments, std::uint64_t seed);
 
@@ -36,12 +37,12 @@ class DumpedInstance {
   /// Calls `visit(type, source, payload)` for each event that it has queued.
   template <class Visit>
   void for_each_event(const Visit& visit) {
-    dispatcher_of(world.events()).this_frame.each([&](const prefab::detail::QueuedEvent& event) {
+    dispatcher_of(world->events()).this_frame.each([&](const prefab::detail::QueuedEvent& event) {
       visit(*event_types_.at(event.key()), event.source, event.payload());
     });
   }
 
-  World world;
+  std::unique_ptr<World> world;
   std::vector<Member> members;  ///< In pre-order.
   std::vector<ExtensionCall> extension_calls;
 
@@ -49,6 +50,8 @@ class DumpedInstance {
   void note_extensions(const Buffer& buffer);
   void visit(Entity root);
 
+  const Library& library_;
+  std::size_t spawn_count_ = 0;
   std::unordered_map<prefab::detail::TypeKey, const Type*> event_types_;
   std::vector<std::string> paths_;  ///< By entity index. Until it is visited, just the name.
   std::size_t letters_ = 0;

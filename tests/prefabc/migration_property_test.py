@@ -24,7 +24,8 @@ def field(random, structs):
 
 def schema(random):
     def struct(*inner):
-        return {"fields": {f"f{n}": field(random, list(inner)) for n in range(random.randint(1, 4))}}
+        count = random.randint(1, 4)
+        return {"fields": {f"f{n}": field(random, list(inner)) for n in range(count)}}
     return {"enums": {"Mood": {"values": ["a", "b", "c"]}},
             "flags": {"Bits": {"values": ["p", "q", "r"]}},
             "structs": {"Inner": struct(), "Outer": struct("Inner")},

@@ -11,12 +11,14 @@ class List final : public Subcommand {
     Usage usage{
         "list",
         "List the prefabs that pass some filters, with values of theirs",
-        {"prefabc list --extends Hull", "prefabc list --where 'Weapon.damage > 12' --show Weapon.damage",
+        {"prefabc list --extends Hull",
+         "prefabc list --where 'Weapon.damage > 12' --show Weapon.damage",
          "prefabc list --format dot | dot -Tsvg > prefabs.svg"},
         {{"--extends", &options_.extends, "PREFAB", "Only those that extend it, at any depth"},
          {"--has", &options_.has, "COMPONENT", "Only those whose root has it"},
-         {"--where", &options_.where, "FORMULA", "Only those for whose root's Component.field it holds"},
-{"--unused", &options_.is_unused, "", "Only those that nothing extends, nests or names"},
+         {"--where", &options_.where, "FORMULA",
+          "Only those for whose root's Component.field it holds"},
+         {"--unused", &options_.is_unused, "", "Only those that nothing extends, nests or names"},
          {"--show", &options_.show, "C.FIELD,...", "Add these values as columns"},
          {"--format", Choice{&format_, {"text", "json", "csv", "dot"}}, "FORM",
           "text (the default), json, csv or dot"}}};

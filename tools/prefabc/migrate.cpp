@@ -15,12 +15,14 @@ namespace {
 class Migrate final : public Subcommand {
  public:
   Usage usage() override {
-    Usage usage{"migrate",
-                "Convert a bundle to the project's schemas, and say what that changed",
-                {"prefabc migrate old.pfb -o new.pfb", "prefabc migrate mod.pfb schemas -o mod.pfb"},
-                {{"OLD", &old_, "", "A bundle that was baked for earlier schemas", true}}};
+    Usage usage{
+        "migrate",
+        "Convert a bundle to the project's schemas, and say what that changed",
+        {"prefabc migrate old.pfb -o new.pfb", "prefabc migrate mod.pfb schemas -o mod.pfb"},
+        {{"OLD", &old_, "", "A bundle that was baked for earlier schemas", true}}};
     output_.add_to(usage, "The bundle to write");
-    usage.options.push_back({"--level", Count{&level_, 0, 22}, "N", "zstd's level (default: 3); 0 does not compress"});
+    usage.options.push_back(
+        {"--level", Count{&level_, 0, 22}, "N", "zstd's level (default: 3); 0 does not compress"});
     project_.add_to(usage);
     return usage;
   }
@@ -29,19 +31,26 @@ class Migrate final : public Subcommand {
     prefab::toolchain::Project project = project_.load(console, {.schemas_only = true});
     if (const Exit status = console.report(project.report); status != Exit::success) return status;
     prefab::Library library(prefab::toolchain::to_full_schema(project.schema));
-    const prefab::Bundle bundle = library.load(prefab::detail::from_utf8(old_),
-                                               {.max_bytes = project_.limits.bytes,
-                                                .max_entities = static_cast<std::uint32_t>(project_.limits.entities),
-                                                .migrate = true}).value();
+    const prefab::Bundle bundle =
+        library
+            .load(prefab::detail::from_utf8(old_),
+                  {.max_bytes = project_.limits.bytes,
+                   .max_entities = static_cast<std::uint32_t>(project_.limits.entities),
+                   .migrate = true})
+            .value();
     std::vector<prefab::NamedBuffer> prefabs;
-    for (const prefab::Prefab loaded : bundle.prefabs()) prefabs.push_back({std::string(loaded.name()), loaded.buffer().value()});
+    for (const prefab::Prefab loaded : bundle.prefabs())
+      prefabs.push_back({std::string(loaded.name()), loaded.buffer().value()});
     // Each keeps its form: what is flat is baked flat either way.
     const std::vector<std::byte> bytes = bake(prefabs, {static_cast<int>(level_), false}).value();
     // A build tool must run it again for a new OLD, unless that is the output itself.
-    if (std::error_code absent; !equivalent(prefab::detail::from_utf8(old_), prefab::detail::from_utf8(output_.path), absent))
+    if (std::error_code absent; !equivalent(prefab::detail::from_utf8(old_),
+                                            prefab::detail::from_utf8(output_.path), absent))
       project.report.files.push_back(prefab::detail::from_utf8(old_));
-    if (const Exit status = output_.write(bytes, project.report, console); status != Exit::success) return status;
-    for (const prefab::MigrationNote& note : bundle.migration_notes()) Console::print(prefab::toolchain::printable(note.text) + '\n');
+    if (const Exit status = output_.write(bytes, project.report, console); status != Exit::success)
+      return status;
+    for (const prefab::MigrationNote& note : bundle.migration_notes())
+      Console::print(prefab::toolchain::printable(note.text) + '\n');
     if (bundle.migration_notes().empty()) Console::print("it fits the schemas already\n");
     return Exit::success;
   }

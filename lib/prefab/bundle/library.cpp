@@ -65,7 +65,8 @@ std::string advice_on_missing(const LibraryState& state, std::string_view name) 
   return "an abstract one is never baked";
 }
 
-CheckedBundle read_or_migrate(const Registry& registry, const Body& body, const LoadOptions& options) {
+CheckedBundle read_or_migrate(const Registry& registry, const Body& body,
+                              const LoadOptions& options) {
   try {
     return read_bundle(registry, body, options);
   } catch (const Exception& refusal) {

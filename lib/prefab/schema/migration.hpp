@@ -72,7 +72,8 @@ struct MigrationHook {
 /// once the rules have converted what they can of it. What it leaves must lie within the ranges.
 template <class T, class Hook>
 MigrationHook migration_hook(Hook hook) {
-  return {{detail::type_key<T>, detail::type_name<T>(), [hook = std::move(hook)](const OldValue& old, std::byte* bytes) mutable {
+  return {{detail::type_key<T>, detail::type_name<T>(),
+           [hook = std::move(hook)](const OldValue& old, std::byte* bytes) mutable {
              T value{};
              if constexpr (!std::is_empty_v<T>) value = detail::load<T>(bytes);
              hook(old, value);

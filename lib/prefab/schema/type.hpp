@@ -83,8 +83,8 @@ struct Type {
     std::uint32_t traits = 0;
     std::uint32_t depth = 0;
     detail::TypeKey key = 0;
-    std::vector<std::byte> default_value;  ///< Only where a C++ type is bound.
-    std::vector<std::uint32_t> by_value;   ///< An enum's enumerators, as indices in that order.
+    std::vector<std::byte> default_value;    ///< Only where a C++ type is bound.
+    std::vector<std::uint32_t> by_value;     ///< An enum's enumerators, as indices in that order.
     std::vector<detail::OldName> old_names;  ///< Oldest first.
   } detail;
 };

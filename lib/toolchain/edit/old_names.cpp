@@ -32,7 +32,8 @@ class OldNameEditor {
         add_entry(body, fmt::format("{}: {}", spelt(key_), bracketed(addition())));
     } else if (has_name(own->value, change_.old_name) && !has_name(own->value, change_.new_name)) {
       // It had taken its first name again, which is still listed.
-    } else if (has_name(own->value, change_.new_name) || own->value.size == 0 || own->value.has_text()) {
+    } else if (has_name(own->value, change_.new_name) || own->value.size == 0 ||
+               own->value.has_text()) {
       rewrite(*own, entries);
     } else if (!change_.old_name.empty()) {
       append(own->value, addition());
@@ -67,7 +68,9 @@ class OldNameEditor {
 
   static bool has_name(const Node& names, std::string_view wanted) {
     return !wanted.empty() && (names.find(wanted) != nullptr ||
-           std::ranges::any_of(names.one_or_more(), [&](const Node& name) { return name.text() == wanted; }));
+                               std::ranges::any_of(names.one_or_more(), [&](const Node& name) {
+                                 return name.text() == wanted;
+                               }));
   }
 
   /// To a map or a list that has entries.
@@ -112,20 +115,25 @@ class OldNameEditor {
   /// Writes them all anew, or takes the entry out if none is left.
   void rewrite(const Entry& own, std::span<const Entry> entries) {
     if (change_.old_name.empty() && !has_name(own.value, change_.new_name)) return;
-    std::vector<std::pair<std::string_view, std::string_view>> names;  // Each with what it stands for.
+    std::vector<std::pair<std::string_view, std::string_view>>
+        names;  // Each with what it stands for.
     for (const auto& [from, to] : own.value.entries())
-      names.emplace_back(from.text(), to.text() == change_.present_name ? change_.new_name : to.text());
+      names.emplace_back(from.text(),
+                         to.text() == change_.present_name ? change_.new_name : to.text());
     for (const Node& name : own.value.one_or_more()) {
       if (name.is(NodeKind::scalar)) names.emplace_back(name.text(), change_.new_name);
     }
-    if (!change_.old_name.empty() && !has_name(own.value, change_.old_name)) names.emplace_back(change_.old_name, change_.new_name);
+    if (!change_.old_name.empty() && !has_name(own.value, change_.old_name))
+      names.emplace_back(change_.old_name, change_.new_name);
     // Draws go by a thing's first name, so that stays listed as long as any other is.
     const auto is_own = [&](const auto& name) { return name.second == change_.new_name; };
     const auto first = std::ranges::find_if(names, is_own);
-    if (first != names.end() && (first->first != change_.new_name || std::ranges::count_if(names, is_own) == 1))
+    if (first != names.end() &&
+        (first->first != change_.new_name || std::ranges::count_if(names, is_own) == 1))
       std::erase_if(names, [&](const auto& name) { return name.first == change_.new_name; });
     std::string items;
-    for (const auto& [from, to] : names) append_item(items, change_.is_map ? pair_text(from, to) : spelt(from));
+    for (const auto& [from, to] : names)
+      append_item(items, change_.is_map ? pair_text(from, to) : spelt(from));
     const std::uint32_t end = own.value.range.end;
     if (!items.empty())
       return edits_.push_back({{own.key.range.end, end}, ": " + bracketed(items)});

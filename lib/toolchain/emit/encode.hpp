@@ -14,7 +14,8 @@ namespace prefab::toolchain {
 
 /// The types of a project that has no errors, without their defaults.
 Schema to_schema(const SchemaModel& model);
-/// The same with their defaults and old names, as a generated header has them. `model` must outlive it.
+/// The same with their defaults and old names, as a generated header has them. `model` must outlive
+/// it.
 Schema to_full_schema(const SchemaModel& model);
 std::vector<prefab::detail::OldName> old_names_of(const TypeModel& type);
 

@@ -220,7 +220,8 @@ class HeaderWriter {
     std::string old_names;
     for (const TypeModel* const& type : schema_.definitions) {
       for (const auto& [name, member] : old_names_of(*type))
-        old_names += fmt::format("      {{{}, \"{}\", \"{}\"}},\n", &type - schema_.definitions.data(), name, member);
+        old_names += fmt::format("      {{{}, \"{}\", \"{}\"}},\n",
+                                 &type - schema_.definitions.data(), name, member);
       types += type_row(*type);
       for (const EnumeratorModel& one : type->enumerators)
         members += fmt::format("      {{\"{}\", \"\", {}U}},\n", one.text, one.value);
@@ -230,9 +231,11 @@ class HeaderWriter {
     // An inline function's tables would be shared with a library's next version, after a reload.
     line("[[maybe_unused]] static inline ::prefab::Schema schema() {{");
     std::string arguments;
-    for (const auto& [type, name, rows] : {std::tuple("detail::TypeRow", "its_types", &types),
-                                           std::tuple("detail::MemberRow", "its_members", &members),
-                                           std::tuple("Range", "its_ranges", &ranges), std::tuple("detail::OldNameRow", "its_old_names", &old_names)}) {
+    for (const auto& [type, name, rows] :
+         {std::tuple("detail::TypeRow", "its_types", &types),
+          std::tuple("detail::MemberRow", "its_members", &members),
+          std::tuple("Range", "its_ranges", &ranges),
+          std::tuple("detail::OldNameRow", "its_old_names", &old_names)}) {
       if (!rows->empty())
         line("  static constexpr ::prefab::{} {}[] = {{\n{}  }};", type, name, *rows);
       append_item(arguments, rows->empty() ? "{}" : name);

@@ -74,7 +74,7 @@ void DumpedInstance::note_extensions(const Buffer& buffer) {
           {use.name.view(), entity, use.type, {payload, payload + use.type->size}});
     };
     runner_of(*world).extensions.insert_or_assign(std::string(use.name.view()),
-                                                 prefab::detail::Extension{use.type, note});
+                                                  prefab::detail::Extension{use.type, note});
   }
 }
 

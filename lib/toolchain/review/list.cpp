@@ -80,7 +80,8 @@ std::optional<std::string> plain_text(const Bound& bound) {
 
 class Condition {
  public:
-  Condition(const Project& project, std::string_view text) : formula_(parse_formula(text, Names::may_be_bare)) {
+  Condition(const Project& project, std::string_view text)
+      : formula_(parse_formula(text, Names::may_be_bare)) {
     if (formula_.error) refuse(*formula_.error);
     for (const std::string_view name : formula_.names) fields_.emplace_back(project, name);
   }
@@ -95,14 +96,16 @@ class Condition {
     }
     const Evaluation evaluation = evaluate(formula_, operands, arena_);
     if (evaluation.error) refuse(*evaluation.error, " for " + quote(prefab.name));
-    if (evaluation.result.type != Quantity::Type::boolean) refuse({.message = "it is neither true nor false", .help = "compare it, as in '> 0'"});
+    if (evaluation.result.type != Quantity::Type::boolean)
+      refuse({.message = "it is neither true nor false", .help = "compare it, as in '> 0'"});
     return evaluation.result.number != 0;
   }
 
  private:
   [[noreturn]] void refuse(const FormulaError& error, std::string_view place = {}) const {
-    throw Exception({ErrorCode::invalid_argument, fmt::format("cannot work out {}{}: {}{}{}", quote(formula_.text), place, error.message,
-                                                              error.help.empty() ? "" : "; ", error.help)});
+    throw Exception({ErrorCode::invalid_argument,
+                     fmt::format("cannot work out {}{}: {}{}{}", quote(formula_.text), place,
+                                 error.message, error.help.empty() ? "" : "; ", error.help)});
   }
 
   Quantity quantity_of(const Bound& bound) {
@@ -110,12 +113,21 @@ class Condition {
     const Value& value = *bound.value;
     const Kind kind = value.type->kind;
     if (kind == Kind::boolean) return {Sort::boolean, static_cast<double>(value.bits)};
-    if (kind == Kind::enumeration) return {.number = formula_number(value), .enumeration = value.type};
+    if (kind == Kind::enumeration)
+      return {.number = formula_number(value), .enumeration = value.type};
     // An f32 counts as the number that is printed for it, so that `== 0.1` can hold.
-    if (prefab::detail::is_number(kind)) return Quantity::of_number(kind == Kind::f32 ? Quantity::of_literal(number_text(value.number(), kind, Notation::yaml)).number : formula_number(value));
-    if (kind == Kind::variant) return {.type = Sort::text, .text = value.active_case() == nullptr ? "" : value.active_case()->name};
-    if (const std::optional<std::string> text = plain_text(bound)) return {.type = Sort::text, .text = arena_.keep(*text)};
-    return {.type = Sort::other, .text = arena_.keep("of the type " + std::string(value.type->name))};
+    if (prefab::detail::is_number(kind))
+      return Quantity::of_number(
+          kind == Kind::f32
+              ? Quantity::of_literal(number_text(value.number(), kind, Notation::yaml)).number
+              : formula_number(value));
+    if (kind == Kind::variant)
+      return {.type = Sort::text,
+              .text = value.active_case() == nullptr ? "" : value.active_case()->name};
+    if (const std::optional<std::string> text = plain_text(bound))
+      return {.type = Sort::text, .text = arena_.keep(*text)};
+    return {.type = Sort::other,
+            .text = arena_.keep("of the type " + std::string(value.type->name))};
   }
 
   Formula formula_;

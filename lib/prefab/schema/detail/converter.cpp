@@ -38,12 +38,15 @@ void below(const Name& step, const Write& write) {
 bool is_any_list(Kind kind) { return kind == Kind::list || kind == Kind::inline_list; }
 
 /// By old index, the index of the same name or else of the one that had it last.
-std::vector<std::optional<std::size_t>> pair_names(std::span<const std::string_view> old_names, std::span<const std::string_view> new_names,
+std::vector<std::optional<std::size_t>> pair_names(std::span<const std::string_view> old_names,
+                                                   std::span<const std::string_view> new_names,
                                                    std::span<const OldName> renames) {
   std::unordered_map<std::string_view, std::size_t> old_index;
   std::unordered_map<std::string_view, std::size_t> unpaired;
-  for (std::size_t index = 0; index < old_names.size(); ++index) old_index.emplace(old_names[index], index);
-  for (std::size_t index = 0; index < new_names.size(); ++index) unpaired.emplace(new_names[index], index);
+  for (std::size_t index = 0; index < old_names.size(); ++index)
+    old_index.emplace(old_names[index], index);
+  for (std::size_t index = 0; index < new_names.size(); ++index)
+    unpaired.emplace(new_names[index], index);
   std::vector<std::optional<std::size_t>> partners(old_names.size());
   const auto pair = [&](std::string_view old_name, std::string_view new_name) {
     const auto was = old_index.find(old_name);
@@ -53,7 +56,8 @@ std::vector<std::optional<std::size_t>> pair_names(std::span<const std::string_v
     unpaired.erase(is);
   };
   for (const std::string_view name : new_names) pair(name, name);
-  for (auto rename = renames.rbegin(); rename != renames.rend(); ++rename) pair(rename->name, rename->member);
+  for (auto rename = renames.rbegin(); rename != renames.rend(); ++rename)
+    pair(rename->name, rename->member);
   return partners;
 }
 
@@ -69,13 +73,19 @@ void write_number(const Number& number, const Type& to, std::byte* out) {
   const bool is_exact = with_number_type(to.kind, [&](auto zero) {
     using Target = decltype(zero);
     const double* real = std::get_if<double>(&number.value);
-    const bool is_special = std::is_floating_point_v<Target> && real != nullptr && !std::isfinite(*real);
-    if (!is_special && !(number >= std::numeric_limits<Target>::lowest() && number <= std::numeric_limits<Target>::max())) return false;
-    const auto converted = std::visit([](auto value) { return static_cast<Target>(value); }, number.value);
+    const bool is_special =
+        std::is_floating_point_v<Target> && real != nullptr && !std::isfinite(*real);
+    if (!is_special && !(number >= std::numeric_limits<Target>::lowest() &&
+                         number <= std::numeric_limits<Target>::max()))
+      return false;
+    const auto converted =
+        std::visit([](auto value) { return static_cast<Target>(value); }, number.value);
     store(out, converted);
     return is_special || Number(converted) == number;
   });
-  if (!is_exact) throw Misfit{{}, fmt::format("is {}, which {} cannot hold exactly", number_to_string(number), to.name)};
+  if (!is_exact)
+    throw Misfit{
+        {}, fmt::format("is {}, which {} cannot hold exactly", number_to_string(number), to.name)};
 }
 
 void write_default(const Type& type, std::byte* out) {
@@ -85,7 +95,8 @@ void write_default(const Type& type, std::byte* out) {
 
 }  // namespace
 
-Converter::Converter(const Registry& from, const Registry& to, std::span<const MigrationHook> hooks, std::uint64_t max_bytes)
+Converter::Converter(const Registry& from, const Registry& to, std::span<const MigrationHook> hooks,
+                     std::uint64_t max_bytes)
     : to_(to), max_bytes_(max_bytes) {
   std::vector<std::string_view> old_names;
   std::vector<std::string_view> new_names;
@@ -99,17 +110,22 @@ Converter::Converter(const Registry& from, const Registry& to, std::span<const M
   }
   const auto partners = pair_names(old_names, new_names, renames);
   for (std::size_t index = 0; index < partners.size(); ++index)
-    counterparts_.emplace(from.types()[index], partners[index] ? to.types()[*partners[index]] : nullptr);
+    counterparts_.emplace(from.types()[index],
+                          partners[index] ? to.types()[*partners[index]] : nullptr);
   for (const MigrationHook& hook : hooks) {
     const Type* type = find_by_key(to, hook.detail.key);
     if (type == nullptr) throw_error(unknown_type_error(to, hook.detail.cpp_name));
     if (type->kind == Kind::structure && hooks_.emplace(type, &hook).second) continue;
-    throw_error({ErrorCode::invalid_argument, type->name + (type->kind == Kind::structure ? " has two hooks" : " can have no hook; give it to what holds it")});
+    throw_error({ErrorCode::invalid_argument,
+                 type->name + (type->kind == Kind::structure
+                                   ? " has two hooks"
+                                   : " can have no hook; give it to what holds it")});
   }
 }
 
 const Type* Converter::counterpart(const Type& old) const {
-  if (const auto named = counterparts_.find(&old); named != counterparts_.end()) return named->second;
+  if (const auto named = counterparts_.find(&old); named != counterparts_.end())
+    return named->second;
   std::string name = old.name;
   if (old.item != nullptr) {
     const Type* item = counterpart(*old.item);
@@ -125,16 +141,19 @@ const Type* Converter::successor(const Type& old) {
   const char* role = old.role == Role::event ? "event" : "component";
   if (type == nullptr) note(fmt::format("dropped the {} {}", role, old.name), true);
   if (type == nullptr || (type->role == old.role && type->kind == old.kind)) return type;
-  throw_error({ErrorCode::stale_bundle, fmt::format("the {} {} is now another kind of type", role, old.name)});
+  throw_error({ErrorCode::stale_bundle,
+               fmt::format("the {} {} is now another kind of type", role, old.name)});
 }
 
 std::vector<MigrationNote> Converter::notes() const {
   std::set<std::pair<bool, std::string>> all = notes_;
   for (const auto& [old, plan] : plans_) {
-    for (std::size_t index = 0; old->kind == Kind::structure && index < old->fields.size(); ++index) {
+    for (std::size_t index = 0; old->kind == Kind::structure && index < old->fields.size();
+         ++index) {
       const std::string name = old->name + '.' + old->fields[index].name;
       if (plan.taken[index]) all.emplace(true, "a hook converted " + name);
-      if (!plan.taken[index] && !plan.partners[index]) all.emplace(false, "dropped the field " + name);
+      if (!plan.taken[index] && !plan.partners[index])
+        all.emplace(false, "dropped the field " + name);
     }
   }
   std::vector<MigrationNote> notes;
@@ -159,11 +178,14 @@ Converter::Plan& Converter::plan_for(const Type& from, const Type& to) {
     if (!plan.partners[index]) continue;
     const std::size_t partner = *plan.partners[index];
     is_old[partner] = true;
-    if (old_names[index] != new_names[partner]) note(fmt::format("renamed {}.{} to {}", to.name, old_names[index], new_names[partner]));
+    if (old_names[index] != new_names[partner])
+      note(fmt::format("renamed {}.{} to {}", to.name, old_names[index], new_names[partner]));
     if (to.kind != Kind::structure) continue;
     const Type& was = *from.fields[index].type;
     const Type& is = *to.fields[partner].type;
-    if (counterpart(was) != &is) note(fmt::format("converted {}.{} from {} to {}", to.name, new_names[partner], was.name, is.name));
+    if (counterpart(was) != &is)
+      note(fmt::format("converted {}.{} from {} to {}", to.name, new_names[partner], was.name,
+                       is.name));
   }
   for (std::size_t index = 0; to.kind == Kind::structure && index < new_names.size(); ++index) {
     if (!is_old[index]) note(fmt::format("added the field {}.{}", to.name, new_names[index]));
@@ -175,12 +197,15 @@ bool Converter::is_convertible(const Type& from, const Type& to) const {
   if (is_number(from.kind) && is_number(to.kind)) return true;
   if (from.kind != to.kind && !(is_any_list(from.kind) && is_any_list(to.kind))) return false;
   if (from.kind < Kind::enumeration) return true;
-  return from.kind >= Kind::array && from.kind <= Kind::map ? is_convertible(*from.item, *to.item) : counterpart(from) == &to;
+  return from.kind >= Kind::array && from.kind <= Kind::map ? is_convertible(*from.item, *to.item)
+                                                            : counterpart(from) == &to;
 }
 
 void Converter::spend(std::uint64_t bytes) {
   spent_ += bytes;
-  if (spent_ > max_bytes_) throw_error({ErrorCode::limit, fmt::format("once converted it is past the limit of {} bytes", max_bytes_)});
+  if (spent_ > max_bytes_)
+    throw_error({ErrorCode::limit,
+                 fmt::format("once converted it is past the limit of {} bytes", max_bytes_)});
 }
 
 const std::byte* Converter::convert(const Type& from, const std::byte* value, const Type& to) {
@@ -192,7 +217,8 @@ const std::byte* Converter::convert(const Type& from, const std::byte* value, co
     write(from, value, to, result_.data());
     check(to, {result_.data(), 1, to.size});
   } catch (const Misfit& misfit) {
-    throw_error({ErrorCode::stale_bundle, fmt::format("{}{} {}", to.name, misfit.steps, misfit.reason)});
+    throw_error(
+        {ErrorCode::stale_bundle, fmt::format("{}{} {}", to.name, misfit.steps, misfit.reason)});
   }
   return result_.data();
 }
@@ -206,7 +232,8 @@ void Converter::check(const Type& type, const Items& values) {
 
 /// `out` holds a default.
 void Converter::write(const Type& from, const std::byte* value, const Type& to, std::byte* out) {
-  if (!is_convertible(from, to)) throw Misfit{{}, fmt::format("was {}, and is now {}", from.name, to.name)};
+  if (!is_convertible(from, to))
+    throw Misfit{{}, fmt::format("was {}, and is now {}", from.name, to.name)};
   if (is_number(to.kind)) return write_number(read_number(from, value), to, out);
   switch (to.kind) {
     case Kind::string:
@@ -224,7 +251,8 @@ void Converter::write(const Type& from, const std::byte* value, const Type& to, 
   }
 }
 
-void Converter::write_fields(const Type& from, const std::byte* value, const Type& to, std::byte* out) {
+void Converter::write_fields(const Type& from, const std::byte* value, const Type& to,
+                             std::byte* out) {
   Plan& plan = plan_for(from, to);
   std::vector<std::pair<std::size_t, Misfit>> misfits;
   for (std::size_t index = 0; index < from.fields.size(); ++index) {
@@ -240,7 +268,8 @@ void Converter::write_fields(const Type& from, const std::byte* value, const Typ
       misfits.emplace_back(index, std::move(misfit));
       depth_ = depth;
       write_default(*is.type, out + is.offset);
-      if (!to.detail.default_value.empty()) std::copy_n(&to.detail.default_value[is.offset], is.type->size, out + is.offset);
+      if (!to.detail.default_value.empty())
+        std::copy_n(&to.detail.default_value[is.offset], is.type->size, out + is.offset);
     }
   }
   if (plan.hook == nullptr) return;
@@ -249,35 +278,43 @@ void Converter::write_fields(const Type& from, const std::byte* value, const Typ
   for (auto& [index, misfit] : misfits) {
     if (!taken[index]) throw std::move(misfit);
   }
-  for (std::size_t index = 0; index < taken.size(); ++index) plan.taken[index] = plan.taken[index] || taken[index];
+  for (std::size_t index = 0; index < taken.size(); ++index)
+    plan.taken[index] = plan.taken[index] || taken[index];
   // The hook has stored a C++ object, whose padding is anybody's and whose text may be a literal.
   const std::vector<std::byte> stored(out, out + to.size);
   copy_canonical(to, stored.data(), out);
   intern_literals(to_, to, out);
 }
 
-void Converter::write_case(const Type& from, const std::byte* value, const Type& to, std::byte* out) {
+void Converter::write_case(const Type& from, const std::byte* value, const Type& to,
+                           std::byte* out) {
   const Field* was = active_case(from, value);
   if (was == nullptr) return void(std::fill_n(out, to.size, std::byte{0}));
   const std::optional<std::size_t> partner = plan_for(from, to).partners[was - from.fields.data()];
-  if (!partner) throw Misfit{{}, fmt::format("is '{}', a case that {} no longer has", was->name, to.name)};
+  if (!partner)
+    throw Misfit{{}, fmt::format("is '{}', a case that {} no longer has", was->name, to.name)};
   const Field& is = to.fields[*partner];
-  if ((was->type == nullptr) != (is.type == nullptr)) throw Misfit{'.' + is.name, "has another struct than it had"};
+  if ((was->type == nullptr) != (is.type == nullptr))
+    throw Misfit{'.' + is.name, "has another struct than it had"};
   // A default that has the same case is what the language would have merged over.
   if (active_case(to, out) != &is) {
     std::fill_n(out, to.size, std::byte{0});
     store(out, static_cast<std::uint32_t>(*partner + 1));
     if (is.type != nullptr) write_default(*is.type, out + is.offset);
   }
-  if (is.type != nullptr) below([&] { return '.' + is.name; }, [&] { write(*was->type, value + was->offset, *is.type, out + is.offset); });
+  if (is.type != nullptr)
+    below([&] { return '.' + is.name; },
+          [&] { write(*was->type, value + was->offset, *is.type, out + is.offset); });
 }
 
-void Converter::write_enumerators(const Type& from, const std::byte* value, const Type& to, std::byte* out) {
+void Converter::write_enumerators(const Type& from, const std::byte* value, const Type& to,
+                                  std::byte* out) {
   const Plan& plan = plan_for(from, to);
   const std::uint64_t stored = read_integer(from, value);
   const auto convert_one = [&](const Enumerator& was) {
     const std::optional<std::size_t> partner = plan.partners[&was - from.enumerators.data()];
-    if (!partner) throw Misfit{{}, fmt::format("has '{}', a value that {} no longer has", was.name, to.name)};
+    if (!partner)
+      throw Misfit{{}, fmt::format("has '{}', a value that {} no longer has", was.name, to.name)};
     return to.enumerators[*partner].value;
   };
   std::uint64_t bits = 0;
@@ -289,9 +326,11 @@ void Converter::write_enumerators(const Type& from, const std::byte* value, cons
 }
 
 /// An array's further items keep their defaults.
-void Converter::write_items(const Type& from, const std::byte* value, const Type& to, std::byte* out) {
+void Converter::write_items(const Type& from, const std::byte* value, const Type& to,
+                            std::byte* out) {
   const Items items = items_of(from, value);
-  if (items.count > to.count) throw Misfit{{}, fmt::format("has {} items, but now has room for {}", items.count, to.count)};
+  if (items.count > to.count)
+    throw Misfit{{}, fmt::format("has {} items, but now has room for {}", items.count, to.count)};
   if (to.kind == Kind::inline_list) {
     std::fill_n(out, to.size, std::byte{0});
     store(out, static_cast<std::uint32_t>(items.count));
@@ -299,7 +338,8 @@ void Converter::write_items(const Type& from, const std::byte* value, const Type
   for (std::size_t index = 0; index < items.count; ++index) {
     std::byte* item = out + items_offset(to) + index * to.item->size;
     write_default(*to.item, item);
-    below([&] { return fmt::format("[{}]", index); }, [&] { write(*from.item, items[index], *to.item, item); });
+    below([&] { return fmt::format("[{}]", index); },
+          [&] { write(*from.item, items[index], *to.item, item); });
   }
 }
 
@@ -309,7 +349,9 @@ const Blob* Converter::share(const Type& from, const std::byte* value, const Typ
   if (items.count == 0) return nullptr;
   const std::tuple key(items.first, &from, &to);
   if (const auto known = shared_.find(key); known != shared_.end()) return known->second;
-  if (++depth_ > deepest_shared_list) throw_error({ErrorCode::limit, fmt::format("its lists nest past the limit of {} levels", deepest_shared_list)});
+  if (++depth_ > deepest_shared_list)
+    throw_error({ErrorCode::limit,
+                 fmt::format("its lists nest past the limit of {} levels", deepest_shared_list)});
   const std::size_t stride = item_stride(to);
   const std::size_t start = to.kind == Kind::map ? map_value_offset : 0;
   spend(std::uint64_t{stride} * items.count);
@@ -318,11 +360,16 @@ const Blob* Converter::share(const Type& from, const std::byte* value, const Typ
     std::byte* entry = &bytes[index * stride];
     if (to.kind == Kind::map) store(entry, to_.text(load<Text>(items[index]).view()));
     write_default(*to.item, entry + start);
-    below([&] { return '[' + (to.kind == Kind::map ? quote(load<Text>(entry).view()) : std::to_string(index)) + ']'; },
-          [&] {
-            write(*from.item, items[index] + start, *to.item, entry + start);
-            check(*to.item, {entry + start, 1, stride});
-          });
+    below(
+        [&] {
+          return '[' +
+                 (to.kind == Kind::map ? quote(load<Text>(entry).view()) : std::to_string(index)) +
+                 ']';
+        },
+        [&] {
+          write(*from.item, items[index] + start, *to.item, entry + start);
+          check(*to.item, {entry + start, 1, stride});
+        });
   }
   --depth_;
   const Blob* blob = pool_of(to_).intern(bytes, items.count);
@@ -331,9 +378,11 @@ const Blob* Converter::share(const Type& from, const std::byte* value, const Typ
   return blob;
 }
 
-std::optional<Converter::Part> Converter::locate(const Type& from, const std::byte* value, Part part, const Type& to) {
+std::optional<Converter::Part> Converter::locate(const Type& from, const std::byte* value,
+                                                 Part part, const Type& to) {
   const auto refuse = [&](std::span<const Step> steps, std::string_view reason) {
-    throw_error({ErrorCode::stale_bundle, fmt::format("{}{} is written by itself, but {}", from.name, trail_to_string(steps), reason)});
+    throw_error({ErrorCode::stale_bundle, fmt::format("{}{} is written by itself, but {}",
+                                                      from.name, trail_to_string(steps), reason)});
   };
   std::vector<Step> trail;
   if (!find_part(from, value, part.offset, *part.type, &trail)) refuse({}, "is not there");
@@ -343,7 +392,8 @@ std::optional<Converter::Part> Converter::locate(const Type& from, const std::by
     const Type& is = *found.type;
     if (!is_convertible(*was, is)) refuse(trail, "what holds it has another type");
     if (step.field == nullptr) {
-      if (is.kind == Kind::list || step.index >= is.count) refuse(trail, "there is no place for that item");
+      if (is.kind == Kind::list || step.index >= is.count)
+        refuse(trail, "there is no place for that item");
       found = {found.offset + items_offset(is) + step.index * is.item->size, is.item};
       was = was->item;
       continue;
@@ -358,7 +408,8 @@ std::optional<Converter::Part> Converter::locate(const Type& from, const std::by
     if (!index || is.fields[*index].type == nullptr) refuse(trail, "its case is gone");
     // With no value, the same offset may have been meant for another case.
     const bool has_moved = is.fields[*index].offset != step.field->offset || is.size != was->size;
-    if (value == nullptr && is.kind == Kind::variant && has_moved) refuse(trail, "its union has changed");
+    if (value == nullptr && is.kind == Kind::variant && has_moved)
+      refuse(trail, "its union has changed");
     found = {found.offset + is.fields[*index].offset, is.fields[*index].type};
     was = step.field->type;
   }

@@ -28,7 +28,8 @@ namespace prefab::detail {
 class Converter {
  public:
   /// The new values may take `max_bytes` together.
-  Converter(const Registry& from, const Registry& to, std::span<const MigrationHook> hooks, std::uint64_t max_bytes);
+  Converter(const Registry& from, const Registry& to, std::span<const MigrationHook> hooks,
+            std::uint64_t max_bytes);
 
   /// The type that has the same name, or else has it as an old one. Null if there is none.
   const Type* counterpart(const Type& old) const;
@@ -54,7 +55,7 @@ class Converter {
   /// How the fields, cases or enumerators of an old type pair with those of its counterpart.
   struct Plan {
     std::vector<std::optional<std::size_t>> partners;  ///< By old index.
-    std::vector<bool> taken;                           ///< A hook has had that field, in some value.
+    std::vector<bool> taken;  ///< A hook has had that field, in some value.
     const MigrationHook* hook = nullptr;
   };
 

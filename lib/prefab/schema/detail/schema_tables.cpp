@@ -48,7 +48,8 @@ Schema schema_from_tables(std::span<const TypeRow> types, std::span<const Member
                                .alignment = row.alignment,
                                .is_generated = true});
   }
-  for (const OldNameRow& row : old_names) schema.types[row.type].old_names.push_back({row.name, row.member});
+  for (const OldNameRow& row : old_names)
+    schema.types[row.type].old_names.push_back({row.name, row.member});
   return Schema(std::move(schema));
 }
 

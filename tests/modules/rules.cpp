@@ -42,8 +42,10 @@ void count(Counter& counter, prefab::Singleton<const Step> step, prefab::Input<c
 
 void start(prefab::World& world, prefab::Schedule& schedule, std::string& log) {
   if (world.query<Counter>().count() == 0) {
-    world.create(Counter{},
-                 Label{.aliases = world.registry().list({prefab::text_literal<"calm">})});
+    prefab::Recorder commands{world.registry()};
+    commands.on(commands.reserve())
+        .add(Label{.aliases = world.registry().list({prefab::text_literal<"calm">})});
+    world.add<Counter>(world.spawn(std::move(commands).seal().value()).value());
   }
   world.query<const Label>().each([&](const Label& label) {
     for (const prefab::Text text :

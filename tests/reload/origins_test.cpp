@@ -1,6 +1,8 @@
+#include <prefab/schedule/schedule.hpp>
 #include <prefab/world/describe.hpp>
 
 #include "reloading.hpp"
+#include "support/formulas.hpp"
 
 namespace prefab::specimen {
 namespace {
@@ -160,6 +162,45 @@ TEST_F(Reloading, TheTextOfALongChainGrowsOnlyWithItsLength) {
   }
   EXPECT_THAT(describe(world),
               testing::EndsWith("\n" + std::string(64, ' ') + "1000v1 under 999v1\n"));
+}
+
+TEST_F(KeepingOrigins, AnInstanceKeepsItsDrawsHoweverItGotItsSeed) {
+  const auto load_tree = [&](double base_health) {
+    const Buffer flat = tree(registry, base_health).flatten().value();
+    bundle = library.add("Thing", flat, {.replaces = bundle}).value();
+  };
+  load_tree(40);
+  std::vector<Entity> many(12);
+  world.spawn_many(thing, many).value();
+  for (std::uint64_t round = 0; round < 4; ++round) {
+    world.spawn(thing).value();
+    world.spawn(thing, {.seed = 100 + round}).value();
+    for (std::uint64_t call = 0; call <= round; ++call) commands.call(thing);
+    commands.call(thing, {.seed = 200 + round});
+    round % 2 == 0 ? world.apply(commands).value()
+                   : world.replay(std::move(commands).seal().value()).value();
+  }
+  load_tree(60);
+  const ReloadReport report = tracker.update().value();
+  EXPECT_EQ(report.instances, world.size());
+  EXPECT_EQ(report.fields_set, world.size());
+  // With a wrong seed, the size that was drawn would look like a change by the game.
+  const ReloadReport plain = reload(with(Place{}));
+  EXPECT_THAT(plain.left_alone, testing::IsEmpty());
+  EXPECT_EQ(plain.fields_set, world.size());
+}
+
+TEST_F(Reloading, ACallWhoseFormulaFailsIsSkippedOnRequest) {
+  library.add("Thing", tree(registry).flatten().value()).value();
+  const auto size = thing.parameter<float>("size").value();
+  Schedule schedule{world, {.threads = 1}};
+  const auto plant = [&](Recorder& planted) {
+    for (const float each : {1.0F, 2.0F, 0.0F, 4.0F}) planted.call(thing, {.args = {size(each)}});
+  };
+  schedule.add("plant", plant, {.skip_refused_calls = true}).run(0).value();
+  EXPECT_EQ(world.size(), 3U);
+  ASSERT_EQ(schedule.report().refused_calls.size(), 1U);
+  EXPECT_THAT(schedule.report().refused_calls[0].error.message, testing::HasSubstr("100 / $size"));
 }
 
 }  // namespace

@@ -35,6 +35,7 @@ struct LibraryState {
   std::mutex mutex;
   std::set<std::shared_ptr<const BundleContents>> bundles;
   std::map<std::string_view, LoadedPrefab> prefabs;
+  std::map<std::string_view, Prefab> old_names;  ///< All that any bundle has had.
 };
 
 namespace {
@@ -105,6 +106,7 @@ std::span<const MigrationNote> Bundle::migration_notes() const {
 Library::Library(std::unique_ptr<Registry> registry)
     : state_(std::make_unique<detail::LibraryState>()) {
   state_->registry = std::move(registry);
+  pool_of(*state_->registry).share_buffer = detail::share_buffer;
 }
 
 Result<Library> Library::create(const Schema& schema) {
@@ -183,6 +185,13 @@ Bundle Library::install(detail::CheckedBundle checked, const Bundle& replaced) {
                          " already; to reload a bundle, name the old one in LoadOptions::replaces");
     }
   }
+  for (const NamedBuffer& named : checked.prefabs) {
+    for (const std::string& name : data_of(named.buffer).old_names.of_prefab) {
+      const Prefab old = registry().prefab(name);
+      state_->old_names.emplace(old.name(), old);
+      slot_of(registry().prefab(named.name))->add_old_name(*slot_of(old));
+    }
+  }
   state_->bundles.insert(contents);
 
   // Nothing from here on can fail. A prefab that both bundles have is never missing in between.
@@ -210,6 +219,10 @@ Result<Prefab> Library::find(std::string_view name) const {
   const std::scoped_lock lock(state_->mutex);
   const auto found = state_->prefabs.find(name);
   if (found != state_->prefabs.end()) return found->second.prefab;
+  if (const auto old = state_->old_names.find(name); old != state_->old_names.end()) {
+    if (const Prefab present = detail::present_prefab(old->second); present != old->second)
+      return present;
+  }
   return Error{ErrorCode::not_found, "no prefab called " + detail::quote(name) + " is loaded; " +
                                          detail::advice_on_missing(*state_, name)};
 }

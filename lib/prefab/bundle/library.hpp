@@ -84,7 +84,8 @@ class Library {
   /// Spawning its prefabs fails from now on. Their instances and all handles stay good.
   Result<> unload(const Bundle& bundle);
 
-  /// Fails unless a prefab of that name is loaded now. The handle lasts as long as the library.
+  /// Fails unless a prefab of that name, or failing that one which `was` called so, is loaded now.
+  /// The handle lasts as long as the library.
   Result<Prefab> find(std::string_view name) const;
   /// All that are loaded, sorted by name.
   std::vector<Prefab> prefabs() const;

@@ -69,7 +69,7 @@ Result<std::uint32_t> detail::find_from(const Buffer& buffer, std::uint32_t star
   if (!flat) return flat.error();
   LazyForms& lazy = *data_of(*flat).lazy;
   const std::scoped_lock lock(lazy.mutex);
-  if (!lazy.names) lazy.names.emplace(*data_of(*flat).flat);
+  if (!lazy.names) lazy.names.emplace(data_of(*flat));
   return lazy.names->find(start, path);
 }
 
@@ -86,6 +86,7 @@ Result<std::vector<std::string>> Buffer::paths() const {
 
 Result<ParameterId> Buffer::find_parameter(std::string_view name, const std::string& expression,
                                            std::size_t size) const {
+  name = present_parameter_name(*data_, name);
   for (const ParameterInfo& parameter : data_->parameters) {
     if (parameter.name != name) continue;
     if (detail::can_stand_for(registry(), expression, size, *parameter.type)) {

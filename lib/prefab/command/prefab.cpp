@@ -1,5 +1,7 @@
 #include <prefab/command/prefab.hpp>
 
+#include <algorithm>
+
 #include <prefab/command/detail/buffer_data.hpp>
 #include <prefab/schema/detail/prefab_slot.hpp>
 #include <prefab/schema/detail/text.hpp>
@@ -8,7 +10,8 @@ namespace prefab {
 
 Result<Buffer> Prefab::buffer() const {
   if (!*this) return Error{ErrorCode::not_found, "the prefab handle is null"};
-  const std::shared_ptr<const void> current = slot_of(*this)->current().first;
+  const std::shared_ptr<const void> current =
+      slot_of(detail::present_prefab(*this))->current().first;
   if (current == nullptr) {
     return Error{ErrorCode::not_found, "the prefab " + detail::quote(name()) + " is not loaded"};
   }
@@ -21,6 +24,15 @@ Result<std::uint32_t> Prefab::find(std::string_view path) const {
   Result<std::uint32_t> found = current->find(path);
   if (!found) return detail::about_prefab(name(), found.error());
   return found;
+}
+
+Prefab detail::present_prefab(Prefab prefab) {
+  PrefabSlot* const renamed = slot_of(prefab)->renamed_to.load(std::memory_order_acquire);
+  if (renamed == nullptr || slot_of(prefab)->current().first != nullptr) return prefab;
+  const auto data = std::static_pointer_cast<const BufferData>(renamed->current().first);
+  const bool still_says_so =
+      data != nullptr && std::ranges::count(data->old_names.of_prefab, prefab.name()) != 0;
+  return still_says_so ? Prefab(PrefabRef(renamed)) : prefab;
 }
 
 Error detail::about_prefab(std::string_view name, const Error& error) {

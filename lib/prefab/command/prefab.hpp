@@ -35,4 +35,9 @@ class Prefab : public PrefabRef {
   }
 };
 
+namespace detail {
+/// The prefab that is loaded with this one's name among its old ones, if this is not; else this.
+Prefab present_prefab(Prefab prefab);
+}  // namespace detail
+
 }  // namespace prefab

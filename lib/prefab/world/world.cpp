@@ -211,7 +211,8 @@ void World::keep_origins() {
 
 Origin World::origin(Entity entity) const {
   const auto [group, row, number] = find_origin(state_->structure, entity);
-  return group == nullptr ? Origin{} : Origin{group->prefab, *row, group->path(number)};
+  if (group == nullptr) return {};
+  return {detail::present_prefab(group->prefab), *row, group->path(number)};
 }
 
 Result<Entity> World::find(Entity entity, std::string_view path) const {

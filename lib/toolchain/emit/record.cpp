@@ -70,6 +70,7 @@ class PrefabRecorder {
     }
     for (const auto& [declaration, value] : defaults) formulas_->add_parameter(*declaration, value);
     recorder_.reserve(static_cast<std::uint32_t>(prefab.root->totals.entities));
+    note_old_names(prefab);
     next_ = 0;
     record_entity(root, {});
     Result<Buffer> buffer = std::move(recorder_).seal();
@@ -78,6 +79,29 @@ class PrefabRecorder {
   }
 
  private:
+  void note_old_names(const ResolvedPrefab& prefab) {
+    prefab::detail::OldNames& names = recording_of(recorder_).old_names();
+    for (const Name& old : prefab.was) {
+      if (old.text != prefab.name) names.of_prefab.emplace_back(old.text);
+    }
+    for (const ResolvedParameter* parameter : prefab.root->parameters_in_order()) {
+      const FieldModel& declared = *parameter->declaration;
+      for (const Name& old : declared.was) {
+        if (stays_open(*parameter->value) && old.text != declared.name)
+          names.of_parameters.push_back({std::string(old.text), std::string(declared.name)});
+      }
+    }
+  }
+
+  /// For the entity that is to be recorded next.
+  void note_old_names(const ResolvedChild& child) {
+    if (child.entity->declaration == nullptr) return;
+    for (const Name& old : child.entity->declaration->was) {
+      if (old.text != child.name)
+        recording_of(recorder_).old_names().of_entities.push_back({std::string(old.text), next_});
+    }
+  }
+
   ParameterId id_of(const FieldModel& parameter) {
     return {registry_.text(parameter.name), &encoder_.type_of(*parameter.type)};
   }
@@ -101,6 +125,7 @@ class PrefabRecorder {
 
   void record_entity(const Place& place, Entity parent) {
     const ResolvedEntity& entity = *place.entity;
+    if (place.child != nullptr) note_old_names(*place.child);
     if (entity.instance_of != nullptr && record_call(place, parent)) return;
     EntityRecorder target = recorder_.on(prefab::detail::relative_entity(next_++));
     if (place.child != nullptr) {

@@ -37,6 +37,8 @@ std::uint32_t BufferWriter::add(const BufferData& data) {
   if (const auto found = by_address_.find(&data); found != by_address_.end()) return found->second;
   StreamWriter stream;
   BufferRecord record = add_parameters(stream, data);
+  record.old_names = data.old_names;
+  if (data.old_names != OldNames{}) metadata_.version = 2;
   if (data.flat) {
     record.form = BufferForm::flat;
     add_flat(stream, *data.flat);

@@ -48,8 +48,15 @@ class BundleReader {
   }
 
   void add_buffer(const BufferRecord& record) {
-    Buffer buffer = make_buffer(record.form == BufferForm::flat ? read_flat_buffer(record)
-                                                                : read_command_buffer(record));
+    BufferData read =
+        record.form == BufferForm::flat ? read_flat_buffer(record) : read_command_buffer(record);
+    for (const std::string& name : record.old_names.of_prefab)
+      require_sound(!name.empty(), "an old name is empty");
+    for (const OldNames::OfEntity& old : record.old_names.of_entities)
+      require_sound(old.entity < read.entity_count,
+                    "an old name is of an entity that is not there");
+    read.old_names = record.old_names;
+    Buffer buffer = make_buffer(std::move(read));
     const BufferData& data = data_of(buffer);
     check_limits(data, options_);
     // A caller takes these two over from its callees, at the cost of a few bytes in the file.

@@ -44,9 +44,15 @@ void for_members(Record& record, Use& use) {
     if (record.operation == FormulaOperation::chance) each(record.key, record.later_seed);
   } else if constexpr (std::is_same_v<Plain, FormulaRecord>) {
     each(record.type, record.text, record.steps, record.weights, record.default_of);
+  } else if constexpr (std::is_same_v<Plain, OldNames>) {
+    each(record.of_prefab, record.of_parameters, record.of_entities);
+  } else if constexpr (std::is_same_v<Plain, OldNames::OfParameter>) {
+    each(record.name, record.present);
+  } else if constexpr (std::is_same_v<Plain, OldNames::OfEntity>) {
+    each(record.name, record.entity);
   } else if constexpr (std::is_same_v<Plain, BufferRecord>) {
     each(record.form, record.parameters, record.constraints);
-    if (use.version >= 2) each(record.formulas);
+    if (use.version >= 2) each(record.formulas, record.old_names);
   } else if constexpr (std::is_same_v<Plain, PrefabRecord>) {
     each(record.name, record.buffer);
   } else {

@@ -9,6 +9,7 @@
 
 #include <prefab/bundle/detail/budget.hpp>
 #include <prefab/command/detail/arithmetic.hpp>
+#include <prefab/command/detail/buffer_data.hpp>
 #include <prefab/schema/type.hpp>
 
 namespace prefab::detail {
@@ -89,6 +90,7 @@ struct BufferRecord {
   std::vector<ParameterRecord> parameters;
   std::vector<ConstraintRecord> constraints;
   std::vector<FormulaRecord> formulas;  ///< From format 2 on.
+  OldNames old_names{};                 ///< From format 2 on.
   bool operator==(const BufferRecord&) const = default;
 };
 

@@ -40,9 +40,10 @@ Error unknown_parameter(const BufferData& data, std::string_view name) {
 }
 
 Result<std::uint32_t> find_parameter(const BufferData& data, ParameterId parameter) {
+  const std::string_view name = present_parameter_name(data, parameter.name.view());
   for (std::uint32_t index = 0; index < data.parameters.size(); ++index) {
     const ParameterInfo& declared = data.parameters[index];
-    if (declared.name != parameter.name) continue;
+    if (declared.name != name) continue;
     if (declared.type == parameter.type) return index;
     return bad_argument(parameter.name, fmt::format("is {}, but the parameter is this library's {}",
                                                     parameter.type->name, declared.type->name));

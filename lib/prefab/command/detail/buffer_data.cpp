@@ -1,6 +1,9 @@
 #include <prefab/command/detail/buffer_data.hpp>
 
+#include <algorithm>
+
 #include <prefab/command/detail/lazy_forms.hpp>
+#include <prefab/schema/detail/pool.hpp>
 
 namespace prefab::detail {
 namespace {
@@ -40,6 +43,8 @@ void add_own_weight(BufferData& data) {
     if (command.operation == Operation::name) data.expanded_size += command.number;
     if (command.operation == Operation::patch_parameter) data.expanded_size += command.type->size;
   }
+  for (const OldNames::OfEntity& old : data.old_names.of_entities)
+    data.expanded_size += sizeof old + old.name.size();
   if (data.flat) data.expanded_size += data.flat->names.size();
 }
 
@@ -59,8 +64,22 @@ Buffer make_buffer(BufferData&& data) {
     data.seed_count += call.seed ? 0 : data_of(call.callee).seed_count;
   data.parameter_table = ParameterTable(data);
   data.formula_program = FormulaProgram(data);
+  const auto share = pool_of(*data.registry).share_buffer;
+  return Buffer((share != nullptr ? share : share_buffer)(std::move(data)));
+}
+
+std::shared_ptr<const BufferData> share_buffer(BufferData&& data) {
   data.lazy = std::make_shared<LazyForms>();
-  return Buffer(std::make_shared<const BufferData>(std::move(data)));
+  return std::make_shared<const BufferData>(std::move(data));
+}
+
+std::string_view present_parameter_name(const BufferData& data, std::string_view name) {
+  const auto is_it = [&](const ParameterInfo& parameter) { return parameter.name == name; };
+  for (const OldNames::OfParameter& old : data.old_names.of_parameters) {
+    if (old.name == name)
+      return std::ranges::any_of(data.parameters, is_it) ? name : std::string_view(old.present);
+  }
+  return name;
 }
 
 Result<> require_relative(const BufferData& data) {

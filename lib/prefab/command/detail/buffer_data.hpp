@@ -40,6 +40,25 @@ struct ExtensionUse {
   const Type* type;
 };
 
+/// What `was` said. A present name always wins over one of these.
+struct OldNames {
+  struct OfParameter {
+    std::string name;
+    std::string present;
+    bool operator==(const OfParameter&) const = default;
+  };
+  struct OfEntity {
+    std::string name;
+    std::uint32_t entity = 0;
+    bool operator==(const OfEntity&) const = default;
+  };
+  bool operator==(const OldNames&) const = default;
+
+  std::vector<std::string> of_prefab;
+  std::vector<OfParameter> of_parameters;
+  std::vector<OfEntity> of_entities;  ///< Flattening adds those of the sub-buffers.
+};
+
 struct LazyForms;
 
 /// What a recorder gathers and a buffer holds.
@@ -53,6 +72,7 @@ struct BufferData {
   std::vector<Constraint> constraints;  ///< Of the parameters.
   std::vector<Formula> formulas;
   std::vector<Call> calls;
+  OldNames old_names;
   std::vector<ExtensionUse> extensions;  ///< Each once, those of sub-buffers included.
   std::uint32_t entity_count = 0;
   std::uint32_t stamp = relative_generation;  ///< The generation of its relative handles.
@@ -77,6 +97,9 @@ struct BufferData {
   std::shared_ptr<const void> storage;  ///< Keeps alive what `flat` points at in a bundle.
   std::shared_ptr<LazyForms> lazy;
 };
+
+/// The name that the parameter with this name, old or not, has now; else this name.
+std::string_view present_parameter_name(const BufferData& data, std::string_view name);
 
 inline std::size_t source_count(const BufferData& data) {
   return data.parameters.size() + data.formulas.size();
@@ -114,6 +137,8 @@ inline std::uint32_t value_size(const PackedCommand& command) {
 
 /// Makes a sealed buffer of data that has been checked. If it is flat, this adds its commands.
 Buffer make_buffer(BufferData&& data);
+/// Its last step: see `Pool::share_buffer`.
+std::shared_ptr<const BufferData> share_buffer(BufferData&& data);
 
 /// `command 3 (add Health)`, for errors.
 std::string describe_command(const BufferData& data, std::size_t index);

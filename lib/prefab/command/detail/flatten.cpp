@@ -31,12 +31,21 @@ std::vector<std::vector<std::uint32_t>> group_by_components(Draft& draft) {
   return groups;
 }
 
+void gather_old_names(const BufferData& data, std::uint32_t first, OldNames& into) {
+  for (const OldNames::OfEntity& old : data.old_names.of_entities)
+    into.of_entities.push_back({old.name, first + old.entity});
+  for (const Call& call : data.calls)
+    gather_old_names(data_of(call.callee), first + call.first, into);
+}
+
 class FlatBuilder {
  public:
   FlatBuilder(const BufferData& source, Draft& draft) : draft_(draft) {
     data_.registry = source.registry;
     data_.entity_count = source.entity_count;
     data_.parameters = source.parameters;
+    data_.old_names = {source.old_names.of_prefab, source.old_names.of_parameters, {}};
+    gather_old_names(source, 0, data_.old_names);
     data_.formulas = std::move(draft.formulas);
     // Those of fields are gathered afresh, since a later command may have overwritten the field.
     std::copy_if(source.constraints.begin(), source.constraints.end(),

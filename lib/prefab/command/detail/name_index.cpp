@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <prefab/command/detail/buffer_data.hpp>
 #include <prefab/schema/detail/text.hpp>
 
 namespace prefab::detail {
@@ -51,10 +52,17 @@ Result<> check_paths_fit(const Flat& flat) {
   return {};
 }
 
-NameIndex::NameIndex(const Flat& flat) : has_entities_(flat.entity_count != 0) {
+NameIndex::NameIndex(const BufferData& flat_buffer) : has_entities_(flat_buffer.entity_count != 0) {
+  const Flat& flat = *flat_buffer.flat;
   const std::vector<std::string_view> names = split_names(flat);
   children_.reserve(flat.links.size());
-  for (const auto [child, parent] : flat.links) children_.push_back({parent, names[child], child});
+  std::vector<std::uint32_t> parents(flat.entity_count, no_entity);
+  for (const auto [child, parent] : flat.links) {
+    children_.push_back({parent, names[child], false, child});
+    parents[child] = parent;
+  }
+  for (const OldNames::OfEntity& old : flat_buffer.old_names.of_entities)
+    children_.push_back({parents[old.entity], old.name, true, old.entity});
   std::sort(children_.begin(), children_.end());
 }
 
@@ -64,7 +72,8 @@ Result<std::uint32_t> NameIndex::find(std::uint32_t start, std::string_view path
   for (std::string_view rest = path; !rest.empty();) {
     const std::string_view name = take_name(rest);
     if (name.empty() || name == ".") continue;
-    const auto found = std::lower_bound(children_.begin(), children_.end(), Child{entity, name, 0});
+    const auto found =
+        std::lower_bound(children_.begin(), children_.end(), Child{entity, name, false, 0});
     if (found == children_.end() || found->parent != entity || found->name != name) {
       return Error{
           ErrorCode::not_found,

@@ -23,16 +23,17 @@ Result<> check_paths_fit(const Flat& flat);
 /// As `Buffer::find`, from the entity with the number `start`.
 Result<std::uint32_t> find_from(const Buffer& buffer, std::uint32_t start, std::string_view path);
 
-/// Finds a flat buffer's entities by path.
+/// Finds a flat buffer's entities by path, in which old names serve too.
 class NameIndex {
  public:
-  explicit NameIndex(const Flat& flat);
+  explicit NameIndex(const BufferData& flat_buffer);
   Result<std::uint32_t> find(std::uint32_t start, std::string_view path) const;
 
  private:
   struct Child {
     std::uint32_t parent;
     std::string_view name;
+    bool is_old;
     std::uint32_t entity;
     auto operator<=>(const Child&) const = default;
   };

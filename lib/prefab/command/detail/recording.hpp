@@ -130,6 +130,9 @@ class Recording {
   /// Gives its number as a source. No parameter may be declared afterwards.
   std::uint32_t add_formula(Formula formula);
 
+  /// For a recording that is to be sealed: `clear` keeps them. Their entities must be its own.
+  OldNames& old_names() { return data_.old_names; }
+
   /// With this set, a call that is refused only adds to `refused_calls`, and gives dead entities.
   bool skips_refused_calls = false;
   std::vector<Error> refused_calls;

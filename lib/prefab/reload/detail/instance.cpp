@@ -13,8 +13,9 @@ std::vector<std::byte> Baked::value(const FlatColumn& column, std::uint32_t row)
 
 bool has_parameter(const Version& version, Text name) {
   const std::span<const ParameterInfo> parameters = version.buffer().parameters();
+  const std::string_view present = present_parameter_name(data_of(version.buffer()), name.view());
   return std::any_of(parameters.begin(), parameters.end(),
-                     [&](const ParameterInfo& parameter) { return parameter.name == name; });
+                     [&](const ParameterInfo& parameter) { return parameter.name == present; });
 }
 
 Result<BoundSources> bind_kept_arguments(const Instance& instance, const Version& version) {

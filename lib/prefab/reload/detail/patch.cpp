@@ -246,6 +246,10 @@ Result<> Patch::replay() {
     }
     ++report_.instances;
   }
+  for (KeptArgument& argument : instance_.arguments) {
+    Text& name = argument.parameter.name;
+    name = world_.registry().text(present_parameter_name(data_of(target_->buffer()), name.view()));
+  }
   instance_.entities = std::move(new_.entities);
   instance_.version = std::move(target_);
   return {};

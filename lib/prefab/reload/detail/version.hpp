@@ -16,6 +16,7 @@ class Version {
  public:
   struct Part {
     std::string_view name;
+    std::vector<std::string_view> old_names;
     std::uint32_t parent = no_entity;
     std::vector<std::uint32_t> children;
     std::span<const FlatColumn> components;
@@ -41,7 +42,8 @@ class Version {
 };
 
 /// Pairs the entities of two versions by path. Siblings that share a name, or have none, are paired
-/// in order, and so are roots. An entity that only one version has is paired with `no_entity`.
+/// in order, and so are roots. Failing that, an old name on either side will do, so a rename can
+/// be undone too. An entity that only one version has is paired with `no_entity`.
 struct Matching {
   Matching(const Version& old_version, const Version& new_version);
 

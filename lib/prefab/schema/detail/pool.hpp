@@ -15,6 +15,8 @@
 
 namespace prefab::detail {
 
+struct BufferData;
+
 /// Gives each recording of a registry a stamp of its own for its relative handles, until 2^31 have
 /// been given. Each registry starts at another one. Thread-safe.
 class Stamps {
@@ -46,6 +48,9 @@ class Pool {
 
   /// Goes up whenever a prefab is unloaded or replaced, so that worlds know to let go of it.
   std::atomic<std::uint64_t> retirements{0};
+  /// The `share_buffer` of the code that made the library. A plugin has a copy of its own, but a
+  /// world may keep a buffer, and so call what made it, after the plugin has gone.
+  std::shared_ptr<const BufferData> (*share_buffer)(BufferData&& data) = nullptr;
   Stamps stamps;
 
  private:

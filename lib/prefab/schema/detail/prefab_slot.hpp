@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <memory>
 #include <mutex>
 #include <utility>
+#include <vector>
 
 #include <prefab/schema/handles.hpp>
 
@@ -27,11 +29,22 @@ struct PrefabSlot {
     const std::scoped_lock lock(mutex_);
     buffer_.swap(buffer);
     version.fetch_add(1, std::memory_order_release);
+    for (PrefabSlot* old : old_names_) old->version.fetch_add(1, std::memory_order_release);
   }
+
+  /// While `old` has no buffer of its own, it may stand for this one, and so changes with it.
+  void add_old_name(PrefabSlot& old) {
+    const std::scoped_lock lock(mutex_);
+    if (std::find(old_names_.begin(), old_names_.end(), &old) == old_names_.end())
+      old_names_.push_back(&old);
+    old.renamed_to.store(this, std::memory_order_release);
+  }
+  std::atomic<PrefabSlot*> renamed_to{nullptr};
 
  private:
   mutable std::mutex mutex_;
   std::shared_ptr<const void> buffer_;
+  std::vector<PrefabSlot*> old_names_;
 };
 
 }  // namespace prefab::detail

@@ -2,6 +2,8 @@
 
 #include <memory/allocator.hpp>
 #include <prefab/manager/controller.hpp>
+#include <prefab/world/hash.hpp>
+#include <prefab/world/snapshot.hpp>
 
 #include "support/toy_types.hpp"
 
@@ -52,6 +54,50 @@ TEST(WarmFrame, MirroringAndForwardingAllocateNothing) {
   controller.start().value();
   EXPECT_EQ(allocations_once_warm([&] { controller.step(); }), 0U);
   EXPECT_EQ(screen.world().size(), 100U);
+}
+
+TEST(WarmFrame, RollingBackAllocatesNothing) {
+  Library library{schema()};
+  const Prefab spark = library.add("Spark", buffer_of(library, Burning{}))->prefabs()[0];
+  World world{library};
+  world.keep_origins();
+  Schedule schedule{world, {.threads = 1}};
+  add_busy_systems(world, schedule);
+  include_in_snapshots<Note>(world);
+  schedule.add("react", [](Changed<Position>) {});
+  world.spawn(spark).value();
+  schedule.run(0).value();
+  Snapshot snapshot{world};
+  const auto frame = [&] {
+    snapshot.take();
+    world.set_enabled(world.spawn(spark).value(), false);
+    schedule.run(0).value();
+    snapshot.restore();
+  };
+  EXPECT_EQ(allocations_once_warm(frame), 0U);
+}
+
+TEST(WarmFrame, ARestoreThatRunsOutOfMemoryChangesNothing) {
+  const Library library{schema()};
+  World world{library};
+  std::vector<Entity> all(300);
+  for (Entity& entity : all) entity = world.create(Position{1}, Burning{2});
+  const Snapshot snapshot{world};
+  const std::uint64_t full = world_hash(world);
+  for (const Entity entity : std::span(all).subspan(1)) world.destroy(entity);
+  world.shrink_to_fit();
+  const std::uint64_t emptied = world_hash(world);
+  const auto restore = [&] {
+    try {
+      snapshot.restore();
+    } catch (const std::bad_alloc&) {
+      return;
+    }
+  };
+  std::size_t allowed = 0;
+  for (; memory::run_out_after(allowed, restore); ++allowed) ASSERT_EQ(world_hash(world), emptied);
+  EXPECT_GT(allowed, 0U);
+  EXPECT_EQ(world_hash(world), full);
 }
 
 }  // namespace

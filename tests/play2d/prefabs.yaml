@@ -18,3 +18,9 @@ prefabs:
     components:
       Collider: {shape: {circle: {radius: 3}}, layer: actor, hits: [wall, zone], response: bounce}
       Renderer: {shape: {box: {size: [1, 2]}}, color: "#f00", image: a.png, layer: hud, order: -2}
+
+  Spark:
+    components:
+      Position:
+      Velocity: {per_second: {$random: [-30, 30]}}
+      Collider: {shape: {circle: {radius: 1}}, hits: [wall, zone], response: bounce}

@@ -109,7 +109,7 @@ Error summarize(const FrameReport& report) {
 
 struct Schedule::State {
   State(World& world, const ScheduleOptions& options)
-      : frame{world}, jobs(options.jobs), ends_frame(options.ends_frame) {
+      : frame{.world = world, .ends_frame = options.ends_frame}, jobs(options.jobs) {
     if (jobs != nullptr) return;
     jobs =
         &pool.emplace(options.threads != 0 ? options.threads : std::thread::hardware_concurrency());
@@ -142,7 +142,7 @@ struct Schedule::State {
       run_systems();
       return frame.world.run_events();
     };
-    if (ends_frame) return run_all();
+    if (frame.ends_frame) return run_all();
     detail::Dispatcher& events = dispatcher_of(frame.world.events());
     events.set_aside();
     Result<> outcome = detail::guarded(run_all);
@@ -194,7 +194,6 @@ struct Schedule::State {
 
   detail::Frame frame;
   JobSystem* jobs;
-  bool ends_frame;
   std::optional<detail::ThreadPool> pool;
   detail::TypeNames names{frame.world.registry()};
   // These two are by system.

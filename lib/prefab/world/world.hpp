@@ -238,6 +238,7 @@ class World {
  private:
   friend detail::Structure& structure_of(World& world);
   friend const detail::Structure& structure_of(const World& world);
+  friend detail::WorldState& state_of(World& world) { return *world.state_; }
   friend detail::BufferRunner& runner_of(World& world);
 
   template <class T>

@@ -37,6 +37,11 @@ class GappedBytes {
   /// Frees the pages that have no values.
   void shrink_to_fit();
 
+  /// Takes the memory that `assign` needs, and changes no value.
+  void reserve_for(const GappedBytes& other);
+  /// Takes the values of another with the same type, and keeps its own memory.
+  void assign(const GappedBytes& other) noexcept;
+
   /// The first index in [first, last) that has a value, or else `last`.
   std::size_t next_present(std::size_t first, std::size_t last) const {
     for (const std::size_t end = std::min(last, extent()); first < end;) {
@@ -74,6 +79,7 @@ class GappedBytes {
     std::uint32_t capacity = 0;
   };
 
+  void grow(Page& page, std::uint32_t capacity) const;
   static std::uint64_t bit(std::uint32_t index) { return std::uint64_t{1} << (index % page_size); }
   std::byte* place(const Page& page, std::uint32_t index) const {
     return page.values.data() + std::popcount(page.present & (bit(index) - 1)) * value_size_;

@@ -40,6 +40,37 @@ bool Dispatcher::start_wave() {
   return !wave_.empty();
 }
 
+void Dispatcher::save(Image& image) const {
+  for (EventQueue* queue : {&image.this_frame, &image.next_frame, &image.rest_of_wave}) queue->clear();
+  image.this_frame.append(this_frame);
+  image.next_frame.append(next_frame);
+  image.rest_of_wave.append(wave_, position_, wave_.byte_size());
+  image.carried = carried_;
+  image.skipped = skipped;
+  image.is_frame_ending = is_frame_ending_;
+}
+
+void Dispatcher::reserve_for(const Image& image) {
+  const auto reserve = [](EventQueue& queue, const EventQueue& copy) {
+    if (copy.byte_size() > queue.byte_size()) queue.reserve_more(copy.byte_size() - queue.byte_size());
+  };
+  reserve(this_frame, image.this_frame);
+  reserve(next_frame, image.next_frame);
+  reserve(wave_, image.rest_of_wave);
+}
+
+void Dispatcher::restore(const Image& image) noexcept {
+  for (EventQueue* queue : {&this_frame, &next_frame, &wave_}) queue->clear();
+  this_frame.append(image.this_frame);
+  next_frame.append(image.next_frame);
+  wave_.append(image.rest_of_wave);
+  position_ = 0;
+  carried_ = image.carried;
+  skipped = image.skipped;
+  is_frame_ending_ = image.is_frame_ending;
+  ++restorations;
+}
+
 void Dispatcher::swap_with_aside() {
   this_frame.swap(aside_.this_frame);
   wave_.swap(aside_.wave);

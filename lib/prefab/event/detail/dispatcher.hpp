@@ -37,6 +37,18 @@ class Dispatcher {
   /// The next run is no frame of the game, and does not call `before_frame_ends`.
   void skip_frame_end() { is_frame_ending_ = true; }
 
+  /// All that decides which events are still to run.
+  struct Image {
+    EventQueue this_frame, next_frame, rest_of_wave;
+    std::size_t carried = 0;
+    std::size_t skipped = 0;
+    bool is_frame_ending = false;
+  };
+  void save(Image& image) const;
+  void reserve_for(const Image& image);
+  void restore(const Image& image) noexcept;
+  std::uint64_t restorations = 0;
+
   /// Until `take_back`, `run` sees only what is raised from now on, and does not end the frame.
   void set_aside();
   /// What such a run has left over goes behind the events that were set aside.

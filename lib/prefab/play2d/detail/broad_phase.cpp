@@ -15,7 +15,7 @@ constexpr std::size_t colliders_read_per_move = 32;
 
 BroadPhase::BroadPhase(World& world, std::function<void(const Error&)> on_error)
     : world_(world),
-      runs_(dispatcher_of(world.events()).runs),
+      events_(dispatcher_of(world.events())),
       on_error_(std::move(on_error)),
       positions_(std::as_const(world).lookup<Position>()),
       colliders_(std::as_const(world).lookup<Collider>()),
@@ -26,6 +26,8 @@ BroadPhase::BroadPhase(World& world, std::function<void(const Error&)> on_error)
 }
 
 void BroadPhase::begin_move(Entity mover) {
+  // A snapshot may have taken away the event that was to end the batch.
+  if (std::exchange(restorations_, events_.restorations) != events_.restorations) in_batch_ = false;
   is_fresh_ = false;
   in_batch_ ? refresh(last_mover_) : begin_batch();
   last_mover_ = mover;
@@ -46,7 +48,7 @@ std::span<const Obstacle> BroadPhase::obstacles_of(const Sweep& sweep) {
 }
 
 void BroadPhase::refresh(Entity root) {
-  if (!in_batch_ && run_ != runs_) return;
+  if (!in_batch_ && run_ != events_.runs) return;
   entities_.assign(1, root);
   while (!entities_.empty()) {
     const Entity entity = entities_.back();
@@ -94,7 +96,7 @@ Entity BroadPhase::rebuild() {
 }
 
 void BroadPhase::begin_batch() {
-  if (std::exchange(run_, runs_) != runs_) {
+  if (std::exchange(run_, events_.runs) != events_.runs) {
     batches_ = 0;
     is_carried_ = false;
   }
@@ -136,7 +138,7 @@ void BroadPhase::end_batch() {
 }
 
 void BroadPhase::end_frame() {
-  if (!std::exchange(is_carried_, false) || run_ != runs_) return;
+  if (!std::exchange(is_carried_, false) || run_ != events_.runs) return;
   refresh_named();
   verify();
 }

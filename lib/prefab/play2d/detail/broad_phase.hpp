@@ -75,7 +75,7 @@ class BroadPhase {
   void report_misses();
 
   World& world_;
-  const std::uint64_t& runs_;  ///< Of the world's events.
+  const prefab::detail::Dispatcher& events_;
   std::function<void(const Error&)> on_error_;
   Lookup<const Position> positions_;
   Lookup<const Collider> colliders_;
@@ -90,6 +90,7 @@ class BroadPhase {
   std::size_t batches_ = 0;                ///< In that run.
   std::size_t moves_ = 0;                  ///< Since the grid was built.
   std::size_t known_ = 0;                  ///< How many colliders the grid accounts for.
+  std::uint64_t restorations_ = 0;
   Entity last_mover_;
   /// By this batch and the one before, whose last Hit may be delivered after this one began.
   std::vector<Entity> named_, named_before_;

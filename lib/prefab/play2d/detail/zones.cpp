@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <prefab/world/snapshot.hpp>
+
 namespace prefab::play2d::detail {
 namespace {
 
@@ -19,6 +21,8 @@ Zones::Zones(World& world, BroadPhase& broad_phase, Layers triggers)
       triggers_(triggers.bits),
       colliders_(world.query<const Collider>()) {
   always_deliver<EnteredZone, StayedInZone, LeftZone>(world.events());
+  world.share_singleton(last_frame_);
+  include_in_snapshots<LastFrame>(world);
 }
 
 bool Zones::is_heard() const {
@@ -65,6 +69,7 @@ void Zones::find_visits() {
 }
 
 void Zones::end_frame() {
+  std::vector<Visit>& before = last_frame_->visits;
   now_.clear();
   if (is_heard()) find_visits();
   std::sort(now_.begin(), now_.end());
@@ -74,19 +79,19 @@ void Zones::end_frame() {
     return std::binary_search(visits.begin(), visits.end(), visit);
   };
   Events& events = world_.events();
-  for (const Visit& visit : before_) {
+  for (const Visit& visit : before) {
     if (!has(now_, visit)) events.raise(LeftZone{visit.zone}, visit.visitor);
   }
   for (const Visit& visit : crossed_) {
-    if (has(before_, visit) || has(now_, visit)) continue;
+    if (has(before, visit) || has(now_, visit)) continue;
     events.raise(EnteredZone{visit.zone}, visit.visitor);
     events.raise(LeftZone{visit.zone}, visit.visitor);
   }
   for (const Visit& visit : now_) {
-    has(before_, visit) ? events.raise(StayedInZone{visit.zone}, visit.visitor)
+    has(before, visit) ? events.raise(StayedInZone{visit.zone}, visit.visitor)
                         : events.raise(EnteredZone{visit.zone}, visit.visitor);
   }
-  before_.swap(now_);
+  before.swap(now_);
   crossed_.clear();
 }
 

@@ -10,6 +10,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include <prefab/play2d/detail/broad_phase.hpp>
@@ -35,6 +36,11 @@ class Zones {
     friend auto operator<=>(const Visit&, const Visit&) = default;
   };
 
+  /// A singleton, so that snapshots hold it.
+  struct LastFrame {
+    std::vector<Visit> visits;
+  };
+
   bool may_visit(const Grid::Entry& visitor, Entity zone, std::uint32_t layers) const;
   void find_visits();
 
@@ -42,7 +48,8 @@ class Zones {
   BroadPhase& broad_phase_;
   std::uint32_t triggers_;
   Query<const Collider> colliders_;
-  std::vector<Visit> before_, now_, crossed_;
+  std::shared_ptr<LastFrame> last_frame_ = std::make_shared<LastFrame>();
+  std::vector<Visit> now_, crossed_;
 };
 
 }  // namespace prefab::play2d::detail

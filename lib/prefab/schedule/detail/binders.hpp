@@ -156,7 +156,9 @@ struct Binder<Parameter, Input<T>> : BinderBase {
 
 template <class Parameter, class... Joined>
 struct Binder<Parameter, Join<Joined...>> : BinderBase {
-  explicit Binder(Frame& frame) : BinderBase(frame), state(frame.world) {}
+  explicit Binder(Frame& frame) : BinderBase(frame), state(frame.world) {
+    if (!frame.ends_frame) changes_of(state.query).leave_snapshots();
+  }
   static constexpr std::array<KeyedAccess, sizeof...(Joined)> accesses{
       term_access<Joined>(Resource::joined_component)...};
   /// Once it has taken in the new archetypes, a query is only read, so chunks can share it.

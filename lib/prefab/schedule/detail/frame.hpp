@@ -62,6 +62,7 @@ struct Frame {
   std::map<TypeKey, InputQueue> inputs;
   float delta_seconds = 0;
   WorldStamp at_start{};
+  bool ends_frame = true;
 };
 
 /// All that one chunk of one system produces. It has its cache lines to itself.

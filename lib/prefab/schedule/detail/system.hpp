@@ -56,7 +56,10 @@ class TypedSystem<Callable, Returned(Parameters...)> final : public System {
   TypedSystem(Frame& frame, Callable callable)
       : callable_(std::move(callable)),
         binders_{Binder<Parameters>(frame)...},
-        query_(detail::query_for(frame.world, static_cast<Terms*>(nullptr))) {}
+        query_(detail::query_for(frame.world, static_cast<Terms*>(nullptr))) {
+    // What draws the world is to see a rollback as a change.
+    if (!frame.ends_frame) changes_of(query_).leave_snapshots();
+  }
 
   std::size_t prepare(Frame& frame) override {
     std::apply([&](auto&... binder) { (binder.prepare(frame), ...); }, binders_);

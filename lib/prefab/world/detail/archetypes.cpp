@@ -27,6 +27,10 @@ Store::Store(const Type& component)
                 .type = &component},
       gapped(component.size, component.alignment) {}
 
+bool Archetype::comes_before(const Archetype& other) const {
+  return std::ranges::lexicographical_compare(stores, other.stores, sorts_before);
+}
+
 void Archetype::find_columns() {
   entities = objects_at<Entity>(memory.column(0));
   for (std::size_t index = 0; index < columns.size(); ++index) {
@@ -120,6 +124,52 @@ void Archetypes::shrink_to_fit() {
     archetypes_[id]->find_columns();
   }
   for (Store* store : gapped_in_use_) store->gapped.shrink_to_fit();
+}
+
+void Archetypes::save(Image& image) const {
+  image.archetypes.resize(count());
+  for (const std::unique_ptr<Archetype>& archetype : archetypes_) {
+    Image::Rows& rows = image.archetypes[archetype->id];
+    rows.size = archetype->size;
+    if (rows.size == 0) continue;
+    rows.entities.take(archetype->entities, rows.size);
+    rows.columns.resize(archetype->columns.size());
+    for (std::size_t index = 0; index < rows.columns.size(); ++index) {
+      const Column& column = archetype->columns[index];
+      rows.columns[index].take(column.values, column.size * rows.size);
+    }
+  }
+  for (Store* store : gapped_in_use_) {
+    GappedBytes& copy =
+        image.gapped.try_emplace(store, store->size, store->type->alignment).first->second;
+    copy.reserve_for(store->gapped);
+    copy.assign(store->gapped);
+  }
+}
+
+void Archetypes::reserve_for(const Image& image, std::uint64_t version) {
+  for (std::uint32_t id = 0; id < image.archetypes.size(); ++id) {
+    Archetype& archetype = *archetypes_[id];
+    const std::uint32_t size = image.archetypes[id].size;
+    if (size > archetype.memory.capacity()) grow(archetype, size - archetype.size, version);
+  }
+  for (const auto& [store, copy] : image.gapped) store->gapped.reserve_for(copy);
+}
+
+void Archetypes::restore(const Image& image) noexcept {
+  for (const std::unique_ptr<Archetype>& archetype : archetypes_) {
+    archetype->size = archetype->id < image.archetypes.size() ? image.archetypes[archetype->id].size : 0;
+    if (archetype->size == 0) continue;
+    const Image::Rows& rows = image.archetypes[archetype->id];
+    rows.entities.put_back(archetype->entities);
+    for (std::size_t index = 0; index < rows.columns.size(); ++index)
+      rows.columns[index].put_back(archetype->columns[index].values);
+  }
+  const GappedBytes none(0, 1);
+  for (Store* store : gapped_in_use_) {
+    const auto copy = image.gapped.find(store);
+    store->gapped.assign(copy == image.gapped.end() ? none : copy->second);
+  }
 }
 
 std::byte* Archetypes::insert_gapped(Store& store, std::uint32_t index) {

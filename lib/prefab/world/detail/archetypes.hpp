@@ -9,6 +9,7 @@
 #include <span>
 #include <vector>
 
+#include <prefab/core/detail/byte_copy.hpp>
 #include <prefab/core/detail/gapped_bytes.hpp>
 #include <prefab/schema/registry.hpp>
 #include <prefab/world/detail/column_memory.hpp>
@@ -41,6 +42,8 @@ struct Archetype : ArchetypeView {
   bool has_given_pages_back = false;
 
   std::uint32_t spare_rows() const { return memory.capacity() - size; }
+  /// An order that does not depend on which archetypes were made first.
+  bool comes_before(const Archetype& other) const;
   /// Call after the memory has moved.
   void find_columns();
 
@@ -90,6 +93,20 @@ class Archetypes {
   /// Changes nothing if it throws.
   ColumnMemory::Block grow(Archetype& archetype, std::size_t more, std::uint64_t version);
   void shrink_to_fit();
+
+  struct Image {
+    struct Rows {
+      std::uint32_t size = 0;
+      ByteCopy entities;
+      std::vector<ByteCopy> columns;
+    };
+    std::vector<Rows> archetypes;  ///< By id.
+    std::map<Store*, GappedBytes> gapped;
+  };
+  void save(Image& image) const;
+  void reserve_for(const Image& image, std::uint64_t version);
+  /// Archetypes that are younger than the image stay, with no rows.
+  void restore(const Image& image) noexcept;
 
   /// Adds a gapped component, or finds the one that is there.
   std::byte* insert_gapped(Store& store, std::uint32_t index);

@@ -50,6 +50,31 @@ void EntityTable::add_slots(std::size_t count) {
   free_count_ += count;
 }
 
+void EntityTable::save(Image& image) const {
+  image.slots.take(slots_, slot_count_);
+  image.links.take(&hierarchy[0], slot_count_);
+  image.free.take(free_, free_count_);
+  image.retired_count = retired_count_;
+  image.first_generation = first_generation_;
+}
+
+void EntityTable::reserve_for(const Image& image) {
+  const std::size_t count = image.slots.size() / sizeof(Slot);
+  if (count <= memory_.capacity()) return;
+  memory_.grow(slot_count_, count - slot_count_);
+  find_columns();
+}
+
+void EntityTable::restore(const Image& image) noexcept {
+  image.slots.put_back(slots_);
+  image.links.put_back(hierarchy.data());
+  image.free.put_back(free_);
+  slot_count_ = static_cast<std::uint32_t>(image.slots.size() / sizeof(Slot));
+  free_count_ = image.free.size() / sizeof(Entity);
+  retired_count_ = image.retired_count;
+  first_generation_ = image.first_generation;
+}
+
 void EntityTable::shrink_to_fit() {
   // A slot that has spent half its generations stays, or all new ones would start out as old.
   const auto can_go = [](const Slot& slot) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <prefab/core/detail/byte_copy.hpp>
 #include <prefab/core/detail/forest.hpp>
 #include <prefab/world/detail/column_memory.hpp>
 #include <prefab/world/detail/view.hpp>
@@ -49,6 +50,15 @@ class EntityTable : public EntityView {
 
   /// Drops the free slots after the last one that is in use.
   void shrink_to_fit();
+
+  struct Image {
+    ByteCopy slots, links, free;
+    std::size_t retired_count = 0;
+    std::uint32_t first_generation = 0;
+  };
+  void save(Image& image) const;
+  void reserve_for(const Image& image);
+  void restore(const Image& image) noexcept;
 
   Forest hierarchy;
 

@@ -161,6 +161,49 @@ void Origins::replace(const PrefabVersion& source, std::span<const Entity> table
   }
 }
 
+void Origins::Image::let_go() noexcept {
+  for (Rows& rows : groups) {
+    if (rows.group != nullptr) --std::exchange(rows.group, nullptr)->images;
+  }
+}
+
+void Origins::save(Image& image) const {
+  image.let_go();
+  image.groups.resize(groups_.size());
+  for (const std::unique_ptr<OriginGroup>& group : groups_) {
+    if (group == nullptr || group->rows == 0) continue;
+    Image::Rows& rows = image.groups[group->id];
+    rows.cells.take(group->cells, group->end);
+    rows.first_free = group->first_free;
+    rows.count = group->rows;
+    rows.group = group.get();
+    ++group->images;
+  }
+  image.places.take(places_, place_count_);
+}
+
+void Origins::reserve_for(const Image& image) {
+  const std::size_t count = image.places.size() / sizeof(Place);
+  if (count <= place_memory_.capacity()) return;
+  place_memory_.grow(place_count_, count - place_count_);
+  places_ = objects_at<Place>(place_memory_.column(0));
+}
+
+void Origins::restore(const Image& image) noexcept {
+  for (const std::unique_ptr<OriginGroup>& group : groups_) {
+    if (group == nullptr) continue;
+    const bool is_there = group->id < image.groups.size() && image.groups[group->id].group != nullptr;
+    const Image::Rows* const rows = is_there ? &image.groups[group->id] : nullptr;
+    if (is_there) rows->cells.put_back(group->cells);
+    group->end = is_there ? static_cast<std::uint32_t>(rows->cells.size() / sizeof(Entity)) : 0;
+    group->first_free = is_there ? rows->first_free : OriginGroup::none;
+    group->rows = is_there ? rows->count : 0;
+    group->tracked_at = 0;
+  }
+  image.places.put_back(places_);
+  place_count_ = static_cast<std::uint32_t>(image.places.size() / sizeof(Place));
+}
+
 void Origins::release(std::uint32_t index) noexcept {
   if (index >= place_count_ || places_[index].group == 0) return;
   const Place place = std::exchange(places_[index], {});
@@ -178,9 +221,9 @@ void Origins::release(std::uint32_t index) noexcept {
 void Origins::drop_empty_groups() noexcept {
   std::fill(latest_.begin(), latest_.end(), nullptr);
   for (std::vector<OriginGroup*>& groups : by_prefab_)
-    std::erase_if(groups, [](const OriginGroup* group) { return group->rows == 0; });
+    std::erase_if(groups, [](const OriginGroup* group) { return group->is_idle(); });
   for (std::unique_ptr<OriginGroup>& group : groups_) {
-    if (group == nullptr || group->rows != 0) continue;
+    if (group == nullptr || !group->is_idle()) continue;
     free_ids_.push_back(group->id);  // There is room for all.
     group.reset();
   }

@@ -77,7 +77,10 @@ struct OriginGroup {
   std::size_t room = 0;  ///< For how many there is memory.
   /// The prefab's version when a tracker last went through these rows.
   std::uint64_t tracked_at = 0;
+  std::size_t images = 0;  ///< That have rows of it. While there are any, it is not dropped.
   ColumnMemory memory;
+
+  bool is_idle() const { return rows == 0 && images == 0; }
 
  private:
   mutable std::once_flag has_paths_;
@@ -128,6 +131,27 @@ class Origins {
   void replace(const PrefabVersion& source, std::span<const Entity> table,
                std::span<const ParameterId> given, std::span<const BoundArgument> values,
                Entity parent, std::uint64_t seed);
+
+  /// It must end before the origins do.
+  struct Image {
+    struct Rows {
+      OriginGroup* group = nullptr;
+      ByteCopy cells;
+      std::uint32_t first_free = 0;
+      std::size_t count = 0;
+    };
+    Image() = default;
+    Image(const Image&) = delete;
+    Image& operator=(const Image&) = delete;
+    ~Image() { let_go(); }
+    void let_go() noexcept;
+
+    std::vector<Rows> groups;  ///< By id.
+    ByteCopy places;
+  };
+  void save(Image& image) const;
+  void reserve_for(const Image& image);
+  void restore(const Image& image) noexcept;
 
   /// The entity at this index is ending, or is to have no origin.
   void release(std::uint32_t index) noexcept;

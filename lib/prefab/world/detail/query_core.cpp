@@ -15,6 +15,16 @@ const GappedBytes& gapped_of(const StoreView& store) {
   return static_cast<const Store&>(store).gapped;
 }
 
+/// After a rollback a world has archetypes that it did not have then, so their age must not show.
+void put_in_order(std::vector<const ArchetypeView*>& matches, std::size_t sorted) {
+  const auto comes_before = [](const ArchetypeView* left, const ArchetypeView* right) {
+    return static_cast<const Archetype*>(left)->comes_before(*static_cast<const Archetype*>(right));
+  };
+  if (matches.size() - sorted > 16) return std::sort(matches.begin(), matches.end(), comes_before);
+  for (auto next = matches.begin() + static_cast<std::ptrdiff_t>(sorted); next != matches.end(); ++next)
+    std::rotate(std::upper_bound(matches.begin(), next, *next, comes_before), next, next + 1);
+}
+
 }  // namespace
 
 QueryCore::QueryCore(const Structure& structure, std::vector<Term> terms)
@@ -33,6 +43,7 @@ QueryCore::QueryCore(const Structure& structure, std::vector<Term> terms)
 
 std::size_t QueryCore::refresh() {
   if (driver_ != nullptr) return gapped_of(*driver_).extent();
+  const std::size_t known = matches_.size();
   for (; next_archetype_ < structure_->archetypes.count(); ++next_archetype_) {
     if (hidden_ != nullptr && hidden_->column(next_archetype_) != nullptr) continue;
     const auto fits = [&](const Term& term) {
@@ -42,6 +53,7 @@ std::size_t QueryCore::refresh() {
       matches_.push_back(&structure_->archetypes[next_archetype_]);
     }
   }
+  if (matches_.size() != known) put_in_order(matches_, known);
   std::size_t rows = 0;
   for (const ArchetypeView* archetype : matches_) rows += archetype->size;
   return rows;
@@ -91,32 +103,76 @@ Changes::Changes(const QueryCore& query) : entities_(&query.entities()) {
     stores_.push_back(term.store);
     row_size_ += term.store->size;
   }
+  join(&query.structure().queries_for_changes);
+}
+
+Changes::Changes(const Changes& other)
+    : memory(other.memory), entities_(other.entities_), stores_(other.stores_), row_size_(other.row_size_) {
+  join(other.list_);
+}
+
+Changes::Changes(Changes&& other) noexcept
+    : memory(std::move(other.memory)), entities_(other.entities_), stores_(std::move(other.stores_)), row_size_(other.row_size_) {
+  take_place_of(other);
+}
+
+Changes& Changes::operator=(Changes other) noexcept {
+  leave_snapshots();
+  memory = std::move(other.memory);
+  entities_ = other.entities_;
+  stores_ = std::move(other.stores_);
+  row_size_ = other.row_size_;
+  take_place_of(other);
+  return *this;
+}
+
+Changes::List::~List() {
+  for (const auto& [number, changes] : members) changes->list_ = nullptr;
+}
+
+void Changes::join(List* list) {
+  if (list != nullptr) list->members.emplace_back(++list->last_number, this);
+  list_ = list;
+}
+
+void Changes::take_place_of(Changes& other) noexcept {
+  list_ = std::exchange(other.list_, nullptr);
+  if (list_ == nullptr) return;
+  for (auto& [number, changes] : list_->members) {
+    if (changes == &other) changes = this;
+  }
+}
+
+void Changes::leave_snapshots() noexcept {
+  if (list_ == nullptr) return;
+  std::erase_if(std::exchange(list_, nullptr)->members,
+                [this](const auto& member) { return member.second == this; });
 }
 
 void Changes::begin(std::size_t extent) {
-  rows_.resize(entities_->slot_count() * row_size_);
+  memory.rows.resize(entities_->slot_count() * row_size_);
   // A system with no entities is not run, and yet has seen that there are none.
-  if (std::exchange(has_run_, extent == 0)) ++run_;
+  if (std::exchange(memory.has_run, extent == 0)) ++memory.run;
 }
 
 bool Changes::differs(Entity entity) {
-  std::byte* const row = &rows_[entity.index * row_size_];
+  std::byte* const row = &memory.rows[entity.index * row_size_];
   const auto head = load<Head>(row);
-  if (head.generation != entity.generation || run_ - head.run > 1) return true;
+  if (head.generation != entity.generation || memory.run - head.run > 1) return true;
   const Slot& slot = entities_->slots()[entity.index];
   const std::byte* seen = row + sizeof(Head);
   for (const StoreView* each : stores_) {
     if (std::memcmp(seen, each->find(entity.index, slot), each->size) != 0) return true;
     seen += each->size;
   }
-  store(row, Head{entity.generation, run_});
+  store(row, Head{entity.generation, memory.run});
   return false;
 }
 
 void Changes::remember(Entity entity) {
   if (is_counting) return;
-  std::byte* seen = &rows_[entity.index * row_size_];
-  store(seen, Head{entity.generation, run_});
+  std::byte* seen = &memory.rows[entity.index * row_size_];
+  store(seen, Head{entity.generation, memory.run});
   seen += sizeof(Head);
   const Slot& slot = entities_->slots()[entity.index];
   for (const StoreView* each : stores_) {

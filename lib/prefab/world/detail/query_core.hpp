@@ -90,19 +90,41 @@ class QueryCore {
 ///   6     40       40, run 4                                visited, as it is new to the query
 class Changes {
  public:
+  struct Memory {
+    std::vector<std::byte> rows;  ///< By entity index: a head, and each store's value.
+    std::uint32_t run = 2;
+    bool has_run = false;
+  };
+  /// Those of a world that its snapshots hold, by a number that a move keeps. Either may end first.
+  struct List {
+    List() = default;
+    List(const List&) = delete;
+    List& operator=(const List&) = delete;
+    ~List();
+
+    std::vector<std::pair<std::uint64_t, Changes*>> members;
+    std::uint64_t last_number = 0;
+  };
+
   explicit Changes(const QueryCore& query);
+  Changes(const Changes& other);
+  Changes(Changes&& other) noexcept;
+  Changes& operator=(Changes other) noexcept;
+  ~Changes() { leave_snapshots(); }
 
   /// Starts a run, unless the last one never took place.
   void begin(std::size_t extent);
-  void note_run() { has_run_ = has_run_ || !is_counting; }
+  void note_run() { memory.has_run = memory.has_run || !is_counting; }
   /// The next run finds all entities changed.
-  void forget() { run_ += 2; }
+  void forget() { memory.run += 2; }
+  void leave_snapshots() noexcept;
 
   // Threads may call these at once, for different entities.
   bool differs(Entity entity);
   /// After the visit, so that what that wrote does not count.
   void remember(Entity entity);
 
+  Memory memory;
   bool is_counting = false;  ///< Nothing is remembered meanwhile.
 
  private:
@@ -111,17 +133,19 @@ class Changes {
     std::uint32_t run;
   };
 
-  const EntityView* entities_;
+  void join(List* list);
+  void take_place_of(Changes& other) noexcept;
+
+  const EntityView* entities_ = nullptr;
   std::vector<const StoreView*> stores_;
   std::size_t row_size_ = sizeof(Head);
-  std::vector<std::byte> rows_;  ///< By entity index: a head, and each store's value.
-  std::uint32_t run_ = 2;
-  bool has_run_ = false;
+  List* list_ = nullptr;
 };
 
 struct NoChanges {
   explicit NoChanges(const QueryCore& /*query*/) {}
   static void forget() {}
+  static void leave_snapshots() {}
 };
 
 // What runs for each entity is forced inline and makes no tuple, so that a debug build pays for the

@@ -1,5 +1,6 @@
 #include <prefab/world/detail/singletons.hpp>
 
+#include <algorithm>
 #include <string>
 
 #include <prefab/core/error.hpp>
@@ -24,7 +25,14 @@ void Singletons::set(TypeKey key, std::shared_ptr<void> object) {
     holder = holders_.emplace_back(std::make_unique<Holder>()).get();
     by_key_.insert(key, holder);
   }
+  if (object == nullptr)
+    std::erase_if(copiers, [key](const SingletonCopier& copier) { return copier.key == key; });
   *holder = std::move(object);
+}
+
+void Singletons::add_copier(const SingletonCopier& copier) {
+  const auto is_it = [&](const SingletonCopier& known) { return known.key == copier.key; };
+  if (std::none_of(copiers.begin(), copiers.end(), is_it)) copiers.push_back(copier);
 }
 
 }  // namespace prefab::detail

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <prefab/core/detail/type_key.hpp>
+#include <prefab/world/snapshot.hpp>
 
 namespace prefab::detail {
 
@@ -26,6 +27,10 @@ class Singletons {
   /// Throws `Exception` if there is none.
   void* get(TypeKey key, std::string_view cpp_name) const;
   void set(TypeKey key, std::shared_ptr<void> object);
+
+  /// For those that snapshots hold. Removing a singleton drops its copier.
+  void add_copier(const SingletonCopier& copier);
+  std::vector<SingletonCopier> copiers;
 
  private:
   using Holder = std::shared_ptr<void>;

@@ -10,6 +10,7 @@
 #include <prefab/world/detail/archetypes.hpp>
 #include <prefab/world/detail/entity_table.hpp>
 #include <prefab/world/detail/origins.hpp>
+#include <prefab/world/detail/query_core.hpp>
 
 namespace prefab::detail {
 
@@ -26,6 +27,7 @@ class Structure {
   /// Goes up with each change, so that a query can tell if one happened under it.
   std::uint64_t version = 0;
   std::unique_ptr<Origins> origins;  ///< Null unless they are kept.
+  mutable Changes::List queries_for_changes;
 
   void keep_origins() {
     origins = std::make_unique<Origins>(entities);

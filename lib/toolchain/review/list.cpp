@@ -130,7 +130,7 @@ class Condition {
             .text = arena_.keep("of the type " + std::string(value.type->name))};
   }
 
-  Formula formula_;
+  toolchain::Formula formula_;
   std::vector<FieldPath> fields_;
   Arena arena_;
 };

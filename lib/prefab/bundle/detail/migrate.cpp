@@ -100,6 +100,7 @@ class BufferMigrator {
       : old_(old), converter_(converter), migrated_(migrated), recorder_(registry) {}
 
   Buffer run() {
+    recording_of(recorder_).old_names() = data_of(old_).old_names;
     declare_sources();
     visit_commands(old_, [&](const PatchedCommand& one) {
       within([&] { return place_of(one); }, [&] { record(one); });

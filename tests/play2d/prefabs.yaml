@@ -22,5 +22,5 @@ prefabs:
   Spark:
     components:
       Position:
-      Velocity: {per_second: {$random: [-30, 30]}}
+      Velocity: {per_second: {$random: [[5, -10], [30, 10]]}}
       Collider: {shape: {circle: {radius: 1}}, hits: [wall, zone], response: bounce}

@@ -40,7 +40,9 @@ struct RandomPlay : Scene {
     const auto shed = [this](Entity entity, const Velocity&, Recorder& commands) {
       if ((entity.index + input) % 23 == 0) commands.call(spark, {.parent = entity});
     };
-    schedule.add_split("move", move_by_velocity, 4).add("notice", notice).add_split("shed", shed, 4);
+    schedule.add_split("move", move_by_velocity, 4)
+        .add("notice", notice)
+        .add_split("shed", shed, 4);
   }
 
   template <class Event>
@@ -54,7 +56,8 @@ struct RandomPlay : Scene {
     std::mt19937 engine(input);
     std::vector<Entity> all{world.create(Position{}, Collider{circle(4), zone})};
     world.events().raise_next_frame(Fuse{5}, all[0]);
-    world.query<Optional<const Disabled>>().each([&](Entity entity, auto) { all.push_back(entity); });
+    world.query<Optional<const Disabled>>().each(
+        [&](Entity entity, auto) { all.push_back(entity); });
     for (int deed = 0; deed < 4; ++deed) {
       const Entity entity = all[engine() % all.size()];
       switch (engine() % 8) {

@@ -51,7 +51,8 @@ TEST_F(Snapshots, AnArchetypeOfAnAbandonedFutureDoesNotChangeTheOrderOfAQuery) {
     one.create(Position{2}, Frozen{});
     one.create(Position{3}, Speed{});
     std::vector<int> order;
-    one.query<const Position>().each([&](const Position& position) { order.push_back(position.x); });
+    one.query<const Position>().each(
+        [&](const Position& position) { order.push_back(position.x); });
     return order;
   };
   EXPECT_EQ(order_in(world), order_in(straight));

@@ -16,7 +16,8 @@ void spawn_with_origins(benchmark::State& state, prefab::Prefab PrefabSide::* ki
   const bool keeps_origins = state.range(0) != 0;
   if (keeps_origins) side.world.keep_origins();
   std::vector<prefab::Vec3> positions(instance_count);
-  for (std::size_t index = 0; index < instance_count; ++index) positions[index] = level_position(index);
+  for (std::size_t index = 0; index < instance_count; ++index)
+    positions[index] = level_position(index);
   std::vector<Entity> roots;
   const auto find_roots = [&] {
     roots.clear();
@@ -39,31 +40,38 @@ using Positions = std::span<const prefab::Vec3>;
 
 void one_by_one(benchmark::State& state, prefab::Prefab PrefabSide::* kind) {
   spawn_with_origins(state, kind, [](PrefabSide& side, prefab::Prefab prefab, Positions positions) {
-    for (const prefab::Vec3 at : positions) side.world.spawn(prefab, {.args = {side.at(at)}}).value();
+    for (const prefab::Vec3 at : positions)
+      side.world.spawn(prefab, {.args = {side.at(at)}}).value();
   });
 }
 
 void in_one_call(benchmark::State& state, prefab::Prefab PrefabSide::* kind) {
   std::vector<Entity> roots(instance_count);
-  spawn_with_origins(state, kind, [&](PrefabSide& side, prefab::Prefab prefab, Positions positions) {
-    side.world.spawn_many(prefab, roots, {side.at(positions)}).value();
-  });
+  spawn_with_origins(state, kind,
+                     [&](PrefabSide& side, prefab::Prefab prefab, Positions positions) {
+                       side.world.spawn_many(prefab, roots, {side.at(positions)}).value();
+                     });
 }
 
 void by_recorder(benchmark::State& state, prefab::Prefab PrefabSide::* kind) {
   std::optional<prefab::Recorder> commands;
-  spawn_with_origins(state, kind, [&](PrefabSide& side, prefab::Prefab prefab, Positions positions) {
-    if (!commands) commands.emplace(side.library.registry());
-    for (std::size_t first = 0; first < positions.size(); first += 1000) {
-      for (const prefab::Vec3 at : positions.subspan(first, 1000))
-        commands->call(prefab, {.args = {side.at(at)}});
-      side.world.apply(*commands).value();
-    }
-  });
+  spawn_with_origins(state, kind,
+                     [&](PrefabSide& side, prefab::Prefab prefab, Positions positions) {
+                       if (!commands) commands.emplace(side.library.registry());
+                       for (std::size_t first = 0; first < positions.size(); first += 1000) {
+                         for (const prefab::Vec3 at : positions.subspan(first, 1000))
+                           commands->call(prefab, {.args = {side.at(at)}});
+                         side.world.apply(*commands).value();
+                       }
+                     });
 }
 
-#define ORIGINS(name, way, kind) \
-  BENCHMARK_CAPTURE(way, kind, &PrefabSide::kind)->Name("origins/" name)->Arg(0)->Arg(1)->Unit(benchmark::kMicrosecond)
+#define ORIGINS(name, way, kind)                  \
+  BENCHMARK_CAPTURE(way, kind, &PrefabSide::kind) \
+      ->Name("origins/" name)                     \
+      ->Arg(0)                                    \
+      ->Arg(1)                                    \
+      ->Unit(benchmark::kMicrosecond)
 
 ORIGINS("shot", one_by_one, shot);
 ORIGINS("ship", one_by_one, ship);
@@ -83,7 +91,8 @@ void bytes_for_an_origin(benchmark::State& state) {
   game_bundle();
   for ([[maybe_unused]] auto iteration : state) {
     state.counters["bytes"] = (resident_growth(hold_a_million_bullets<true>) -
-                               resident_growth(hold_a_million_bullets<false>)) / crowd_count;
+                               resident_growth(hold_a_million_bullets<false>)) /
+                              crowd_count;
   }
 }
 BENCHMARK(bytes_for_an_origin)->Iterations(1);

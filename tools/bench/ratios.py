@@ -18,7 +18,7 @@ TARGETS: dict[str, float | None] = {
     "recorded_mixed": None,
     "spawn_one": 2.5, "spawn_churned": 2, "spawn_many": 4, "spawn_bullets": 4.5, "load_level": 2.8,
     "load_level_zstd": None, "destroy": 6, "record_create": 0.9, "record_toggle": 0.45,
-    "iterate": 1.2, "get": 0.55, "events": 0.8, "entt_adapter": 0.78,
+    "iterate": 1.2, "get": 0.55, "events": 0.8, "entt_adapter": 0.78, "rollback": 3,
 }
 
 
@@ -54,13 +54,15 @@ def measure(program: Path, name: str, repetitions: int) -> Row:
     return Row(name, statistics.median(times["prefab"]), statistics.median(times["entt"]))
 
 
-MOST_GROWTH = 12
+# Rows named FAMILY/NAME/ARGUMENT run with two arguments. For each family: what the second stands
+# for, and how many times as long as the first it may take.
+FAMILIES = {"scaling": ("at 10x", 12.0), "origins": ("with origins", 1.5)}
 
 
-def print_scaling(program: Path, repetitions: int) -> bool:
-    """Returns whether every row keeps within MOST_GROWTH."""
+def print_family(program: Path, family: str, repetitions: int) -> bool:
+    """Returns whether every row keeps within the family's limit."""
     output = subprocess.run(
-        [program, "--benchmark_filter=^scaling/", f"--benchmark_repetitions={repetitions}",
+        [program, f"--benchmark_filter=^{family}/", f"--benchmark_repetitions={repetitions}",
          "--benchmark_min_time=0.05", "--benchmark_enable_random_interleaving=true",
          "--benchmark_format=json"], check=True, stdout=subprocess.PIPE).stdout
     times: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
@@ -68,18 +70,19 @@ def print_scaling(program: Path, repetitions: int) -> bool:
         if run.get("error_occurred"):
             sys.exit(f"{run['name']}: {run['error_message']}")
         if run["run_type"] == "iteration":
-            _, name, size = run["name"].split("/")[:3]
-            times[name][int(size)].append(run["cpu_time"] / 1000)
+            _, name, argument = run["name"].split("/")[:3]
+            times[name][int(argument)].append(run["cpu_time"] / 1000)
 
-    print(f"{'scaling':22}{'size':>10}{'ms':>10}{'ms at 10x':>12}{'growth':>8}{'most':>6}")
-    is_linear = True
-    for name, by_size in sorted(times.items()):
-        small, large = (statistics.median(by_size[size]) for size in sorted(by_size))
-        is_steep = large > MOST_GROWTH * small
-        is_linear = is_linear and not is_steep
-        print(f"{name:22}{min(by_size):10}{small:10.3f}{large:12.3f}{large / small:8.1f}"
-              f"{MOST_GROWTH:6}{'  steep' if is_steep else ''}")
-    return is_linear
+    heading, most = FAMILIES[family]
+    print(f"{family:22}{'size':>10}{'ms':>10}{heading:>14}{'times':>8}{'most':>6}")
+    all_keep = True
+    for name, by_argument in sorted(times.items()):
+        first, second = (statistics.median(by_argument[each]) for each in sorted(by_argument))
+        is_over = second > most * first
+        all_keep = all_keep and not is_over
+        print(f"{name:22}{min(by_argument) or '':>10}{first:10.3f}{second:14.3f}"
+              f"{second / first:8.2f}{most:6g}{'  over' if is_over else ''}")
+    return all_keep
 
 
 def chart(rows: list[Row]) -> str:
@@ -108,15 +111,19 @@ def main() -> int:
     parser.add_argument("program", type=Path, help="the path of prefab_bench")
     parser.add_argument("names", nargs="*", help="workloads; with none, all of them")
     parser.add_argument("--repetitions", type=int, default=9)
-    parser.add_argument("--scaling", action="store_true",
-                        help="print only what ten times the size costs, which also ends a full run")
+    for family, (heading, _) in FAMILIES.items():
+        parser.add_argument(f"--{family}", action="append_const", dest="families", const=family,
+                            help=f"print only the costs {heading}, which also end a full run")
     parser.add_argument("--chart", type=Path, help="write an SVG chart here")
     options = parser.parse_intermixed_args()
     if unknown := [name for name in options.names if name not in TARGETS]:
         parser.error(f"no workload {', '.join(unknown)}; there are {', '.join(TARGETS)}")
 
-    if options.scaling:
-        return 0 if print_scaling(options.program, options.repetitions) else 1
+    def print_families(families: list[str]) -> bool:
+        return all([print_family(options.program, each, options.repetitions) for each in families])
+
+    if options.families:
+        return 0 if print_families(options.families) else 1
 
     print(f"{'workload':22}{'prefab ms':>10}{'EnTT ms':>10}{'ratio':>8}{'target':>8}")
     rows = []
@@ -126,8 +133,8 @@ def main() -> int:
               f"{TARGETS[name] or '':>8}{'  short' if row.is_short else ''}", flush=True)
     if options.chart:
         options.chart.write_text(chart(rows), "utf-8")
-    is_linear = bool(options.names) or print_scaling(options.program, options.repetitions)
-    return 0 if is_linear and not any(row.is_short for row in rows) else 1
+    all_keep = bool(options.names) or print_families(list(FAMILIES))
+    return 0 if all_keep and not any(row.is_short for row in rows) else 1
 
 
 if __name__ == "__main__":

@@ -24,7 +24,8 @@ struct Snapshot::State {
   void save_changes() {
     const auto& queries = parts.structure.queries_for_changes.members;
     std::erase_if(changes, [&](const auto& copy) {
-      return !std::ranges::binary_search(queries, copy.first, {}, &std::pair<std::uint64_t, detail::Changes*>::first);
+      return !std::ranges::binary_search(queries, copy.first, {},
+                                         &std::pair<std::uint64_t, detail::Changes*>::first);
     });
     for (const auto& [number, query] : queries) changes[number] = query->memory;
   }

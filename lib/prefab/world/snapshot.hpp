@@ -49,8 +49,8 @@ struct SingletonCopier {
 void include_in_snapshots(World& world, const SingletonCopier& copier, std::string_view cpp_name);
 }  // namespace detail
 
-/// From now on the world's snapshots hold a copy of its singleton `T`, until that is removed. Throws
-/// `Exception` if it has none.
+/// From now on the world's snapshots hold a copy of its singleton `T`, until that is removed.
+/// Throws `Exception` if it has none.
 template <class T>
 void include_in_snapshots(World& world) {
   const auto clone = [](const void* object) -> std::shared_ptr<void> {

@@ -41,7 +41,8 @@ bool Dispatcher::start_wave() {
 }
 
 void Dispatcher::save(Image& image) const {
-  for (EventQueue* queue : {&image.this_frame, &image.next_frame, &image.rest_of_wave}) queue->clear();
+  for (EventQueue* queue : {&image.this_frame, &image.next_frame, &image.rest_of_wave})
+    queue->clear();
   image.this_frame.append(this_frame);
   image.next_frame.append(next_frame);
   image.rest_of_wave.append(wave_, position_, wave_.byte_size());
@@ -52,7 +53,8 @@ void Dispatcher::save(Image& image) const {
 
 void Dispatcher::reserve_for(const Image& image) {
   const auto reserve = [](EventQueue& queue, const EventQueue& copy) {
-    if (copy.byte_size() > queue.byte_size()) queue.reserve_more(copy.byte_size() - queue.byte_size());
+    if (copy.byte_size() > queue.byte_size())
+      queue.reserve_more(copy.byte_size() - queue.byte_size());
   };
   reserve(this_frame, image.this_frame);
   reserve(next_frame, image.next_frame);

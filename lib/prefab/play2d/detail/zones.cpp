@@ -89,7 +89,7 @@ void Zones::end_frame() {
   }
   for (const Visit& visit : now_) {
     has(before, visit) ? events.raise(StayedInZone{visit.zone}, visit.visitor)
-                        : events.raise(EnteredZone{visit.zone}, visit.visitor);
+                       : events.raise(EnteredZone{visit.zone}, visit.visitor);
   }
   before.swap(now_);
   crossed_.clear();

@@ -158,7 +158,8 @@ void Archetypes::reserve_for(const Image& image, std::uint64_t version) {
 
 void Archetypes::restore(const Image& image) noexcept {
   for (const std::unique_ptr<Archetype>& archetype : archetypes_) {
-    archetype->size = archetype->id < image.archetypes.size() ? image.archetypes[archetype->id].size : 0;
+    archetype->size =
+        archetype->id < image.archetypes.size() ? image.archetypes[archetype->id].size : 0;
     if (archetype->size == 0) continue;
     const Image::Rows& rows = image.archetypes[archetype->id];
     rows.entities.put_back(archetype->entities);

@@ -192,7 +192,8 @@ void Origins::reserve_for(const Image& image) {
 void Origins::restore(const Image& image) noexcept {
   for (const std::unique_ptr<OriginGroup>& group : groups_) {
     if (group == nullptr) continue;
-    const bool is_there = group->id < image.groups.size() && image.groups[group->id].group != nullptr;
+    const bool is_there =
+        group->id < image.groups.size() && image.groups[group->id].group != nullptr;
     const Image::Rows* const rows = is_there ? &image.groups[group->id] : nullptr;
     if (is_there) rows->cells.put_back(group->cells);
     group->end = is_there ? static_cast<std::uint32_t>(rows->cells.size() / sizeof(Entity)) : 0;

@@ -21,7 +21,8 @@ void put_in_order(std::vector<const ArchetypeView*>& matches, std::size_t sorted
     return static_cast<const Archetype*>(left)->comes_before(*static_cast<const Archetype*>(right));
   };
   if (matches.size() - sorted > 16) return std::sort(matches.begin(), matches.end(), comes_before);
-  for (auto next = matches.begin() + static_cast<std::ptrdiff_t>(sorted); next != matches.end(); ++next)
+  for (auto next = matches.begin() + static_cast<std::ptrdiff_t>(sorted); next != matches.end();
+       ++next)
     std::rotate(std::upper_bound(matches.begin(), next, *next, comes_before), next, next + 1);
 }
 
@@ -107,12 +108,18 @@ Changes::Changes(const QueryCore& query) : entities_(&query.entities()) {
 }
 
 Changes::Changes(const Changes& other)
-    : memory(other.memory), entities_(other.entities_), stores_(other.stores_), row_size_(other.row_size_) {
+    : memory(other.memory),
+      entities_(other.entities_),
+      stores_(other.stores_),
+      row_size_(other.row_size_) {
   join(other.list_);
 }
 
 Changes::Changes(Changes&& other) noexcept
-    : memory(std::move(other.memory)), entities_(other.entities_), stores_(std::move(other.stores_)), row_size_(other.row_size_) {
+    : memory(std::move(other.memory)),
+      entities_(other.entities_),
+      stores_(std::move(other.stores_)),
+      row_size_(other.row_size_) {
   take_place_of(other);
 }
 

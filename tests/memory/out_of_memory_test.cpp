@@ -77,6 +77,45 @@ TEST(OutOfMemory, AnyOtherReplayLeavesAValidWorld) {
   });
 }
 
+TEST(OutOfMemory, RunsOfCallsLoseNoEntity) {
+  at_each_point_of_failure([](std::size_t allowed) {
+    Scene scene;
+    const prefab::Buffer flat = scene.ship.buffer()->flatten().value();
+    const Entity dead = scene.world.create();
+    scene.world.destroy(dead);
+    for (const int count : {1, 30, 1, 2, 60}) {
+      for (int call = 0; call < count; ++call)
+        scene.commands.call(flat, {.parent = count == 2 ? dead : Entity{}});
+      scene.commands.on(scene.commands.reserve()).add(Position{});
+    }
+    bool is_applied = false;
+    const bool ran_out = memory::run_out_after(
+        allowed, [&] { is_applied = static_cast<bool>(scene.world.apply(scene.commands)); });
+    EXPECT_NE(is_applied, ran_out);
+    EXPECT_THAT(scene.census(), testing::Each(scene.world.size()));
+    scene.world.query<Enemy>().each(
+        [&](Entity root, Enemy) { EXPECT_TRUE(scene.is_whole_ship(root)); });
+    return ran_out;
+  });
+}
+
+TEST(OutOfMemory, CreateLeavesNoPartOfAnEntity) {
+  at_each_point_of_failure([](std::size_t allowed) {
+    Scene scene;
+    scene.world.events().subscribe<prefab::Created>([](const prefab::Created&) {});
+    const bool ran_out = memory::run_out_after(allowed, [&] {
+      try {
+        scene.world.create(Health{}, Stunned{}, Position{});
+      } catch (const std::bad_alloc&) {
+        return;
+      }
+    });
+    EXPECT_THAT(scene.census(), testing::Each(ran_out ? 0 : 1));
+    EXPECT_EQ(scene.queued() == 0, ran_out);
+    return ran_out;
+  });
+}
+
 /// One of the commands that take more than one step to record.
 void record_one(Scene& scene, int kind, Entity real, Entity relative) {
   static constexpr Position borrowed{};

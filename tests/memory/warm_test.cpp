@@ -1,6 +1,7 @@
 #include <array>
 
 #include <memory/allocator.hpp>
+#include <support/formulas.hpp>
 #include <world/world_fixture.hpp>
 
 namespace arena {
@@ -61,6 +62,28 @@ TEST_F(WarmWorld, RecordingAndApplyingAllocateNothing) {
     world.run_events().value();
   };
   EXPECT_EQ(warm_allocations(record_and_apply), 0);
+}
+
+TEST(WarmFormulas, AllocateNothingInAnyWayOfSpawning) {
+  prefab::Library library(prefab::specimen::schema());
+  const prefab::Buffer flat = prefab::specimen::tree(library.registry()).flatten().value();
+  const prefab::Prefab tree = library.add("Tree", flat)->prefabs()[0];
+  const auto level = tree.parameter<std::int32_t>("level").value();
+  prefab::World world(library);
+  prefab::Recorder commands(library.registry());
+  const auto plant_and_fell = [&] {
+    std::array<Entity, 100> roots;
+    const Entity wood = world.create();
+    world.spawn(tree, {.parent = wood, .args = {level(3)}}).value();
+    world.spawn_many(tree, roots, {}, wood).value();
+    for (int call = 0; call < 300; ++call) {
+      commands.call(tree, {.parent = wood, .args = {level(call)}});
+      if (call > 250) commands.on(roots[call - 250]).destroy();
+    }
+    world.apply(commands).value();
+    world.destroy(wood);
+  };
+  EXPECT_EQ(warm_allocations(plant_and_fell), 0);
 }
 
 }  // namespace

@@ -53,7 +53,9 @@ struct Step {
   float number;
   Reference other;
   Patch patch;
-  int first = 0;  ///< For a call, where the callee's entities start.
+  int first = 0;  ///< For a call, where the callee's entities start,
+  bool gives_at = true;  ///< and which arguments it has.
+  bool gives_owner = true;
 };
 
 struct Program {
@@ -119,6 +121,8 @@ class World {
       if (step.patch == Patch::entity) value.to = arguments.to;
       const Id entity = resolve(step.entity);
       if (step.action == Action::call) {
+        if (!step.gives_at) value.at = default_arguments.at;
+        if (!step.gives_owner) value.to = default_arguments.to;
         call(programs, programs[step.type], first + step.first, value, entity);
       } else if (step.action == Action::raise && (entity == 0 || nodes.contains(entity))) {
         events.push_back({entity, value});

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -56,6 +57,8 @@ class Subject {
   /// What lifecycle events alone tell of the world. Type -1 stands for the entity itself.
   std::set<std::pair<prefab::Entity, int>> mirror;
   bool mirror_is_consistent = true;
+  /// The same events in their order, each with whether it tells of a coming.
+  std::vector<std::tuple<prefab::Entity, int, bool>> lifecycle;
 
   void keep_mirror() {
     mirror_with<prefab::Created, prefab::Destroyed>(-1);
@@ -73,11 +76,26 @@ class Subject {
       return one.is_relative ? own[one.number] : handles[one.number];
     };
     for (const Step& step : program.steps) {
-      const Signal value{{step.number, step.number + 1, step.number + 2}, resolve(step.other)};
-      prefab::EntityRecorder on = commands.on(resolve(step.entity));
       if (step.action == Action::call) {
-        record_call(commands, callees[step.type], step, value, on.entity());
-      } else if (step.action == Action::raise) {
+        record_call(commands, callees[step.type], step, value_in(step, resolve), resolve(step.entity));
+      } else {
+        record_step(commands, step, resolve);
+      }
+    }
+    return std::move(commands).seal().value();
+  }
+
+  template <class Resolve>
+  static Signal value_in(const Step& step, const Resolve& resolve) {
+    return {{step.number, step.number + 1, step.number + 2}, resolve(step.other)};
+  }
+
+  /// Any step but a call.
+  template <class Resolve>
+  void record_step(prefab::Recorder& commands, const Step& step, const Resolve& resolve) {
+    const Signal value = value_in(step, resolve);
+    prefab::EntityRecorder on = commands.on(resolve(step.entity));
+    if (step.action == Action::raise) {
         patch<Signal>(on.raise(value), step.patch);
       } else if (step.action == Action::set_parent) {
         on.set_parent(value.to);
@@ -88,8 +106,6 @@ class Subject {
       } else {
         with_type(step.type, [&]<class T>(T) { record_on_component<T>(on, step, value); });
       }
-    }
-    return std::move(commands).seal().value();
   }
 
   std::map<Id, Node> read() {
@@ -143,9 +159,11 @@ class Subject {
   template <class Comes, class Goes>
   void mirror_with(int type) {
     world.events().subscribe<Comes>([this, type](const Comes&, prefab::Delivery& delivery) {
+      lifecycle.emplace_back(delivery.source, type, true);
       mirror_is_consistent &= mirror.emplace(delivery.source, type).second;
     });
     world.events().subscribe<Goes>([this, type](const Goes&, prefab::Delivery& delivery) {
+      lifecycle.emplace_back(delivery.source, type, false);
       mirror_is_consistent &= mirror.erase({delivery.source, type}) == 1;
     });
   }

@@ -122,10 +122,10 @@ const Registry& Library::registry() const { return *state_->registry; }
 
 Result<Bundle> Library::load(const std::filesystem::path& path, const LoadOptions& options) {
   try {
-    Result<std::string> read = detail::read_file(path, detail::largest_file(options.max_bytes));
-    if (!read) return read.error();
-    const auto file = std::make_shared<const std::string>(std::move(*read));
-    Result<Bundle> bundle = load(std::as_bytes(std::span(*file)), file, options);
+    const Result<detail::FileBytes> file =
+        detail::read_large_file(path, detail::largest_file(options.max_bytes));
+    if (!file) return file.error();
+    Result<Bundle> bundle = load({file->bytes.get(), file->size}, file->bytes, options);
     if (bundle) return bundle;
     return Error{bundle.error().code, "cannot load " + detail::quote(detail::to_utf8(path)) + ": " +
                                           bundle.error().message};

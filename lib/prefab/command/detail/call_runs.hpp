@@ -40,8 +40,10 @@ struct CallRun {
         rows(its_rows) {}
 
   std::uint32_t callee;
-  std::uint32_t first;  ///< The number of the first call's first entity. The others follow on.
-  std::size_t count = 0;
+  /// The numbers of its entities run from `first` up to `last`, call after call.
+  std::uint32_t first;
+  std::uint32_t last = 0;
+  std::uint32_t count = 0;
   Entity parent;
   /// Laid out by the callee's `ParameterTable`. The replay writes the formulas' results into them.
   std::uint64_t given;

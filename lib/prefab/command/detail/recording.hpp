@@ -230,7 +230,7 @@ class Recording {
                       std::uint64_t& given, std::size_t& relative_count);
   void start_run(const Callee& callee, Entity parent, std::uint64_t given, std::byte* row,
                  bool follows_run);
-  bool has_room_for(const BufferData& callee) const;
+  void open_run(const Callee& callee, std::byte* next_row);
   bool ends_with_run() const;
   void count_row(const BufferData& callee, std::size_t arguments);
   EntityRange last_entities(const Callee& callee) const;
@@ -245,12 +245,14 @@ class Recording {
   /// From a patched value to the last of its patches that `patched_command` has stepped over.
   std::pair<std::size_t, std::size_t> patched_;
   bool calls_into_earlier_entities_ = false;
-  /// What the next call must be to join the last run, if that is the last command.
+  const std::byte* run_end_ = nullptr;  ///< Of the last run's rows, but for those in `open_run_`.
+  /// Rows that are set aside for more calls like the last, which then need next to no checks.
   struct OpenRun {
     const PrefabSlot* slot = nullptr;
     std::uint64_t version = 0;
     const BufferData* callee = nullptr;
-    const std::byte* next_row = nullptr;
+    std::size_t calls_left = 0;
+    std::byte* next_row = nullptr;
   } open_run_;
   /// By the id of a prefab's slot: its latest version among the callees of runs, or null.
   std::vector<const Callee*> callee_by_slot_;

@@ -49,11 +49,6 @@ void push_calls(std::vector<PackedCommand>& commands, std::vector<Call>& calls,
 
 }  // namespace
 
-PREFAB_INLINE bool Recording::has_room_for(const BufferData& callee) const {
-  return data_.entity_count + callee.entity_count <= max_buffer_entities &&
-         data_.expanded_size + callee.expanded_size <= max_expanded_size;
-}
-
 PREFAB_INLINE bool Recording::ends_with_run() const {
   return !data_.commands.empty() && data_.commands.back().operation == run_of_calls;
 }
@@ -62,7 +57,7 @@ PREFAB_INLINE void Recording::count_row(const BufferData& callee, std::size_t ar
   CallRuns& runs = data_.call_runs;
   ++runs.runs.back().count;
   runs.hidden_commands += 2 + arguments;
-  data_.entity_count += callee.entity_count;
+  runs.runs.back().last = data_.entity_count += callee.entity_count;
   data_.expanded_size += callee.expanded_size;
 }
 
@@ -94,15 +89,18 @@ PREFAB_INLINE bool Recording::add_row(const Callee& callee, const CallOptions& o
   const BufferData& theirs = data_of(callee.buffer);
   const ParameterTable& parameters = theirs.parameter_table;
   const Entity parent = options.parent;
-  if (options.entities || !options.forwards.empty() || !has_room_for(theirs) ||
+  if (options.entities || !options.forwards.empty() || 
+      data_.entity_count + theirs.entity_count > max_buffer_entities ||
+      data_.expanded_size + theirs.expanded_size > max_expanded_size ||
       (parent && !needs_no_note(parent))) [[unlikely]] {
     return false;
   }
   std::byte* const row = data_.arena.allocate(parameters.row_size());
   std::uint64_t given = 0;
   std::size_t relative_count = 0;
-  if (!parameters.pack(options.args, row, given) ||
-      ((given & parameters.entity_bits()) != 0 && !data_.first_real)) [[unlikely]] {
+  const bool is_plain = parameters.pack(options.args, row, given) &&
+                        ((given & parameters.entity_bits()) == 0 || data_.first_real);
+  if (!is_plain) [[unlikely]] {
     std::uint64_t bits = 0;
     std::size_t count = 0;
     if (!pack_with_care(theirs, options.args, row, bits, count)) return false;
@@ -116,14 +114,34 @@ PREFAB_INLINE bool Recording::add_row(const Callee& callee, const CallOptions& o
 
   CallRuns& runs = data_.call_runs;
   const bool follows_run = ends_with_run();
-  if (!follows_run || open_run_.next_row != row || runs.runs.back().callee != callee.index ||
-      runs.runs.back().given != given || runs.runs.back().parent != parent) {
-    start_run(callee, parent, given, row, follows_run);
-  }
-  open_run_ = {callee.slot, callee.version, &theirs, row + parameters.row_size()};
+  const bool joins = follows_run && runs.runs.back().count < max_buffer_entities && run_end_ == row && open_run_.calls_left == 0 &&
+                     runs.runs.back().callee == callee.index && runs.runs.back().given == given &&
+                     runs.runs.back().parent == parent;
+  open_run_.calls_left = 0;
+  if (!joins) start_run(callee, parent, given, row, follows_run);
+  run_end_ = row + parameters.row_size();
   if (relative_count != 0) runs.runs.back().has_relative_arguments = true;
   count_row(theirs, options.args.size() + relative_count);
+  if (joins && is_plain && !options.seed) open_run(callee, row + parameters.row_size());
   return true;
+}
+
+// A run that has grown to n rows may well grow by several times as many.
+PREFAB_NOINLINE void Recording::open_run(const Callee& callee, std::byte* next_row) {
+  const BufferData& theirs = data_of(callee.buffer);
+  if (callee.slot == nullptr || callee_by_slot_[callee.slot->id] != &callee) return;
+  const auto times = [](std::uint64_t room, std::uint64_t each) {
+    return each == 0 ? max_buffer_entities : room / each;
+  };
+  const std::size_t row_size = theirs.parameter_table.row_size();
+  const auto calls = static_cast<std::size_t>(
+      std::min({std::uint64_t{data_.call_runs.runs.back().count} * 4,
+                times(data_.arena.room_in_chunk(), row_size),
+                times(max_buffer_entities - data_.entity_count, theirs.entity_count),
+                times(max_expanded_size - data_.expanded_size, theirs.expanded_size)}));
+  data_.arena.allocate(calls * row_size);
+  run_end_ = next_row + calls * row_size;
+  open_run_ = {callee.slot, callee.version, &theirs, calls, next_row};
 }
 
 PREFAB_INLINE void Recording::start_run(const Callee& callee, Entity parent, std::uint64_t given,
@@ -192,29 +210,22 @@ PREFAB_INLINE const Callee* Recording::find_callee(Prefab prefab) const {
 
 // The shortest way, for a call that is like the one before it in all but the values.
 EntityRange Recording::call(Prefab callee, const CallOptions& options) {
-  const PrefabSlot* const slot = slot_of(callee);
-  if (slot != open_run_.slot || slot == nullptr || !ends_with_run() ||
-      slot->version.load(std::memory_order_acquire) != open_run_.version) {
+  if (open_run_.calls_left == 0 || slot_of(callee) != open_run_.slot || !ends_with_run() ||
+      open_run_.slot->version.load(std::memory_order_acquire) != open_run_.version ||
+      options.entities || options.seed || !options.forwards.empty() ||
+      std::bit_cast<std::uint64_t>(options.parent) !=
+          std::bit_cast<std::uint64_t>(data_.call_runs.runs.back().parent)) {
+    return call_apart(callee, options);
+  }
+  std::uint64_t given = 0;
+  if (!open_run_.callee->parameter_table.pack(options.args, open_run_.next_row, given) ||
+      given != data_.call_runs.runs.back().given) [[unlikely]] {
     return call_apart(callee, options);
   }
   const BufferData& theirs = *open_run_.callee;
-  const ParameterTable& parameters = theirs.parameter_table;
-  std::byte* const row = data_.arena.peek(parameters.row_size());
-  std::uint64_t given = 0;
-  if (row != open_run_.next_row || row == nullptr || !parameters.pack(options.args, row, given))
-      [[unlikely]] {
-    return call_apart(callee, options);
-  }
-  const CallRun& run = data_.call_runs.runs.back();
-  if (run.given != given ||
-      std::bit_cast<std::uint64_t>(run.parent) != std::bit_cast<std::uint64_t>(options.parent) ||
-      options.entities || options.seed || !options.forwards.empty() || !has_room_for(theirs) ||
-      ((given & parameters.entity_bits()) != 0 && !data_.first_real)) [[unlikely]] {
-    return call_apart(callee, options);
-  }
   const EntityRange entities{data_.entity_count, theirs.entity_count, data_.stamp};
-  open_run_.next_row = row + parameters.row_size();
-  data_.arena.take(parameters.row_size());
+  --open_run_.calls_left;
+  open_run_.next_row += theirs.parameter_table.row_size();
   count_row(theirs, options.args.size());
   return entities;
 }
@@ -261,10 +272,7 @@ EntityRange Recording::call(const Callee& callee, const CallOptions& options) {
   const bool fits_a_row = theirs.formulas.empty() || theirs.parameter_table.row_size() != 0;
   if (theirs.flat && fits_a_row && theirs.registry == data_.registry) {
     const Callee& known = admit(callee);
-    if (add_row(known, options)) {
-      if (tries_each_call_of(theirs)) open_run_ = {};
-      return last_entities(known);
-    }
+    if (add_row(known, options)) return last_entities(known);
   }
   const std::uint32_t count = theirs.entity_count;
   const EntityRange entities =

@@ -30,12 +30,8 @@ class Arena {
     return std::exchange(next_, next_ + size);
   }
 
-  /// Where the next allocation of `size`, a multiple of 8, would lie; or null, if in a new chunk.
-  std::byte* peek(std::size_t size) const {
-    return size > static_cast<std::size_t>(end_ - next_) ? nullptr : next_;
-  }
-  /// Allocates what `peek` has shown.
-  void take(std::size_t size) { next_ += size; }
+  /// How much can be allocated that follows on from the last allocation.
+  std::size_t room_in_chunk() const { return static_cast<std::size_t>(end_ - next_); }
 
   std::byte* copy(const std::byte* from, std::size_t size) {
     std::byte* to = allocate(size);

@@ -40,6 +40,24 @@ std::error_code fill_and_close(File file, std::span<const std::byte> bytes) {
   return {};
 }
 
+/// Gives the file's size. `grow(room)` gives that much memory, which starts with what was read.
+template <class Grow>
+Result<std::size_t> read_into(const fs::path& path, std::size_t max_size, const Grow& grow) {
+  const File file{open_file(path, false)};
+  if (!file) return io_error("read", path, last_error().message());
+  std::error_code no_size;  // A pipe has none, and is read to its end all the same.
+  const std::uintmax_t size = fs::file_size(path, no_size);
+  if (!no_size && size > max_size) return too_large(path, max_size);
+
+  for (std::size_t used = 0, room = no_size ? 4096 : size + 1;;
+       room = std::min(used * 2 - 1, max_size) + 1) {
+    used += std::fread(grow(room) + used, 1, room - used, file.get());
+    if (std::ferror(file.get()) != 0) return io_error("read", path, last_error().message());
+    if (used > max_size) return too_large(path, max_size);
+    if (used < room) return used;
+  }
+}
+
 }  // namespace
 
 std::string to_utf8(const fs::path& path) {
@@ -50,27 +68,28 @@ std::string to_utf8(const fs::path& path) {
 fs::path from_utf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
 
 Result<std::string> read_file(const fs::path& path, std::size_t max_size) {
-  const File file{open_file(path, false)};
-  if (!file) return io_error("read", path, last_error().message());
-  std::error_code no_size;  // A pipe has none, and is read to its end all the same.
-  const std::uintmax_t size = fs::file_size(path, no_size);
-  if (!no_size && size > max_size) return too_large(path, max_size);
-
-  const std::size_t first_room = no_size ? 4096 : size + 1;
   std::string bytes;
-  bytes.reserve(first_room);
-  if (first_room > AddressRange::granule) populate_pages(bytes.data(), first_room);
-  bytes.resize(first_room);
-  std::size_t used = 0;
-  for (;;) {
-    used += std::fread(bytes.data() + used, 1, bytes.size() - used, file.get());
-    if (std::ferror(file.get()) != 0) return io_error("read", path, last_error().message());
-    if (used > max_size) return too_large(path, max_size);
-    if (used < bytes.size()) break;
-    bytes.resize(std::min(used * 2 - 1, max_size) + 1);
-  }
-  bytes.resize(used);
+  const Result<std::size_t> size = read_into(path, max_size, [&](std::size_t room) {
+    bytes.resize(room);
+    return bytes.data();
+  });
+  if (!size) return size.error();
+  bytes.resize(*size);
   return bytes;
+}
+
+Result<FileBytes> read_large_file(const fs::path& path, std::size_t max_size) {
+  FileBytes file;
+  const Result<std::size_t> size = read_into(path, max_size, [&](std::size_t room) {
+    std::shared_ptr<std::byte[]> larger(new std::byte[room]);
+    populate_pages(larger.get(), room);
+    std::copy_n(file.bytes.get(), file.size, larger.get());
+    file = {std::move(larger), room};
+    return reinterpret_cast<char*>(file.bytes.get());
+  });
+  if (!size) return size.error();
+  file.size = *size;
+  return file;
 }
 
 Result<> write_file(const fs::path& path, std::span<const std::byte> bytes) {

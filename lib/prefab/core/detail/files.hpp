@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,6 +17,12 @@ std::filesystem::path from_utf8(std::string_view text);
 
 /// The file's bytes. Fails with `ErrorCode::limit` if there are more than `max_size`.
 Result<std::string> read_file(const std::filesystem::path& path, std::size_t max_size);
+/// The same for a file that may be large, with no pass over the memory before it is read into.
+struct FileBytes {
+  std::shared_ptr<std::byte[]> bytes;
+  std::size_t size = 0;
+};
+Result<FileBytes> read_large_file(const std::filesystem::path& path, std::size_t max_size);
 
 /// Writes beside `path` and then renames, so that `path` holds either its old bytes or all the new
 /// ones, whenever the disk fills up or the program is killed. A symbolic link is followed.

@@ -33,6 +33,7 @@ void EntityTable::add_slots(std::size_t count) {
   if (count > memory_.capacity() - slot_count_) [[unlikely]] {
     memory_.grow(slot_count_, count);
     find_columns();
+    populate_pages(free_ + free_count_, count * sizeof(Entity));
   }
   // The new handles go under the old ones, so that freed slots are still used first.
   if (free_count_ != 0) std::copy_backward(free_, free_ + free_count_, free_ + free_count_ + count);

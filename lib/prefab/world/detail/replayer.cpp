@@ -49,7 +49,6 @@ Result<ReplayReport> Replayer::replay(const BufferData& data, const SpawnOptions
     return bound.error();
   report_ = {};
   argument_values_.clear();
-  placed_by_calls_ = 0;
   callee_plans_.assign(data.call_runs.callees.size(), nullptr);
   const Entity* const handles = structure_.entities.peek(data.entity_count);
   table_.assign(handles, handles + data.entity_count);
@@ -60,32 +59,53 @@ Result<ReplayReport> Replayer::replay(const BufferData& data, const SpawnOptions
   if (const Result<> called = try_formulas_of_calls(trial); !called) return called.error();
   if (!options.seed) structure_.next_seed = trial.next_seed;
 
-  reserve_entities();
+  reserve_entities(data);
   const OnFailure tidy([this] { discard_the_rest(); });
   run(frame);
-  if (placed_by_calls_ != table_.size()) place_the_rest();
+  place_the_rest();
   adopt_roots(table_.data(), data.entity_count, options.parent);
   if (!options.entities.empty()) std::copy(table_.begin(), table_.end(), options.entities.begin());
   if (!table_.empty()) report_.root = table_.front();
   return report_;
 }
 
+template <class Visit>
+void Replayer::for_each_marked(const Visit& visit) const {
+  std::size_t next = 0;
+  for (const CallRun& run : unmarked_runs_) {
+    if (run.first != next) visit(next, run.first);
+    next = run.last;
+  }
+  visit(next, table_.size());
+}
+
+void Replayer::mark_unplaced(std::size_t first, std::size_t last) noexcept {
+  Slot* const slots = structure_.entities.slots();
+  for (; first < last; ++first) slots[table_[first].index].archetype = unplaced_archetype;
+}
+
 // Reserving all at once cannot be told from doing it command by command, and it lets a value refer
 // to the entities of a later call.
-void Replayer::reserve_entities() {
+void Replayer::reserve_entities(const BufferData& data) {
   structure_.entities.take(table_.size());
-  Slot* slots = structure_.entities.slots();
-  for (const Entity entity : table_) slots[entity.index].archetype = unplaced_archetype;
+  unmarked_runs_ = data.extensions.empty() ? data.call_runs.runs : std::span<const CallRun>();
+  first_unplaced_ = 0;
+  for_each_marked([this](std::size_t first, std::size_t last) { mark_unplaced(first, last); });
 }
 
 void Replayer::place_the_rest() {
-  for (const Entity entity : table_) {
-    if (structure_.entities.is_unplaced(entity)) structure_.move(entity, empty_archetype);
-  }
+  for_each_marked([this](std::size_t first, std::size_t last) {
+    for (const Entity entity : std::span(table_).subspan(first, last - first)) {
+      if (structure_.entities.is_unplaced(entity)) structure_.move(entity, empty_archetype);
+    }
+  });
 }
 
 void Replayer::discard_the_rest() noexcept {
   fold_.discard();
+  for (const CallRun& run : unmarked_runs_) {
+    mark_unplaced(std::max<std::size_t>(run.first, first_unplaced_), run.last);
+  }
   Forest& hierarchy = structure_.entities.hierarchy;
   for (const Entity entity : table_) {
     if (!structure_.entities.is_unplaced(entity)) continue;
@@ -163,7 +183,7 @@ PREFAB_INLINE bool Replayer::stamp_lone_call(const Frame& frame, const CallRun& 
       stencil.is_single()
           ? Stamp<true>(stencil).make(structure_, table, run.rows, run.given, parent)
           : Stamp<false>(stencil).make(structure_, table, run.rows, run.given, parent);
-  if (is_made) placed_by_calls_ += plan->entity_count;
+  if (is_made) first_unplaced_ = run.last;
   return is_made;
 }
 

@@ -60,7 +60,11 @@ class Replayer {
   /// Binds the sources of a run's rows from the `first_argument` on.
   void bind_rows(const BufferData& callee, std::uint64_t given, const std::byte* rows,
                  std::size_t first_argument);
-  void reserve_entities();
+  void reserve_entities(const BufferData& data);
+  void mark_unplaced(std::size_t first, std::size_t last) noexcept;
+  /// Calls `visit(first, last)` for each stretch of entities that lies between `unmarked_runs_`.
+  template <class Visit>
+  void for_each_marked(const Visit& visit) const;
   void place_the_rest();
   void discard_the_rest() noexcept;
 
@@ -95,7 +99,10 @@ class Replayer {
   const Extensions& extensions_;
   Fold fold_;
   std::vector<Entity> table_;
-  std::size_t placed_by_calls_ = 0;
+  /// The runs whose entities go from free to placed in one step, as nothing can reach them before
+  /// their calls; and the number of the first such entity that is still to be placed.
+  std::span<const CallRun> unmarked_runs_;
+  std::size_t first_unplaced_ = 0;
   std::vector<const SpawnPlan*> callee_plans_;  ///< By a run's callee; null until it is needed.
   std::vector<BoundArgument> arguments_;        ///< Those of each frame on the stack in turn.
   Arena argument_values_;

@@ -161,6 +161,7 @@ bool Replayer::stamp_with_origin(const Frame& frame, const CallRun& run, const S
       !Stamp<false>(*plan.stencil).make(structure_, table, run.rows, run.given, parent.index)) {
     return false;
   }
+  first_unplaced_ = run.last;
   structure_.origins->add_packed(*group, table, parent, seed, run.rows);
   return true;
 }
@@ -177,7 +178,8 @@ PREFAB_NOINLINE void Replayer::run_calls(const Frame& frame, const CallRun& run)
   if (frame.data.extensions.empty() && (!parent || structure_.entities.is_alive(parent))) {
     if (callee_plans_[run.callee] == nullptr) callee_plans_[run.callee] = &plans_.of(buffer);
     plan = callee_plans_[run.callee];
-    placed_by_calls_ += run.count * callee.entity_count;
+  } else if (!unmarked_runs_.empty()) {
+    mark_unplaced(run.first, first_unplaced_ = run.last);
   }
   Origins* const origins = called.slot == nullptr ? nullptr : structure_.origins.get();
   Seeds seeds;
@@ -196,6 +198,7 @@ PREFAB_NOINLINE void Replayer::run_calls(const Frame& frame, const CallRun& run)
     if (plan != nullptr) {
       instantiate(structure_, *plan,
                   {table, at_once, arguments_.data() + first_argument, parent.index});
+      first_unplaced_ = run.first + (call + at_once) * callee.entity_count;
     } else if (!run_callee(buffer, {callee, table, first_argument, 0}, parent)) {
       continue;
     }
@@ -226,7 +229,6 @@ bool Replayer::run_callee(const Buffer& callee, const Frame& own, Entity parent)
   if (callee.is_flat()) {
     instantiate(structure_, plans_.of(callee),
                 {own.table, 1, arguments_.data() + own.first_argument, parent.index});
-    placed_by_calls_ += table.size();
   } else {
     run(own);
     adopt_roots(own.table, callee.entity_count(), parent);

@@ -50,10 +50,8 @@ void Stencil::add_column(const SpawnPlan& plan, const BlockPlan& block, const Co
     std::memcpy(piece.bytes.data(), column.values + offset, size);
     return size;
   };
-  for (std::size_t done = 0; done < column.bytes;) {
-    done +=
-        column.bytes - done > 16 ? add_piece(wide_pieces_, done) : add_piece(narrow_pieces_, done);
-  }
+  std::size_t patched_bytes = 0;
+  std::uint64_t bits = 0;
   for (const ParameterPatch& patch : column.parameter_patches) {
     const BufferData& data = *plan.data;
     ArgumentPatch own{at(patch.offset), ParameterTable::results_bit,
@@ -68,6 +66,14 @@ void Stencil::add_column(const SpawnPlan& plan, const BlockPlan& block, const Co
           data.formula_program.result_offset(patch.parameter - data.parameters.size()));
     }
     argument_patches_.push_back(own);
+    patched_bytes += own.bit == 0 ? 0 : own.size;
+    bits |= own.bit;
+  }
+  const bool is_covered = patched_bytes == column.bytes && column.bytes <= 16;
+  if (is_covered) covering_bits_ |= bits;
+  for (std::size_t done = 0; done < column.bytes;) {
+    done += column.bytes - done > 16 ? add_piece(wide_pieces_, done)
+                                     : add_piece(is_covered ? covered_pieces_ : narrow_pieces_, done);
   }
   for (const std::uint32_t offset : column.entity_patches) {
     handle_patches_.push_back({at(offset), load<Entity>(column.values + offset).index});

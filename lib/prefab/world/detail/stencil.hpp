@@ -71,6 +71,9 @@ class Stencil {
   Archetype* single_ = nullptr;
   std::vector<Piece<48>> wide_pieces_;
   std::vector<Piece<16>> narrow_pieces_;
+  /// Those of which nothing is left, if the parameters with these bits all have arguments.
+  std::vector<Piece<16>> covered_pieces_;
+  std::uint64_t covering_bits_ = 0;
   std::vector<ArgumentPatch> argument_patches_;
   std::vector<Block> blocks_;
   std::vector<HandlePatch> handle_patches_;
@@ -97,20 +100,23 @@ class Stamp {
   PREFAB_INLINE bool make(Structure& structure, const Entity* table, const std::byte* row,
                           std::uint64_t given, std::uint32_t parent) const {
     if (!has_room()) return false;
-    write_values();
+    write_values(given);
     if (given != 0) write_arguments(row, given);
     place(structure.entities, table, parent);
     ++structure.version;
     return true;
   }
 
-  PREFAB_INLINE void write_values() const {
+  /// It may leave out what the `given` arguments will overwrite.
+  PREFAB_INLINE void write_values(std::uint64_t given = 0) const {
     for (const auto& piece : stencil_.wide_pieces_) {
       std::byte* const place = place_of(piece.target);
       prefetch(place, write_ahead);
       store(place, piece.bytes);
     }
     for (const auto& piece : stencil_.narrow_pieces_) store(place_of(piece.target), piece.bytes);
+    if ((given & stencil_.covering_bits_) == stencil_.covering_bits_) return;
+    for (const auto& piece : stencil_.covered_pieces_) store(place_of(piece.target), piece.bytes);
   }
 
   /// From a row that the buffer's `ParameterTable` has packed.

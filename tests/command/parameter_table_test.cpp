@@ -37,21 +37,25 @@ struct ParameterTableTest : RecordingFixture {
     using Limits = std::numeric_limits<T>;
     std::vector<T> values{Limits::min(), Limits::max()};
     for (int value = -8; value < 110; ++value) values.push_back(static_cast<T>(value));
-    for (const Range& range : {Range{.min = 1}, Range{.max = 100}, Range{-5, 7}, Range{0.5, 99.5}, Range{-1e30, 7}})
+    for (const Range& range :
+         {Range{.min = 1}, Range{.max = 100}, Range{-5, 7}, Range{0.5, 99.5}, Range{-1e30, 7}})
       EXPECT_LE(count_misses<T>(3, range, values), sizeof(T) == 8 ? 1 : 0);
   }
 
   template <class T>
   void expect_exact_for_reals() {
     using Limits = std::numeric_limits<T>;
-    std::vector<T> values{Limits::quiet_NaN(), -Limits::quiet_NaN(), Limits::max(), Limits::lowest()};
+    std::vector<T> values{Limits::quiet_NaN(), -Limits::quiet_NaN(), Limits::max(),
+                          Limits::lowest()};
     for (const T bound : {T(-2.5), T(-0.1), T(0.1), T(7)}) {
-      values.insert(values.end(), {bound, std::nextafter(bound, T(9)), std::nextafter(bound, T(-9))});
+      values.insert(values.end(),
+                    {bound, std::nextafter(bound, T(9)), std::nextafter(bound, T(-9))});
     }
     EXPECT_EQ(count_misses<T>(1, {-2.5, 7}, values), 0);
     EXPECT_EQ(count_misses<T>(1, {.min = 0.1}, values), 0);
     EXPECT_EQ(count_misses<T>(-1, {.max = -0.1}, values), 0);
-    EXPECT_EQ(count_misses<T>(0, {0.0, -0.0}, {1, -1, Limits::infinity(), Limits::denorm_min()}), 0);
+    EXPECT_EQ(count_misses<T>(0, {0.0, -0.0}, {1, -1, Limits::infinity(), Limits::denorm_min()}),
+              0);
   }
 };
 
@@ -70,7 +74,8 @@ TEST_F(ParameterTableTest, ItLetsNoInvalidPartOfAStructThrough) {
   std::mt19937 random(12);
   std::vector<specimen::Badge> badges(400);
   for (specimen::Badge& badge : badges) {
-    badge = {random() % 2 == 0, 0.5, static_cast<specimen::Faction>(random() % 9), static_cast<specimen::Layer>(random() % 7)};
+    badge = {random() % 2 == 0, 0.5, static_cast<specimen::Faction>(random() % 9),
+             static_cast<specimen::Layer>(random() % 7)};
   }
   EXPECT_GT(count_misses<specimen::Badge>({}, {}, badges), 0) << "its enum and flags have gaps";
   EXPECT_EQ(count_misses<specimen::Health>({}, {}, {{0, -1}, {-1, 0}}), 0);

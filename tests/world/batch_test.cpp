@@ -22,13 +22,16 @@ Program make_prefab() {
   const bool has_events = pick(4) == 0;
   for (int entity = 0; entity < program.entity_count; ++entity) {
     const auto add = [&](Action action, int type, Reference other, Patch patch) {
-      program.steps.push_back({action, {true, entity}, type, static_cast<float>(pick(100)), other, patch});
+      program.steps.push_back(
+          {action, {true, entity}, type, static_cast<float>(pick(100)), other, patch});
     };
     if (entity != 0 && pick(5) != 0) add(Action::set_parent, 0, {true, pick(entity)}, Patch::none);
     for (int type = 0; type <= type_count; ++type) {
       if (type == type_count ? !has_events : pick(2) == 0) continue;
-      const Reference other = pick(2) == 0 ? Reference{} : Reference{true, pick(program.entity_count)};
-      add(type == type_count ? Action::raise : Action::add, type, other, static_cast<Patch>(pick(4)));
+      const Reference other =
+          pick(2) == 0 ? Reference{} : Reference{true, pick(program.entity_count)};
+      add(type == type_count ? Action::raise : Action::add, type, other,
+          static_cast<Patch>(pick(4)));
     }
   }
   return program;
@@ -50,12 +53,15 @@ Program make_frame(const std::vector<Program>& prefabs, int real_count) {
     const int between = pick(2) == 0 ? 100 : 1 + pick(3);
     for (int call = 1, count = pick(14); call <= count; ++call) {
       const int kind = (first_kind + call % kinds) % static_cast<int>(prefabs.size());
-      frame.steps.push_back({Action::call, parent, kind, static_cast<float>(call), owners[call / 6 % 2],
-                             Patch::none, frame.entity_count, given != 0, given > 2});
+      frame.steps.push_back({Action::call, parent, kind, static_cast<float>(call),
+                             owners[call / 6 % 2], Patch::none, frame.entity_count, given != 0,
+                             given > 2});
       frame.entity_count += prefabs[kind].entity_count;
       if (call % between != 0) continue;
-      constexpr std::array actions{Action::add, Action::remove, Action::destroy, Action::set_parent, Action::raise};
-      frame.steps.push_back({actions[pick(actions.size())], any_entity(), pick(type_count), 1, any_entity(), Patch::none});
+      constexpr std::array actions{Action::add, Action::remove, Action::destroy, Action::set_parent,
+                                   Action::raise};
+      frame.steps.push_back({actions[pick(actions.size())], any_entity(), pick(type_count), 1,
+                             any_entity(), Patch::none});
     }
   }
   return frame;
@@ -79,15 +85,17 @@ struct Game : Subject {
 
   void record_frame(const Program& frame) {
     std::vector<Entity> own;
-    const auto resolve = [&](Reference one) { return one.is_relative ? own[one.number] : handles[one.number]; };
+    const auto resolve = [&](Reference one) {
+      return one.is_relative ? own[one.number] : handles[one.number];
+    };
     for (const Step& step : frame.steps) {
       if (step.action != Action::call) {
         record_step(commands, step, resolve);
         continue;
       }
-      const prefab::EntityRange made =
-          commands.call(prefabs[step.type], {.parent = resolve(step.entity),
-                                             .args = arguments_of(step, value_in(step, resolve))});
+      const prefab::EntityRange made = commands.call(
+          prefabs[step.type],
+          {.parent = resolve(step.entity), .args = arguments_of(step, value_in(step, resolve))});
       for (std::uint32_t index = 0; index < made.count; ++index) own.push_back(made[index]);
     }
   }
@@ -118,14 +126,16 @@ void applied_runs_equal_their_commands() {
   Game sealed(gapped, listens, programs);
   World expected;
   for (int round = 0; round < 3; ++round) {
-    programs.push_back(make_frame({programs.begin(), programs.begin() + 3}, static_cast<int>(sealed.handles.size())));
+    programs.push_back(make_frame({programs.begin(), programs.begin() + 3},
+                                  static_cast<int>(sealed.handles.size())));
     expected.skipped = expected.cycles = 0;
     expected.replay(programs, default_arguments, 0);
 
     applied.record_frame(programs.back());
     const prefab::ReplayReport report = applied.world.apply(applied.commands).value();
     sealed.record_frame(programs.back());
-    const prefab::Buffer buffer = std::exchange(sealed.commands, prefab::Recorder(sealed.library.registry())).seal().value();
+    const prefab::Buffer buffer =
+        std::exchange(sealed.commands, prefab::Recorder(sealed.library.registry())).seal().value();
     std::vector<Entity> made(buffer.entity_count());
     sealed.world.replay(buffer, {.entities = made}).value();
     for (Game* game : {&applied, &sealed}) {
@@ -157,7 +167,10 @@ void spawns_equal_their_commands() {
     std::vector<prefab::Vec3> places(1 + pick(12));
     for (std::size_t index = 0; index < places.size(); ++index) {
       places[index].y = static_cast<float>(index);
-      expected.replay(programs, {gives_at ? std::array{0.0F, places[index].y, 0.0F} : default_arguments.at, owner}, parent);
+      expected.replay(
+          programs,
+          {gives_at ? std::array{0.0F, places[index].y, 0.0F} : default_arguments.at, owner},
+          parent);
     }
 
     std::vector<Entity> made(places.size() * each);
@@ -171,7 +184,8 @@ void spawns_equal_their_commands() {
         made[index] = {roots[index / each].index + static_cast<std::uint32_t>(index % each), 1};
     } else {
       for (std::size_t index = 0; index < places.size(); ++index) {
-        prefab::SpawnOptions options{.parent = game.handles[parent], .entities = {&made[index * each], made.size() - index * each}};
+        prefab::SpawnOptions options{.parent = game.handles[parent],
+                                     .entities = {&made[index * each], made.size() - index * each}};
         if (gives_at) options.args.push_back(game.at(places[index]));
         options.args.push_back(game.owner(game.handles[owner]));
         game.world.spawn(game.prefabs[0], options).value();
@@ -191,26 +205,33 @@ TEST(Runs, AMistakeHasTheNumberThatItsCommandHasInTheListing) {
   const auto record = [&] {
     const Entity first = game.commands.call(game.prefabs[0])[0];
     for (int call = 0; call < 40; ++call) {
-      game.commands.call(game.prefabs[0], {.args = {game.at({}), game.owner(call % 9 == 0 ? first : Entity{})}});
+      game.commands.call(game.prefabs[0], {.args = {game.at(prefab::Vec3{}),
+                                                    game.owner(call % 9 == 0 ? first : Entity{})}});
     }
     for (int row = 0; row < 200; ++row) game.commands.on(game.commands.reserve()).add(Placed{});
-    for (int call = 0; call < 40; ++call) game.commands.call(game.prefabs[0], {.args = {game.at({})}});
+    for (int call = 0; call < 40; ++call)
+      game.commands.call(game.prefabs[0], {.args = {game.at(prefab::Vec3{})}});
   };
   record();
-  const prefab::Buffer sound = std::exchange(game.commands, prefab::Recorder(game.library.registry())).seal().value();
+  const prefab::Buffer sound =
+      std::exchange(game.commands, prefab::Recorder(game.library.registry())).seal().value();
   record();
-  game.commands.call(game.prefabs[0], {.args = {game.at({}), game.at({})}});
+  game.commands.call(game.prefabs[0], {.args = {game.at(prefab::Vec3{}), game.at(prefab::Vec3{})}});
   // The call's own reserve comes first.
-  const std::string expected = "command " + std::to_string(std::distance(sound.begin(), sound.end()) + 1) +
-                               ": the argument 'at' is given twice, in a call of the prefab 'Kind0'";
-  EXPECT_TRUE(prefab::test::fails_with(game.world.apply(game.commands), prefab::ErrorCode::invalid_argument, expected));
+  const std::string expected =
+      "command " + std::to_string(std::distance(sound.begin(), sound.end()) + 1) +
+      ": the argument 'at' is given twice, in a call of the prefab 'Kind0'";
+  EXPECT_TRUE(prefab::test::fails_with(game.world.apply(game.commands),
+                                       prefab::ErrorCode::invalid_argument, expected));
   EXPECT_EQ(game.world.size(), 0);
 }
 
 TEST(Runs, EachCallTakesTheVersionThatIsLoadedWhenItIsRecorded) {
   Game game(0, false, {});
   const auto version = [&](float x) {
-    return game.record({1, {{Action::add, {true, 0}, 2, x, {}, Patch::none}}}, {}).flatten().value();
+    return game.record({1, {{Action::add, {true, 0}, 2, x, {}, Patch::none}}}, {})
+        .flatten()
+        .value();
   };
   const prefab::Bundle first = game.library.add("Thing", version(1)).value();
   for (int call = 0; call < 20; ++call) {

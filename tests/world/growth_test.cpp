@@ -44,10 +44,12 @@ TEST_F(Growth, ALargeArchetypeGrowsWhereItIs) {
 TEST_F(Growth, ManyLargeWorldsOutlastTheAddressesThatAreSetAside) {
   prefab::Recorder definition(library.registry());
   definition.on(definition.reserve()).add(Wide{}).add(Health{7});
-  const prefab::Prefab thing = library.add("Thing", std::move(definition).seal().value())->prefabs()[0];
+  const prefab::Prefab thing =
+      library.add("Thing", std::move(definition).seal().value())->prefabs()[0];
   std::deque<prefab::World> worlds;
   std::vector<Entity> roots(1'500);
-  for (int count = 0; count < 500; ++count) worlds.emplace_back(library).spawn_many(thing, roots).value();
+  for (int count = 0; count < 500; ++count)
+    worlds.emplace_back(library).spawn_many(thing, roots).value();
   for (prefab::World& own : worlds) ASSERT_EQ(own.get<Health>(roots.back()).current, 7);
   world.spawn_many(thing, roots).value();
   EXPECT_FALSE(memory_of(roots[0]).has_range());
@@ -57,12 +59,14 @@ TEST_F(Growth, AnArgumentMayBeBorrowedFromAColumnThatItsSpawnOutgrows) {
   prefab::Recorder definition(library.registry());
   const auto whole = definition.parameter<Health>("whole");
   definition.on(definition.reserve()).add(Health{}).patch(0, whole);
-  const prefab::Prefab thing = library.add("Thing", std::move(definition).seal().value())->prefabs()[0];
+  const prefab::Prefab thing =
+      library.add("Thing", std::move(definition).seal().value())->prefabs()[0];
   std::vector<Entity> roots(100);
   world.spawn_many(thing, roots, {whole(Health{5, 6})}).value();
   const std::span<const Health> column(&world.get<Health>(roots[0]), roots.size());
   world.spawn_many(thing, roots, {whole(column)}).value();
-  EXPECT_TRUE(std::ranges::all_of(roots, [&](Entity one) { return world.get<Health>(one).max == 6; }));
+  EXPECT_TRUE(
+      std::ranges::all_of(roots, [&](Entity one) { return world.get<Health>(one).max == 6; }));
 }
 
 TEST_F(Growth, ShrinkingKeepsWhatLivesAndRevivesNoHandle) {
@@ -143,7 +147,8 @@ TEST(Archetypes, ThousandsOfSmallOnesStayOnTheHeap) {
   world.apply(commands).value();
   const prefab::detail::Archetypes& archetypes = structure_of(world).archetypes;
   EXPECT_GT(archetypes.count(), 1U << type_count);
-  for (std::uint32_t id = 0; id < archetypes.count(); ++id) ASSERT_FALSE(archetypes[id].memory.has_range());
+  for (std::uint32_t id = 0; id < archetypes.count(); ++id)
+    ASSERT_FALSE(archetypes[id].memory.has_range());
   std::size_t right = 0;
   using Last = std::array<std::byte, type_count>;
   world.query<const Last>().each([&](Entity entity, const Last& last) {

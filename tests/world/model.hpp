@@ -53,7 +53,7 @@ struct Step {
   float number;
   Reference other;
   Patch patch;
-  int first = 0;  ///< For a call, where the callee's entities start,
+  int first = 0;         ///< For a call, where the callee's entities start,
   bool gives_at = true;  ///< and which arguments it has.
   bool gives_owner = true;
 };

@@ -77,7 +77,8 @@ class Subject {
     };
     for (const Step& step : program.steps) {
       if (step.action == Action::call) {
-        record_call(commands, callees[step.type], step, value_in(step, resolve), resolve(step.entity));
+        record_call(commands, callees[step.type], step, value_in(step, resolve),
+                    resolve(step.entity));
       } else {
         record_step(commands, step, resolve);
       }
@@ -96,16 +97,16 @@ class Subject {
     const Signal value = value_in(step, resolve);
     prefab::EntityRecorder on = commands.on(resolve(step.entity));
     if (step.action == Action::raise) {
-        patch<Signal>(on.raise(value), step.patch);
-      } else if (step.action == Action::set_parent) {
-        on.set_parent(value.to);
-      } else if (step.action == Action::set_enabled) {
-        on.set_enabled(step.type == 0);
-      } else if (step.action == Action::destroy) {
-        on.destroy();
-      } else {
-        with_type(step.type, [&]<class T>(T) { record_on_component<T>(on, step, value); });
-      }
+      patch<Signal>(on.raise(value), step.patch);
+    } else if (step.action == Action::set_parent) {
+      on.set_parent(value.to);
+    } else if (step.action == Action::set_enabled) {
+      on.set_enabled(step.type == 0);
+    } else if (step.action == Action::destroy) {
+      on.destroy();
+    } else {
+      with_type(step.type, [&]<class T>(T) { record_on_component<T>(on, step, value); });
+    }
   }
 
   std::map<Id, Node> read() {

@@ -12,7 +12,8 @@ struct RelativeHandle : WorldFixture {
     const std::uint64_t before = world_hash(world);
     const prefab::Result<prefab::ReplayReport> applied = world.apply(recorder);
     EXPECT_EQ(world_hash(world), before);
-    return prefab::test::fails_with(applied, ErrorCode::invalid_command, "record its handle into a component");
+    return prefab::test::fails_with(applied, ErrorCode::invalid_command,
+                                    "record its handle into a component");
   }
 
   /// Each way in which `stranger` can be used, by a recorder that has an entity of the same number.
@@ -26,7 +27,9 @@ struct RelativeHandle : WorldFixture {
         [&](Entity own) { commands.on(own).set_parent(stranger); },
         [&](Entity own) { commands.on(own).add(Target{stranger}); },
         [&](Entity own) { commands.on(own).add(Target{}).set(&Target::entity, stranger); },
-        [&](Entity own) { commands.on(own).add(Wide{{}, stranger}).patch_entity(offsetof(Wide, owner)); },
+        [&](Entity own) {
+          commands.on(own).add(Wide{{}, stranger}).patch_entity(offsetof(Wide, owner));
+        },
         [&](Entity) { commands.raise(Alert{stranger}); },
         [&](Entity) { commands.call(gun, {.parent = stranger}); },
         [&](Entity) { commands.call(gun, {.args = {owner(stranger)}}); },
@@ -39,7 +42,8 @@ struct RelativeHandle : WorldFixture {
       use(commands.reserve());
       EXPECT_TRUE(is_refused(commands)) << &use - uses.data();
     }
-    EXPECT_TRUE(prefab::test::fails_with(world.spawn(gun, {.args = {owner(stranger)}}), ErrorCode::invalid_argument, "relative handle"));
+    EXPECT_TRUE(prefab::test::fails_with(world.spawn(gun, {.args = {owner(stranger)}}),
+                                         ErrorCode::invalid_argument, "relative handle"));
   }
 };
 
@@ -80,19 +84,21 @@ TEST_F(RelativeHandle, ThatASystemKeepsForAFrameIsAnErrorAndOneThatItRecordsIsRe
   const Entity gun = world.create(Target{}, Position{});
   bool records_it = true;
   prefab::Schedule schedule(world, {.threads = 1});
-  schedule.add("fire", [&](Entity self, Target& last, prefab::With<Position>, prefab::Recorder& own) {
-    const Entity shot = own.call(ship)[0];
-    if (last.entity) own.on(last.entity).destroy();
-    if (records_it) own.on(self).set(&Target::entity, shot);
-    if (!records_it) last.entity = shot;
-  });
+  schedule.add("fire",
+               [&](Entity self, Target& last, prefab::With<Position>, prefab::Recorder& own) {
+                 const Entity shot = own.call(ship)[0];
+                 if (last.entity) own.on(last.entity).destroy();
+                 if (records_it) own.on(self).set(&Target::entity, shot);
+                 if (!records_it) last.entity = shot;
+               });
   for (int frame = 0; frame < 3; ++frame) schedule.run(1).value();
   EXPECT_EQ(world.size(), 4);
   EXPECT_TRUE(is_whole_ship(world.get<Target>(gun).entity));
 
   records_it = false;
   schedule.run(1).value();
-  EXPECT_TRUE(prefab::test::fails_with(schedule.run(1), ErrorCode::invalid_command, "was not reserved"));
+  EXPECT_TRUE(
+      prefab::test::fails_with(schedule.run(1), ErrorCode::invalid_command, "was not reserved"));
   EXPECT_EQ(world.size(), 4);
 }
 

@@ -89,7 +89,7 @@ PREFAB_INLINE bool Recording::add_row(const Callee& callee, const CallOptions& o
   const BufferData& theirs = data_of(callee.buffer);
   const ParameterTable& parameters = theirs.parameter_table;
   const Entity parent = options.parent;
-  if (options.entities || !options.forwards.empty() || 
+  if (options.entities || !options.forwards.empty() ||
       data_.entity_count + theirs.entity_count > max_buffer_entities ||
       data_.expanded_size + theirs.expanded_size > max_expanded_size ||
       (parent && !needs_no_note(parent))) [[unlikely]] {
@@ -114,7 +114,8 @@ PREFAB_INLINE bool Recording::add_row(const Callee& callee, const CallOptions& o
 
   CallRuns& runs = data_.call_runs;
   const bool follows_run = ends_with_run();
-  const bool joins = follows_run && runs.runs.back().count < max_buffer_entities && run_end_ == row && open_run_.calls_left == 0 &&
+  const bool joins = follows_run && runs.runs.back().count < max_buffer_entities &&
+                     run_end_ == row && open_run_.calls_left == 0 &&
                      runs.runs.back().callee == callee.index && runs.runs.back().given == given &&
                      runs.runs.back().parent == parent;
   open_run_.calls_left = 0;

@@ -72,8 +72,9 @@ void Stencil::add_column(const SpawnPlan& plan, const BlockPlan& block, const Co
   const bool is_covered = patched_bytes == column.bytes && column.bytes <= 16;
   if (is_covered) covering_bits_ |= bits;
   for (std::size_t done = 0; done < column.bytes;) {
-    done += column.bytes - done > 16 ? add_piece(wide_pieces_, done)
-                                     : add_piece(is_covered ? covered_pieces_ : narrow_pieces_, done);
+    done += column.bytes - done > 16
+                ? add_piece(wide_pieces_, done)
+                : add_piece(is_covered ? covered_pieces_ : narrow_pieces_, done);
   }
   for (const std::uint32_t offset : column.entity_patches) {
     handle_patches_.push_back({at(offset), load<Entity>(column.values + offset).index});

@@ -56,7 +56,8 @@ def measure(program: Path, name: str, repetitions: int) -> Row:
 
 # Rows named FAMILY/NAME/ARGUMENT run with two arguments. For each family: what the second stands
 # for, and how many times as long as the first it may take.
-FAMILIES = {"scaling": ("at 10x", 12.0), "origins": ("with origins", 1.5)}
+FAMILIES = {"scaling": ("at 10x", 12.0), "origins": ("with origins", 1.5),
+            "formulas": ("worked out", 1.5)}
 
 
 def print_family(program: Path, family: str, repetitions: int) -> bool:

@@ -6,13 +6,44 @@
 #include <atomic>
 #include <utility>
 
-#include <prefab/command/detail/blueprint.hpp>
+#include <prefab/command/detail/flat_entities.hpp>
+#include <prefab/command/detail/flat_row.hpp>
 #include <prefab/core/detail/counted.hpp>
 #include <prefab/core/detail/on_failure.hpp>
 #include <prefab/schema/detail/prefab_slot.hpp>
 
 namespace prefab {
 namespace detail {
+
+/// A flat buffer's values, each with its patches found, in the order in which a target gets them.
+struct Blueprint {
+  struct Value {
+    std::uint32_t entity;
+    FlatRow row;
+  };
+
+  explicit Blueprint(Buffer flat_buffer) : entities(std::move(flat_buffer)) {
+    for (const FlatBlock& block : entities.flat().blocks) {
+      for (const FlatColumn& column : block.columns) {
+        types.push_back(column.type);
+        for (std::uint32_t row = 0; row < block.entities.size(); ++row) {
+          components.push_back({block.entities[row], {column, row}});
+        }
+      }
+    }
+    for (const FlatEvent& event : entities.flat().events) {
+      types.push_back(event.value.type);
+      events.push_back({event.source, {event.value, 0}});
+    }
+    std::ranges::sort(types, {}, &Type::name);
+    types.erase(std::unique(types.begin(), types.end()), types.end());
+  }
+
+  FlatEntities entities;
+  std::vector<Value> components;
+  std::vector<Value> events;
+  std::vector<const Type*> types;  ///< Sorted by name.
+};
 
 /// One spawn's working memory. The vectors only grow.
 struct SpawnScratch {
@@ -77,7 +108,7 @@ class Spawning {
         blueprint_(blueprint),
         scratch_(scratch),
         count_(count),
-        each_(blueprint.families.size()) {
+        each_(blueprint.entities.top_down().size()) {
     room_for(scratch_.entities, count * each_);
     room_for(scratch_.nulls, std::min(count, instances_at_once));
     scratch_.parents.assign(std::min(count, instances_at_once), parent);
@@ -119,12 +150,14 @@ class Spawning {
 
   void link(const InstanceValues& instances) {
     const auto at = [&](std::uint32_t number) { return entities_at(instances, number); };
-    for (const std::uint32_t entity : blueprint_.top_down) {
-      const Blueprint::Family& family = blueprint_.families[entity];
+    for (const std::uint32_t entity : blueprint_.entities.top_down()) {
+      const FlatEntities::Part& part = blueprint_.entities[entity];
       const std::span<const Entity> outside(scratch_.parents.data(), instances.count);
-      target_.link({at(entity), family.parent == no_entity ? outside : at(family.parent),
-                    at(family.first_child), at(family.last_child), at(family.previous),
-                    at(family.next), family.child_count});
+      const bool is_leaf = part.children.empty();
+      target_.link({at(entity), part.parent == no_entity ? outside : at(part.parent),
+                    at(is_leaf ? no_entity : part.children.front()),
+                    at(is_leaf ? no_entity : part.children.back()), at(part.previous_sibling),
+                    at(part.next_sibling), static_cast<std::uint32_t>(part.children.size())});
     }
   }
 
@@ -197,11 +230,14 @@ Result<> Spawner::spawn(SpawnTarget& target, Prefab prefab, std::span<Entity> ro
   const detail::Blueprint& blueprint = **found;
   // It is taken out meanwhile, because the target may start another spawn.
   detail::SpawnScratch scratch = std::exchange(state_->scratch, {});
-  const std::size_t count = roots.size() * blueprint.families.size();
+  const std::size_t count = roots.size() * blueprint.entities.top_down().size();
   Result<> checked = detail::check_room(entities, count);
   if (checked)
-    checked = scratch.arguments.bind(data_of(blueprint.buffer), args, roots.size(), seed);
-  if (checked) checked = target.check({blueprint.types, count, blueprint.has_children || parent});
+    checked =
+        scratch.arguments.bind(data_of(blueprint.entities.buffer()), args, roots.size(), seed);
+  if (checked)
+    checked =
+        target.check({blueprint.types, count, !blueprint.entities.flat().links.empty() || parent});
   if (checked)
     detail::Spawning(target, blueprint, scratch, roots.size(), parent).run(roots, entities);
   state_->scratch = std::move(scratch);

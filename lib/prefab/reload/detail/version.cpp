@@ -1,44 +1,14 @@
 #include <prefab/reload/detail/version.hpp>
 
-#include <algorithm>
 #include <map>
 #include <utility>
 
-#include <prefab/command/detail/buffer_data.hpp>
 #include <prefab/command/detail/name_index.hpp>
 
 namespace prefab::detail {
 
-const FlatColumn* Version::Part::find(const Type& component) const {
-  const auto found =
-      std::find_if(components.begin(), components.end(),
-                   [&](const FlatColumn& column) { return column.type == &component; });
-  return found == components.end() ? nullptr : &*found;
-}
-
 Version::Version(Buffer flat_buffer)
-    : buffer_(std::move(flat_buffer)),
-      parts_(buffer_.entity_count()),
-      top_down_(flat().roots),
-      paths_(entity_paths(flat())) {
-  const std::vector<std::string_view> names = split_names(flat());
-  for (const auto [child, parent] : flat().links) {
-    parts_[child].name = names[child];
-    parts_[child].parent = parent;
-    parts_[parent].children.push_back(child);
-    top_down_.push_back(child);
-  }
-  for (const OldNames::OfEntity& old : data_of(buffer_).old_names.of_entities)
-    parts_[old.entity].old_names.push_back(old.name);
-  for (const FlatBlock& block : flat().blocks) {
-    for (std::uint32_t row = 0; row < block.entities.size(); ++row) {
-      parts_[block.entities[row]].components = block.columns;
-      parts_[block.entities[row]].row = row;
-    }
-  }
-}
-
-const Flat& Version::flat() const { return *data_of(buffer_).flat; }
+    : FlatEntities(std::move(flat_buffer)), paths_(entity_paths(flat())) {}
 
 Matching::Matching(const Version& old_version, const Version& new_version)
     : old_of_new(new_version.buffer().entity_count(), no_entity),

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include <prefab/command/detail/buffer_data.hpp>
-#include <prefab/command/detail/name_index.hpp>
+#include <prefab/command/detail/flat_entities.hpp>
 #include <prefab/schema/detail/layout.hpp>
 #include <toolchain/review/value_model.hpp>
 #include <toolchain/syntax/limits.hpp>
@@ -15,6 +15,7 @@ namespace {
 
 using prefab::detail::Flat;
 using prefab::detail::FlatColumn;
+using prefab::detail::FlatEntities;
 using prefab::detail::Formula;
 using prefab::detail::ParameterPatch;
 
@@ -30,14 +31,15 @@ class BundleModeller {
 
   void add(Prefab loaded) {
     const Buffer buffer = loaded.buffer().value().flatten().value();
-    const Flat& flat = *data_of(buffer).flat;
+    const FlatEntities parts(buffer);
+    const Flat& flat = parts.flat();
     ResolvedPrefab& prefab = project_.prefab_storage.emplace_back();
     prefab.name = loaded.name();
-    add_hierarchy(prefab.name, flat);
+    add_hierarchy(prefab.name, parts);
     prefab.root = &entities_[flat.roots.front()];
     formulas_ = data_of(buffer).formulas;
     add_parameters(buffer.parameters(), entities_[flat.roots.front()]);
-    for (const prefab::detail::FlatBlock& block : flat.blocks) add_components(block);
+    for (const std::uint32_t entity : parts.top_down()) add_components(entity, parts[entity]);
     for (const prefab::detail::FlatEvent& event : flat.events) {
       const std::uint32_t source =
           event.source == prefab::detail::no_entity ? flat.roots.front() : event.source;
@@ -60,18 +62,19 @@ class BundleModeller {
         {ErrorCode::limit, fmt::format("cannot compare {}: {}", quote(prefab), reason)});
   }
 
-  void add_hierarchy(std::string_view prefab, const Flat& flat) {
+  void add_hierarchy(std::string_view prefab, const FlatEntities& parts) {
+    const Flat& flat = parts.flat();
     if (flat.roots.size() != 1) refuse(prefab, "it does not have exactly one root");
     entities_ = arena_.array<ResolvedEntity>(flat.entity_count);
     positions_.assign(flat.entity_count, {});
-    const std::vector<std::string_view> names = prefab::detail::split_names(flat);
-    for (const auto [child, parent] : flat.links) {
+    for (const std::uint32_t child : parts.top_down().subspan(1)) {
+      const std::uint32_t parent = parts[child].parent;
       const Position& above = positions_[parent];
       if (above.depth == toolchain::max_child_depth) {
         refuse(prefab, fmt::format("its children nest deeper than {} levels", above.depth));
       }
       ResolvedEntity& entity = entities_[parent];
-      std::string_view name = names[child];
+      std::string_view name = parts[child].name;
       while (name.empty() || entity.find_child(name) != nullptr) {
         name = arena_.keep(fmt::format("{}@{}", name, child));
       }
@@ -112,13 +115,11 @@ class BundleModeller {
     }
   }
 
-  void add_components(const prefab::detail::FlatBlock& block) {
-    for (const FlatColumn& column : block.columns) {
-      for (std::size_t row = 0; row < block.entities.size(); ++row) {
-        const Value* value = read_row(column, row, block.entities[row]);
-        entities_[block.entities[row]].components.set(
-            value->type->name, arena_.make(ResolvedComponent{value->type, value}), arena_, 0);
-      }
+  void add_components(std::uint32_t entity, const FlatEntities::Part& part) {
+    for (const FlatColumn& column : part.components) {
+      const Value* value = read_row(column, part.row, entity);
+      entities_[entity].components.set(
+          value->type->name, arena_.make(ResolvedComponent{value->type, value}), arena_, 0);
     }
   }
 

@@ -61,6 +61,25 @@ TEST_F(CppApi, SpawnsTakeAParentAndArgumentsAndHandBackTheirEntities) {
   EXPECT_EQ(world.get<game::Transform>(world.get<game::Weapon>(parts[0]).muzzle).position.z, 2);
 }
 
+TEST_F(CppApi, ASeedOfItsOwnLeavesTheCounterAlone) {
+  prefab::World world{library};
+  const prefab::Prefab turret = library.find("Turret").value();
+  world.set_next_seed(2026);
+  world.spawn(turret, {.seed = 7}).value();
+  EXPECT_EQ(world.next_seed(), 2026U);
+}
+
+TEST_F(CppApi, ARecordedHandleBecomesReal) {
+  prefab::World world{library};
+  const prefab::Prefab turret = library.find("Turret").value();
+  const prefab::Entity base = world.create();
+  prefab::Recorder commands{library.registry()};
+  const prefab::Entity guard = commands.call(turret)[0];
+  commands.on(base).add(game::Docked{guard});  // After the replay this holds the real handle.
+  world.apply(commands).value();
+  EXPECT_TRUE(world.has<game::Weapon>(world.get<game::Docked>(base).at));
+}
+
 TEST_F(CppApi, QueriesMatchByTheirTerms) {
   prefab::World world{library};
   world.spawn(library.find("Outpost").value()).value();

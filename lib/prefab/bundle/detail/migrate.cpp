@@ -342,7 +342,7 @@ class BufferMigrator {
         break;
       case Operation::call:
         recording_of(recorder_).call(migrated_(*one.callee), command.number, command.entity,
-                                     std::exchange(arguments_, {}), std::exchange(forwards_, {}),
+                                     Arguments(std::move(arguments_)), std::exchange(forwards_, {}),
                                      one.seed);
         argument_bytes_.clear();
         break;

@@ -36,7 +36,7 @@ target_link_libraries(prefab_entt INTERFACE prefab::core $<TARGET_NAME_IF_EXISTS
 
 if(PREFAB_BUILD_COMPILER)
   prefab_library(compiler
-    toolchain/syntax toolchain/language toolchain/emit toolchain/review toolchain/edit prefab/compiler)
+    toolchain/syntax toolchain/language toolchain/emit toolchain/review toolchain/edit toolchain/server prefab/compiler)
   target_include_directories(prefab_compiler SYSTEM PRIVATE "${PREFAB_UTFCPP_INCLUDE_DIR}")
   target_link_libraries(prefab_compiler
     PUBLIC prefab::runtime

@@ -3,8 +3,8 @@
 
 build_packages=(g++ cmake ninja-build ccache libcereal-dev libcli11-dev libfmt-dev libxxhash-dev
   libcsv-dev libutf8proc-dev libutfcpp-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev)
-test_packages=(git libglm-dev libgmock-dev libgtest-dev librapidcheck-dev libsdl2-dev python3
-  python3-jsonschema python3-yaml)
+test_packages=(git libglm-dev libgmock-dev libgtest-dev librapidcheck-dev libsdl2-dev neovim
+  python3 python3-jsonschema python3-yaml)
 bench_packages=(libbenchmark-dev python3)
 lint_packages=(clang-format-19 clang-tidy-19 flake8 mypy shellcheck)
 

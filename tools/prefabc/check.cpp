@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include <toolchain/edit/rename.hpp>
+#include <toolchain/server/watch.hpp>
 #include <toolchain/syntax/text.hpp>
 
 #include "project_options.hpp"
-#include "watch.hpp"
 
 namespace prefabc {
 namespace {
@@ -30,7 +30,7 @@ class Check final : public Subcommand {
       return status;
     if (!keep_watching_) return report(check(console), console);
     project_.find_sources();  // With no project there is nothing to wait for.
-    for (SourceWatch sources;; sources.wait()) {
+    for (prefab::toolchain::SourceWatch sources;; sources.wait()) {
       report(sources.settled([&] { return check(console); }), console);
       console.flush();
     }

@@ -3,11 +3,11 @@
 #include <optional>
 
 #include <prefab/core/detail/files.hpp>
+#include <toolchain/server/watch.hpp>
 #include <toolchain/syntax/text.hpp>
 
 #include "output_options.hpp"
 #include "project_options.hpp"
-#include "watch.hpp"
 
 namespace prefabc {
 namespace {
@@ -59,7 +59,7 @@ class Compile final : public Subcommand {
       return last_good &&
              (!failure.empty() || !exists(prefab::detail::from_utf8(output_.path), absent));
     };
-    SourceWatch sources;
+    prefab::toolchain::SourceWatch sources;
     for (bool has_changed = true;; has_changed = sources.wait(is_output_stale)) {
       bool must_write = !has_changed;
       if (has_changed) {

@@ -13,7 +13,7 @@ Exit run_subcommand(std::vector<std::string> arguments, Console& console) {
   std::vector<Usage> usages;
   for (const auto make : {make_init, make_compile, make_check, make_generate, make_dump,
                           make_inspect, make_diff, make_explain, make_list, make_uses, make_rename,
-                          make_merge, make_migrate, make_json_schema}) {
+                          make_merge, make_migrate, make_lsp, make_json_schema}) {
     usages.push_back(subcommands.emplace_back(make())->usage());
   }
   const auto chosen = parse_command_line(std::move(arguments), usages, console);

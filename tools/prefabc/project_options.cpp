@@ -56,7 +56,7 @@ toolchain::ProjectFile expand_paths(const std::vector<std::string>& paths) {
 
 toolchain::ProjectFile ProjectOptions::find_sources(bool needs_prefabs) {
   if (!paths.empty()) return expand_paths(paths);
-  if (const auto file = toolchain::find_project_file())
+  if (const auto file = toolchain::find_project_file(fs::current_path()))
     return toolchain::read_project_file(*toolchain::disk(), *file);
   toolchain::ProjectFile defaults;
   for (const char* folder : toolchain::default_folders) {

@@ -66,6 +66,7 @@ std::unique_ptr<Subcommand> make_uses();
 std::unique_ptr<Subcommand> make_rename();
 std::unique_ptr<Subcommand> make_merge();
 std::unique_ptr<Subcommand> make_migrate();
+std::unique_ptr<Subcommand> make_lsp();
 std::unique_ptr<Subcommand> make_json_schema();
 
 }  // namespace prefabc

@@ -94,7 +94,7 @@ class Rewriter {
       Result<std::string> bytes = apply_edits(*project_.sources[file - 1], edits);
       if (!bytes) return bytes.error();
       files.insert(file == first ? files.begin() : files.end(),
-                   {project_.sources[file - 1], std::move(*bytes)});
+                   {project_.sources[file - 1], std::move(*bytes), edits});
     }
     return files;
   }

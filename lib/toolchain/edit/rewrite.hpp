@@ -8,12 +8,14 @@
 #include <vector>
 
 #include <toolchain/language/model/project.hpp>
+#include <toolchain/syntax/edit.hpp>
 
 namespace prefab::toolchain {
 
 struct RewrittenFile {
   std::shared_ptr<const SourceText> before;
   std::string bytes;
+  std::vector<Edit> edits;  ///< Those that give it.
 };
 
 /// Loads a project again, with its uses, as it would be with these files.

@@ -150,10 +150,10 @@ ProjectFile read_project_file(const FileSystem& files, const fs::path& path) {
   return project;
 }
 
-std::optional<fs::path> find_project_file() {
+std::optional<fs::path> find_project_file(const fs::path& start) {
   std::error_code absent;
   fs::path way_up;
-  for (fs::path folder = fs::current_path(absent);; folder = folder.parent_path(), way_up /= "..") {
+  for (fs::path folder = start;; folder = folder.parent_path(), way_up /= "..") {
     if (fs::exists(folder / project_file_name, absent)) return way_up / project_file_name;
     const auto is_there = [&](const char* name) { return fs::exists(folder / name, absent); };
     if (std::ranges::any_of(default_folders, is_there) || !folder.has_relative_path())

@@ -32,9 +32,9 @@ inline bool is_project_file(const std::filesystem::path& path) {
 
 ProjectFile read_project_file(const FileSystem& files, const std::filesystem::path& path);
 
-/// The nearest one on the disk, as a path from the current folder. The search goes up, and ends at
-/// the first folder that has one of the default folders.
-std::optional<std::filesystem::path> find_project_file();
+/// The nearest one on the disk, as a path from `start`, which is absolute. The search goes up, and
+/// ends at the first folder that has one of the default folders.
+std::optional<std::filesystem::path> find_project_file(const std::filesystem::path& start);
 
 /// The folders and files in `folder`, but for the default ones, that have prefabs.
 std::vector<std::filesystem::path> find_left_out(const FileSystem& files,

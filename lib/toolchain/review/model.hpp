@@ -20,6 +20,18 @@ inline std::string line_text(const Project& project, Location where) {
   return printable(project.source_of(where).name) + ":" + std::to_string(project.line_of(where));
 }
 
+/// Where a diagnostic points, in the text that it is about.
+inline std::uint32_t offset_of(const SourceSpan& span, const SourceText& source) {
+  std::uint32_t start = 0;
+  for (auto end = static_cast<std::uint32_t>(source.text().size()); start < end;) {
+    const std::uint32_t middle = start + (end - start) / 2;
+    source.line_of(middle) < span.line ? start = middle + 1 : end = middle;
+  }
+  if (start == 0 && source.text().starts_with(byte_order_mark)) start = byte_order_mark.size();
+  return start + static_cast<std::uint32_t>(
+                     first_characters(source.text().substr(start), span.column - 1).size());
+}
+
 /// A place together with all those above it, so that it can be kept.
 class Trail {
  public:

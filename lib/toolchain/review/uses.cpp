@@ -103,7 +103,77 @@ Definition find_definition(const Project& project, NameKind kind, std::string_vi
   return find_child(project, name);
 }
 
+/// Whether `where` is in a definition's name, or just behind it. The name may be in quotes.
+bool touches(const Project& project, const Name& name, Location where) {
+  if (where.file != name.where.file || where.offset < name.where.offset) return false;
+  const std::string_view text = project.source_of(where).text().substr(name.where.offset);
+  return where.offset - name.where.offset <=
+         name.text.size() + (text.starts_with(name.text) ? 0 : 1);
+}
+
+const EntitySyntax* child_at(const Project& project, const EntitySyntax& entity, Location where) {
+  for (const EntitySyntax& child : entity.children) {
+    if (touches(project, child.name, where)) return &child;
+  }
+  for (const std::span<const EntitySyntax> below : {entity.children, entity.overrides}) {
+    for (const EntitySyntax& one : below) {
+      const bool is_inside =
+          one.body->range.begin <= where.offset && where.offset <= one.body->range.end;
+      if (const EntitySyntax* found = is_inside ? child_at(project, one, where) : nullptr)
+        return found;
+    }
+  }
+  return nullptr;
+}
+
+std::optional<Named> defined_at(const Project& project, Location where) {
+  const DefinitionSyntax* owner = project.owner_of(where);
+  if (owner == nullptr || owner->definition == nullptr) return std::nullopt;
+  const auto is_here = [&](const Definition& one) {
+    return touches(project, {one.name, one.where}, where);
+  };
+  const bool is_prefab = owner->section == Section::prefabs;
+  if (touches(project, owner->name, where))
+    return Named{owner->is_type() ? NameKind::type
+                 : is_prefab      ? NameKind::prefab
+                                  : NameKind::constant,
+                 *owner->definition, owner};
+  if (owner->is_type()) {
+    const auto& type = static_cast<const TypeModel&>(*owner->definition);
+    for (const FieldModel& field : type.fields) {
+      if (is_here(field))
+        return Named{type.kind == Kind::variant ? NameKind::value : NameKind::field, field, owner,
+                     &field};
+    }
+    for (const EnumeratorModel& one : type.enumerators) {
+      if (touches(project, one, where))
+        return Named{NameKind::value, {one.text, one.where, {}, one.was}, owner};
+    }
+  }
+  if (!is_prefab) return std::nullopt;
+  const auto& prefab = static_cast<const ResolvedPrefab&>(*owner->definition);
+  for (const FieldModel* parameter : prefab.own_parameters) {
+    if (is_here(*parameter)) return Named{NameKind::parameter, *parameter, owner, parameter};
+  }
+  const EntitySyntax* child = child_at(project, *prefab.syntax, where);
+  return child == nullptr ? std::nullopt
+                          : std::optional(Named{NameKind::child, Definition::of(*child), owner});
+}
+
 }  // namespace
+
+std::optional<Named> named_at(const Project& project, Location where) {
+  const auto next = std::ranges::upper_bound(project.uses, where, {}, &Use::where);
+  if (next == project.uses.begin()) return defined_at(project, where);
+  const Use& use = next[-1];
+  const std::size_t size = use.is_verbatim ? use.size : use.name.size() + 1;
+  if (use.where.file != where.file || where.offset > use.where.offset + size)
+    return defined_at(project, where);
+  std::optional<Named> named = use.target ? defined_at(project, use.target) : std::nullopt;
+  // One loop defines many.
+  if (named) named->definition.name = use.name;
+  return named;
+}
 
 const ResolvedPrefab& require_prefab(const Project& project, std::string_view name) {
   if (const ResolvedPrefab* found = project.find_prefab(name)) return *found;

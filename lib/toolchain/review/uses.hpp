@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,10 +20,13 @@ struct Named {
   Definition definition;
   /// The type that has a field or a value, or the prefab that declares a parameter or a child.
   const DefinitionSyntax* owner = nullptr;
+  const FieldModel* field = nullptr;  ///< For a field or a parameter, if `named_at` found it.
 };
 
 /// `name` is as in `Weapon.damage` or `Ship/left/barrel`, and may have old names in it.
 Result<Named> find_named(const Project& project, NameKind kind, std::string_view name);
+/// The same for the name that is written at a place, be that its definition or a use.
+std::optional<Named> named_at(const Project& project, Location where);
 /// These throw `Exception`, with a suggestion.
 const ResolvedPrefab& require_prefab(const Project& project, std::string_view name);
 const TypeModel& require_type(const Project& project, std::string_view name);

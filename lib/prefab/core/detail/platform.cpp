@@ -39,6 +39,10 @@ bool is_terminal(std::FILE* stream) {
 
 void prepare_program() { SetConsoleOutputCP(CP_UTF8); }
 
+void make_streams_binary() {
+  for (std::FILE* stream : {stdin, stdout}) _setmode(_fileno(stream), _O_BINARY);
+}
+
 // Those that `main` gets are in the system's code page, which cannot spell every path.
 std::vector<std::string> program_arguments(int /*count*/, char** /*arguments*/) {
   int count = 0;
@@ -63,6 +67,8 @@ bool sync_file(std::FILE* file) { return std::fflush(file) == 0 && fsync(fileno(
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
 
 void prepare_program() { std::signal(SIGXFSZ, SIG_IGN); }
+
+void make_streams_binary() {}
 
 std::vector<std::string> program_arguments(int count, char** arguments) {
   return {arguments + 1, arguments + count};

@@ -21,6 +21,8 @@ bool is_terminal(std::FILE* stream);
 /// For the start of a command-line program: the console takes UTF-8, and a file that passes a quota
 /// gives an error, as on a full disk, rather than a signal.
 void prepare_program();
+/// Stops the system from changing line ends on standard input and output.
+void make_streams_binary();
 
 /// The arguments of `main` after the program's name, in UTF-8.
 std::vector<std::string> program_arguments(int count, char** arguments);

@@ -513,6 +513,27 @@ std::optional<RotationSyntax> Grammar::lower_rotation(const Node& map) {
 }
 
 bool is_section_key(std::string_view key) { return has_key(section_keys, key); }
+std::optional<Section> section_of(std::string_view key) {
+  const auto* found = std::find(section_keys.begin(), section_keys.end(), key);
+  return found == section_keys.end()
+             ? std::nullopt
+             : std::optional(static_cast<Section>(found - section_keys.begin()));
+}
+
+std::span<const std::string_view> keys_in(Construct construct) {
+  const std::array<std::span<const std::string_view>, 10> all{
+      section_keys, field_keys,      prefab_keys,    child_keys,      override_keys,
+      remove_keys,  flags_edit_keys, list_edit_keys, array_edit_keys, rotation_keys};
+  return all[static_cast<std::size_t>(construct)];
+}
+
+std::span<const std::string_view> keys_in(Section type_section) {
+  if (type_section <= Section::flags) return enum_keys;
+  if (type_section == Section::unions) return union_keys;
+  if (type_section == Section::components) return component_keys;
+  return struct_keys;
+}
+
 bool holds_sections(std::string_view key) { return key == "patches"; }
 bool holds_children(std::string_view key) { return key == "children"; }
 bool has_ordered_entries(std::string_view key) {

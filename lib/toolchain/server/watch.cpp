@@ -1,4 +1,4 @@
-#include "watch.hpp"
+#include <toolchain/server/watch.hpp>
 
 #include <algorithm>
 #include <chrono>
@@ -10,7 +10,7 @@
 #include <prefab/core/detail/file_watch.hpp>
 #include <toolchain/language/project_file.hpp>
 
-namespace prefabc {
+namespace prefab::toolchain {
 namespace {
 
 namespace fs = std::filesystem;
@@ -30,8 +30,8 @@ std::set<fs::path> searched_entries(const fs::path& folder) {
   for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
     std::error_code ignored;
-    if (entry->is_directory(ignored) ? prefab::toolchain::is_searched_folder(entry->path())
-                                     : prefab::toolchain::is_source_file(entry->path())) {
+    if (entry->is_directory(ignored) ? is_searched_folder(entry->path())
+                                     : is_source_file(entry->path())) {
       entries.insert(entry->path());
     }
   }
@@ -86,21 +86,19 @@ class SourceWatch::Watched {
 SourceWatch::SourceWatch() = default;
 SourceWatch::~SourceWatch() = default;
 
-prefab::toolchain::Baked SourceWatch::settled(
-    const std::function<prefab::toolchain::Baked()>& build) {
+Baked SourceWatch::settled(const std::function<Baked()>& build) {
   for (;;) {
-    prefab::toolchain::Baked result;
+    Baked result;
     try {
       result = build();
     } catch (const prefab::Exception& exception) {
-      prefab::toolchain::add_error(result.report, exception.error());
+      add_error(result.report, exception.error());
     }
     if (follow(result.report) && !poll_all()) return result;
   }
 }
 
-/// Returns false if any of it was not watched while it was read.
-bool SourceWatch::follow(const prefab::compiler::Report& report) {
+bool SourceWatch::follow(const Report& report) {
   using enum Watched::Aspect;
   std::map<Watched::Key, std::unique_ptr<Watched>> earlier;
   for (std::unique_ptr<Watched>& watched : std::exchange(all_, {}))
@@ -116,8 +114,8 @@ bool SourceWatch::follow(const prefab::compiler::Report& report) {
   for (const fs::path& path : report.folders) keep(path, entries);
   for (const fs::path& path : report.assets) keep(path, presence);
   // These decide what the sources are, if the command line does not.
-  keep(prefab::toolchain::project_file_name, presence);
-  for (const char* folder : prefab::toolchain::default_folders) keep(folder, presence);
+  keep(project_file_name, presence);
+  for (const char* folder : default_folders) keep(folder, presence);
   std::erase_if(recent_,
                 [&](const Watched* watched) { return earlier.at(watched->key()) != nullptr; });
   return knew_all;
@@ -160,4 +158,4 @@ bool SourceWatch::wait(const std::function<bool()>& is_wanted) {
   return true;
 }
 
-}  // namespace prefabc
+}  // namespace prefab::toolchain

@@ -1,0 +1,175 @@
+#include <toolchain/server/session.hpp>
+
+#include <prefab/core/detail/files.hpp>
+
+namespace prefab::server {
+
+namespace fs = std::filesystem;
+using namespace toolchain;
+using prefab::detail::from_utf8;
+using prefab::detail::to_utf8;
+
+Position position_from(const Json& position) {
+  const auto number = [&](const char* key) {
+    if (!position.at(key).is_number_unsigned())
+      throw Refusal{Refusal::invalid_params, "a position has numbers from 0 up"};
+    return static_cast<std::uint32_t>(
+        std::min<std::uint64_t>(position.at(key).get<std::uint64_t>(), ~std::uint32_t{0}));
+  };
+  return {number("line"), number("character")};
+}
+
+std::string Session::name_of(const Json& uri) {
+  const std::optional<std::string> path = path_of_uri(uri.get_ref<const std::string&>());
+  return path && !check_utf8(*path) ? to_utf8(from_utf8(*path).lexically_normal()) : "";
+}
+
+std::string Session::uri_of(const std::string& name) const {
+  const auto found = open_.find(name);
+  return found == open_.end() ? uri_of_path(name) : found->second.uri;
+}
+
+void Session::open(const std::string& uri, std::string text) {
+  const std::string name = name_of(uri);
+  if (name.empty()) return;
+  open_[name] = {uri, std::move(text)};
+  is_stale_ = true;
+}
+
+void Session::change(const std::string& name, const Json& changes) {
+  const auto file = open_.find(name);
+  if (file == open_.end()) return;
+  is_stale_ = true;
+  std::string& text = file->second.text;
+  for (const Json& change : changes) {
+    const auto& replacement = change.at("text").get_ref<const std::string&>();
+    if (!change.contains("range") || change["range"].is_null()) {
+      text = replacement;
+      continue;
+    }
+    const std::uint32_t begin =
+        offset_at(text, position_from(change["range"].at("start")), client.units);
+    const std::uint32_t end =
+        offset_at(text, position_from(change["range"].at("end")), client.units);
+    text.replace(begin, std::max(begin, end) - begin, replacement);
+  }
+}
+
+void Session::close(const std::string& name) {
+  open_.erase(name);
+  workspace_.remove_overlay(from_utf8(name));
+  is_stale_ = true;
+}
+
+const std::string* Session::open_text(const std::string& name) const {
+  const auto found = open_.find(name);
+  return found == open_.end() ? nullptr : &found->second.text;
+}
+
+bool Session::is_stale(bool is_thorough) {
+  // Even if it is stale already, so that the watch does not tell of the same change afterwards.
+  if (is_thorough ? watch_.poll_all() : watch_.poll_some()) is_stale_ = true;
+  return is_stale_;
+}
+
+/// The first project of the workspace's folders, or else the nearest above an open file. Its
+/// `assets` are the paths whose coming or going would alter that choice.
+ProjectFile Session::find_sources() const {
+  std::vector<fs::path> starts = folders;
+  for (const auto& [name, file] : open_) {
+    for (fs::path folder = from_utf8(name).parent_path(); folder.has_relative_path();
+         folder = folder.parent_path()) {
+      const auto holds = [&](const fs::path& top) {
+        return *folder.lexically_relative(top).begin() != "..";
+      };
+      if (!folders.empty() && std::ranges::none_of(folders, holds)) break;
+      starts.push_back(folder);
+    }
+  }
+  ProjectFile found;
+  std::vector<fs::path> deciding;
+  for (auto start = starts.begin(); start != starts.end() && found.report && found.sources.empty();
+       ++start) {
+    deciding.push_back(*start / project_file_name);
+    if (const std::optional<fs::path> file = find_project_file(*start)) {
+      found = read_project_file(*disk(), (*start / *file).lexically_normal());
+      break;
+    }
+    for (const char* name : default_folders) {
+      if (std::error_code absent; exists(deciding.emplace_back(*start / name), absent))
+        found.sources.push_back(deciding.back());
+    }
+  }
+  found.report.assets = std::move(deciding);
+  return found;
+}
+
+Project Session::load_from(const ProjectFile& found) {
+  Project project;
+  if (found.report && !found.sources.empty())
+    project = workspace_.load({found.sources},
+                              {.read = {.asset_root = found.asset_root}, .record_uses = true});
+  add_report(project.report, found.report);
+  project.report.assets.insert(project.report.assets.end(), found.report.assets.begin(),
+                               found.report.assets.end());
+  return project;
+}
+
+void Session::load() {
+  for (const auto& [name, file] : open_) workspace_.set_overlay(from_utf8(name), file.text);
+  const ProjectFile found = find_sources();
+  finders_.clear();
+  numbers_.clear();
+  project_ = {};
+  project_ = load_from(found);
+  asset_root_ = found.asset_root;
+  for (std::uint32_t number = 1; number <= project_.sources.size(); ++number) {
+    if (project_.sources[number - 1]) numbers_.emplace(project_.sources[number - 1]->name, number);
+  }
+  project_file_.reset();
+  if (!found.report.files.empty()) {
+    Result<std::string> bytes = disk()->read(found.report.files.front());
+    project_file_ = std::make_unique<SourceText>(to_utf8(found.report.files.front()),
+                                                 bytes ? std::move(*bytes) : "");
+  }
+  // What the watch has only now come to know may have changed while it was read.
+  is_stale_ = !watch_.follow(project_.report);
+}
+
+Reload Session::reloader() {
+  return [this](std::span<const RewrittenFile> files) {
+    for (const RewrittenFile& file : files)
+      workspace_.set_overlay(from_utf8(file.before->name), file.bytes);
+    Project project = load_from(find_sources());
+    for (const RewrittenFile& file : files) workspace_.remove_overlay(from_utf8(file.before->name));
+    for (const auto& [name, file] : open_) workspace_.set_overlay(from_utf8(name), file.text);
+    return project;
+  };
+}
+
+std::uint32_t Session::file_number(const std::string& name) const {
+  const auto found = numbers_.find(name);
+  return found == numbers_.end() ? 0 : found->second;
+}
+
+const SourceText* Session::source(const std::string& name) const {
+  if (const std::uint32_t number = file_number(name); number != 0)
+    return project_.sources[number - 1].get();
+  return project_file_ && project_file_->name == name ? project_file_.get() : nullptr;
+}
+
+Json Session::range(const SourceText& source, TextRange range) {
+  PositionFinder& find = finders_.try_emplace(&source, source, client.units).first->second;
+  const auto position = [&](std::uint32_t offset) {
+    const Position found = find(std::min(offset, static_cast<std::uint32_t>(source.text().size())));
+    return Json{{"line", found.line}, {"character", found.character}};
+  };
+  Json start = position(range.begin);
+  return {{"start", std::move(start)}, {"end", position(range.end)}};
+}
+
+Json Session::location(const SourceText& source, TextRange text) {
+  return {{"uri", uri_of(source.name)}, {"range", range(source, text)}};
+}
+
+}  // namespace prefab::server

@@ -28,6 +28,9 @@ if(PREFAB_BUILD_TESTS)
   add_test(NAME Pong.EndsTheSameOnAnyNumberOfThreads COMMAND "${CMAKE_COMMAND}"
     "-DPONG=$<TARGET_FILE:pong>" -P "${PROJECT_SOURCE_DIR}/tests/play2d/pong_is_deterministic.cmake")
   set_tests_properties(Pong.EndsTheSameOnAnyNumberOfThreads PROPERTIES LABELS "examples;pong")
+  add_test(NAME Pong.PlaysWithItsMod
+    COMMAND pong --headless --frames 2400 --mod "${CMAKE_CURRENT_BINARY_DIR}/pong/hard.pfb")
+  set_tests_properties(Pong.PlaysWithItsMod PROPERTIES LABELS "examples;pong")
   get_directory_property(has_window DIRECTORY pong DEFINITION SDL2_FOUND)
   if(has_window)
     add_test(NAME Pong.RunsWithItsScreenAndAudio COMMAND pong --frames 240 --threads 2)

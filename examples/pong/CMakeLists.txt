@@ -1,7 +1,8 @@
 add_executable(pong main.cpp model.cpp options.cpp)
 target_link_libraries(pong PRIVATE prefab::play2d)
-prefab_bake(pong HEADER pong_types.hpp NAMESPACE pong BUNDLE_MACRO PONG_BUNDLE
+prefab_bake(pong HEADER pong_types.hpp NAMESPACE pong BUNDLE_MACRO PONG_BUNDLE KEEP_SOURCES
   SCHEMAS "${prefab_PLAY2D_SCHEMA}" schemas PREFABS prefabs)
+prefab_bake(pong NO_HEADER BASES pong.pfb PREFABS mods/hard BUNDLE hard.pfb KEEP_SOURCES)
 
 find_package(SDL2 2.0.12 QUIET)
 if(SDL2_FOUND)

@@ -37,6 +37,8 @@ prefab::Result<Options> parse_options(std::span<char* const> words) {
     } else if (word == "--bundle") {
       options.bundle = value();
       if (options.bundle.empty()) return wrong("--bundle takes a file");
+    } else if (word == "--mod") {
+      if (options.mods.emplace_back(value()).empty()) return wrong("--mod takes a file");
     } else {
       return wrong("there is no option '" + word + "'");
     }

@@ -54,6 +54,12 @@ TEST(Manual, TheTemplatingExamplesGiveWhatTheySay) {
             "$ prefabc explain Warlord --field Health.max\n" + explained);
 }
 
+TEST(Manual, TheValueThatTheArchitectureFollowsIs48) {
+  EXPECT_EQ(
+      at_path(spawned(blocks_of("architecture.md", "yaml").at(0)).at("Elite"))["Health"]["max"],
+      48);
+}
+
 TEST(Manual, TheDiagnosticIsAsShown) {
   const compiler::Compilation compiled = compiler::compile({.sources = {{"prefabs/den.yaml", R"(
 components: {Hostile: {}}

@@ -7,6 +7,7 @@
 #include <prefab/bundle/bake.hpp>
 #include <prefab/bundle/detail/bundle_info.hpp>
 #include <prefab/bundle/detail/envelope.hpp>
+#include <prefab/bundle/detail/kept_sources.hpp>
 #include <prefab/bundle/library.hpp>
 #include <prefab/schema/detail/text.hpp>
 #include <prefab/world/world.hpp>
@@ -18,8 +19,13 @@ using detail::expect;
 
 const LoadOptions small_limits{.max_bytes = 1U << 18U, .max_entities = 500};
 
-void repair_header(std::vector<std::byte>& bytes) {
+void repair_header(std::span<std::byte> bytes) {
   auto header = detail::load<detail::Header>(bytes.data());
+  const std::optional<std::uint64_t> end = detail::start_of_second_envelope(bytes);
+  if (end && *end + sizeof(header) <= bytes.size()) {
+    repair_header(bytes.subspan(*end));
+    bytes = bytes.first(*end);
+  }
   header.stored_size = bytes.size() - sizeof(header);
   if (header.compression == detail::Compression::none) header.body_size = header.stored_size;
   detail::store(bytes.data(), header);
@@ -73,9 +79,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (size >= sizeof(detail::Header)) repair_header(*bytes);
   const Result<detail::BundleInfo> info = detail::read_bundle_info(*bytes, small_limits);
   if (!info) return 0;
+  static_cast<void>(detail::unpack_sources(*bytes, small_limits.max_bytes));
   Library library(info->schema);
-  const Result<Bundle> bundle = library.load(*bytes, bytes, small_limits);
+  LoadOptions alone = small_limits;
+  alone.ignore_bases = !info->layer.needs.empty();
+  const Result<Bundle> bundle = library.load(*bytes, bytes, alone);
   if (!bundle) return 0;
+  // It may be a layer over itself.
+  if (const Result<Bundle> over = library.load(*bytes, small_limits)) library.unload(*over).value();
 
   World world(library);
   std::vector<NamedBuffer> loaded;

@@ -20,4 +20,8 @@ for source in "$cases"/valid/*.yaml; do
   "$prefabc" compile "$cases/schema.yaml" "$source" --level 0 -o "$seed.flat"
   "$prefabc" compile "$cases/schema.yaml" "$source" --level 0 --no-flatten -o "$seed.calls"
 done
+printf 'constants: {a: 1}\nprefabs: {A: {}, B: {extends: A, if: $a == 1}}\n' >"$seeds/yaml/base.yaml"
+printf 'patches: {constants: {a: base + 1}, prefabs: {A: {children: {c: {}}}}}\n' >"$seeds/yaml/mod.yaml"
+"$prefabc" compile "$seeds/yaml/base.yaml" --level 0 --keep-sources -o "$seeds/bundle/base"
+"$prefabc" compile "$seeds/yaml/mod.yaml" --level 0 --keep-sources --base "$seeds/bundle/base" -o "$seeds/bundle/mod"
 cp "$(dirname "$0")"/../compat/v*/*.pfb "$seeds/bundle"

@@ -22,9 +22,11 @@ HOLDERS = {
 
 # These tests take their input from the page itself.
 READ_FROM_THE_PAGE = {
+    ("docs/architecture.md", "yaml"): "tests/compiler/manual_test.cpp",
     ("docs/command-line.md", "yaml"): "tests/scenarios/project_file_details.txt",
     ("docs/language.md", "yaml"): "tests/compiler/manual_test.cpp",
     ("docs/review.md", "yaml"): "tests/review/recipes_test.py",
+    ("docs/templating.md", "yaml"): "tests/compiler/manual_test.cpp",
 }
 
 

@@ -30,7 +30,7 @@ TEST_F(Program, TheVersionIsTheReleaseAndTheFormatThatItWrites) {
   EXPECT_THAT(version.out,
               testing::MatchesRegex(R"(prefabc [0-9]+\.[0-9]+\.[0-9]+ \(bundle format )" + format +
                                     "\\)\n"));
-  run({"compile", "-o", "game.pfb"});
+  run({"compile", "--keep-sources", "-o", "game.pfb"});
   EXPECT_THAT(run({"inspect", "game.pfb"}).out, HasSubstr("format version: " + format + '\n'));
 }
 

@@ -10,6 +10,7 @@ namespace prefabc {
 void BundleOptions::add_to(Usage& usage) {
   usage.options.push_back({"BUNDLE", &path, "", "A file from 'prefabc compile'", true});
   usage.options.push_back({"PREFAB", &prefabs, "", "Which prefabs to show (default: all)"});
+  add_base_option(usage, bases);
   add_size_limits(usage, limits);
 }
 
@@ -21,7 +22,11 @@ prefab::review::StandaloneBundle BundleOptions::open() const {
         {prefab::ErrorCode::io,
          "'" + path + "' is not a bundle; bake one first, with 'prefabc compile -o FILE'"});
   }
-  return prefab::review::StandaloneBundle::open(file, limits).value();
+  prefab::toolchain::ProjectFile found;
+  add_bases(found, bases);
+  if (!found.report)
+    throw prefab::Exception({prefab::ErrorCode::io, found.report.diagnostics.front().message});
+  return prefab::review::StandaloneBundle::open(file, limits, found.bases).value();
 }
 
 }  // namespace prefabc

@@ -13,6 +13,7 @@ namespace prefabc {
 struct BundleOptions {
   std::string path;
   std::vector<std::string> prefabs;
+  std::vector<std::string> bases;
   prefab::compiler::Limits limits;
 
   void add_to(Usage& usage);

@@ -27,6 +27,8 @@ class Compile final : public Subcommand {
         {"--no-flatten", &keep_calls_, "", "Store each nested prefab once, and call it"});
     usage.options.push_back(
         {"--root", &roots_, "PREFAB", "Bake only this, and the prefabs that its fields name"});
+    usage.options.push_back({"--keep-sources", &keep_sources_, "",
+                             "Store the sources too, so that it can be a --base"});
     usage.options.push_back(
         {"--watch", &keep_watching_, "", "Keep running, and bake again at each change"});
     project_.add_asset_root_to(usage);
@@ -45,8 +47,9 @@ class Compile final : public Subcommand {
   using Baked = prefab::toolchain::Baked;
 
   Baked compile(Console& console) {
-    return bake_project(project_.load(console),
-                        {{static_cast<int>(level_), !keep_calls_}, roots_, console.progress()});
+    return bake_project(
+        project_.load(console),
+        {{static_cast<int>(level_), !keep_calls_}, roots_, console.progress(), keep_sources_});
   }
 
   /// Returns only if the output may not be written, which no edit can mend.
@@ -94,6 +97,7 @@ class Compile final : public Subcommand {
   OutputOptions output_;
   std::uint64_t level_ = static_cast<std::uint64_t>(prefab::BakeOptions{}.level);
   bool keep_calls_ = false;
+  bool keep_sources_ = false;
   bool keep_watching_ = false;
 };
 

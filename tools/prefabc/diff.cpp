@@ -70,7 +70,17 @@ class Diff final : public Subcommand {
 
   Exit compare(Console& console) const {
     const std::vector<review::SideInput> inputs = read_inputs();
-    const review::ProjectOptions options{project_.read_options(console),
+    review::ProjectFile shared;
+    add_bases(shared, project_.bases);
+    if (!shared.report) {
+      console.report(shared.report);
+      return Exit::trouble;
+    }
+    // Like the context, these come from the disk, whichever revisions are compared.
+    for (review::Input& base : shared.bases) {
+      if (uses_git()) base = review::read_from_disk(base.paths);
+    }
+    const review::ProjectOptions options{project_.read_options(console, shared),
                                          uses_git() ? review::read_from_disk(to_paths(context_))
                                                     : review::Input{to_paths(context_)}};
     std::vector<review::Side> sides;
@@ -105,8 +115,11 @@ class Diff final : public Subcommand {
     std::vector<review::SideInput> inputs;
     for (const std::string& path : project_.paths) {
       review::ProjectFile found = expand_paths({path});
-      inputs.push_back(
-          {{std::move(found.sources)}, nullptr, review::quote(path), std::move(found.report)});
+      inputs.push_back({{std::move(found.sources)},
+                        nullptr,
+                        review::quote(path),
+                        std::move(found.report),
+                        std::move(found.bases)});
     }
     return inputs;
   }

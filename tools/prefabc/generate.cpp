@@ -30,7 +30,7 @@ class Generate final : public Subcommand {
     const prefab::toolchain::ProjectFile found = project_.find_sources(false);
     if (!found.report) return console.report(found.report);
     prefab::compiler::GeneratedHeader result = prefab::compiler::generate_header(
-        {found.sources}, {project_.read_options(console), namespace_});
+        {found.sources}, {project_.read_options(console, found), namespace_});
     prefab::toolchain::add_report(result, found.report);
     if (const Exit status = console.report(result); status != Exit::success) return status;
     console.summarize("Generated " + output_.path);

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <prefab/bundle/bake.hpp>
+#include <prefab/bundle/detail/bundle_info.hpp>
 #include <prefab/bundle/library.hpp>
 #include <prefab/core/detail/files.hpp>
 #include <toolchain/emit/encode.hpp>
@@ -31,27 +31,32 @@ class Migrate final : public Subcommand {
     prefab::toolchain::Project project = project_.load(console, {.schemas_only = true});
     if (const Exit status = console.report(project.report); status != Exit::success) return status;
     prefab::Library library(prefab::toolchain::to_full_schema(project.schema));
-    const prefab::Bundle bundle =
-        library
-            .load(prefab::detail::from_utf8(old_),
-                  {.max_bytes = project_.limits.bytes,
-                   .max_entities = static_cast<std::uint32_t>(project_.limits.entities),
-                   .migrate = true})
-            .value();
+    const prefab::LoadOptions options{
+        .max_bytes = project_.limits.bytes,
+        .max_entities = static_cast<std::uint32_t>(project_.limits.entities),
+        .ignore_bases = true,
+        .migrate = true};
+    const std::filesystem::path path = prefab::detail::from_utf8(old_);
+    const prefab::Bundle bundle = library.load(path, options).value();
+    const std::string file = prefab::detail::read_file(path, options.max_bytes + 4096).value();
+    const prefab::detail::BundleInfo info =
+        prefab::detail::read_bundle_info(std::as_bytes(std::span(file)), options).value();
     std::vector<prefab::NamedBuffer> prefabs;
     for (const prefab::Prefab loaded : bundle.prefabs())
       prefabs.push_back({std::string(loaded.name()), loaded.buffer().value()});
     // Each keeps its form: what is flat is baked flat either way.
-    const std::vector<std::byte> bytes = bake(prefabs, {static_cast<int>(level_), false}).value();
+    const std::vector<std::byte> bytes =
+        bake_layer(prefabs, {static_cast<int>(level_), false}, info.layer, {}).value();
     // A build tool must run it again for a new OLD, unless that is the output itself.
-    if (std::error_code absent; !equivalent(prefab::detail::from_utf8(old_),
-                                            prefab::detail::from_utf8(output_.path), absent))
-      project.report.files.push_back(prefab::detail::from_utf8(old_));
+    if (std::error_code absent; !equivalent(path, prefab::detail::from_utf8(output_.path), absent))
+      project.report.files.push_back(path);
     if (const Exit status = output_.write(bytes, project.report, console); status != Exit::success)
       return status;
     for (const prefab::MigrationNote& note : bundle.migration_notes())
       Console::print(prefab::toolchain::printable(note.text) + '\n');
     if (bundle.migration_notes().empty()) Console::print("it fits the schemas already\n");
+    if (info.sources_size != 0)
+      Console::print("its kept sources were for the old schemas, and are left out\n");
     return Exit::success;
   }
 

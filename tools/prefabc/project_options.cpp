@@ -17,6 +17,16 @@ void add_size_limits(Usage& usage, prefab::compiler::Limits& limits) {
                            "The most bytes that they may expand to"});
 }
 
+void add_base_option(Usage& usage, std::vector<std::string>& bases) {
+  usage.options.push_back(
+      {"--base", &bases, "PATH", "Sources or a bundle to build on; repeat it, in order"});
+}
+
+void add_bases(toolchain::ProjectFile& found, const std::vector<std::string>& bases) {
+  for (const std::string& base : bases)
+    toolchain::add_base(found, *toolchain::disk(), from_utf8(base));
+}
+
 void ProjectOptions::add_to(Usage& usage) {
   usage.options.push_back(
       {"PATH", &paths, "",
@@ -25,6 +35,7 @@ void ProjectOptions::add_to(Usage& usage) {
 }
 
 void ProjectOptions::add_settings_to(Usage& usage) {
+  add_base_option(usage, bases);
   usage.options.push_back({"-j,--jobs", Count{&threads_, 0, 1024}, "N",
                            "Files to parse at once (default: one for each core)"});
   add_size_limits(usage, limits);
@@ -49,12 +60,19 @@ toolchain::ProjectFile expand_paths(const std::vector<std::string>& paths) {
     const toolchain::ProjectFile project = toolchain::read_project_file(*toolchain::disk(), path);
     toolchain::add_report(all.report, project.report);
     all.sources.insert(all.sources.end(), project.sources.begin(), project.sources.end());
+    all.bases.insert(all.bases.end(), project.bases.begin(), project.bases.end());
     if (all.asset_root.empty()) all.asset_root = project.asset_root;
   }
   return all;
 }
 
 toolchain::ProjectFile ProjectOptions::find_sources(bool needs_prefabs) {
+  toolchain::ProjectFile found = find_own_sources(needs_prefabs);
+  add_bases(found, bases);
+  return found;
+}
+
+toolchain::ProjectFile ProjectOptions::find_own_sources(bool needs_prefabs) {
   if (!paths.empty()) return expand_paths(paths);
   if (const auto file = toolchain::find_project_file(fs::current_path()))
     return toolchain::read_project_file(*toolchain::disk(), *file);
@@ -74,13 +92,15 @@ toolchain::ProjectFile ProjectOptions::find_sources(bool needs_prefabs) {
   return defaults;
 }
 
-prefab::compiler::ReadOptions ProjectOptions::read_options(Console& console) const {
-  return {static_cast<unsigned>(threads_), limits, from_utf8(asset_root_), console.progress()};
+prefab::compiler::ReadOptions ProjectOptions::read_options(
+    Console& console, const toolchain::ProjectFile& found) const {
+  return {static_cast<unsigned>(threads_), limits, from_utf8(asset_root_), console.progress(),
+          found.bases};
 }
 
 toolchain::Project ProjectOptions::load(Console& console, toolchain::ProjectOptions options) {
   toolchain::ProjectFile found = find_sources(!options.schemas_only);
-  options.read = read_options(console);
+  options.read = read_options(console, found);
   if (looks_for_assets_ && asset_root_.empty()) options.read.asset_root = found.asset_root;
   toolchain::Project project;
   if (found.report) project = workspace_.load({found.sources}, options);

@@ -17,11 +17,12 @@ namespace prefabc {
 class ProjectOptions {
  public:
   std::vector<std::string> paths;
+  std::vector<std::string> bases;
   prefab::compiler::Limits limits;
 
-  /// PATH..., -j and the limits.
+  /// PATH..., --base, -j and the limits.
   void add_to(Usage& usage);
-  /// -j and the limits alone.
+  /// --base, -j and the limits alone.
   void add_settings_to(Usage& usage);
   /// Only a subcommand that has this option looks for assets.
   void add_asset_root_to(Usage& usage);
@@ -29,7 +30,9 @@ class ProjectOptions {
   /// What the paths stand for, or with none the nearest project file, or else those of `schemas`
   /// and `prefabs` that exist. Throws if there is none of these.
   prefab::toolchain::ProjectFile find_sources(bool needs_prefabs = true);
-  prefab::compiler::ReadOptions read_options(Console& console) const;
+  /// With the bases that `found` has.
+  prefab::compiler::ReadOptions read_options(Console& console,
+                                             const prefab::toolchain::ProjectFile& found) const;
 
   /// Fills in `options.read`. A later call parses only the files that have changed.
   prefab::toolchain::Project load(Console& console, prefab::toolchain::ProjectOptions options = {});
@@ -38,6 +41,8 @@ class ProjectOptions {
   prefab::toolchain::Reload reloader(Console& console);
 
  private:
+  prefab::toolchain::ProjectFile find_own_sources(bool needs_prefabs);
+
   prefab::toolchain::Workspace workspace_;
   /// One that goes during a watch is an error, and no reason to bake a bundle without it.
   std::vector<std::filesystem::path> defaults_seen_;
@@ -48,6 +53,10 @@ class ProjectOptions {
 
 /// The paths, with each project file among them replaced by its sources.
 prefab::toolchain::ProjectFile expand_paths(const std::vector<std::string>& paths);
+
+/// Each `--base`, after any bases that `found` has.
+void add_bases(prefab::toolchain::ProjectFile& found, const std::vector<std::string>& bases);
+void add_base_option(Usage& usage, std::vector<std::string>& bases);
 
 /// The flags that raise the limits on entities and on bytes.
 void add_size_limits(Usage& usage, prefab::compiler::Limits& limits);

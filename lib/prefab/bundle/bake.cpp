@@ -42,13 +42,12 @@ void check_bakeable(const BufferData& data) {
 }
 
 std::vector<std::byte> write_bundle(std::span<const NamedBuffer> prefabs,
-                                    const BakeOptions& options) {
+                                    const BakeOptions& options, Metadata metadata) {
   if (options.level < 0 || options.level > highest_level) {
     refuse(ErrorCode::invalid_argument,
            "the compression level is " + std::to_string(options.level) + ", not from 0 to 22");
   }
   std::map<std::string_view, Buffer> sorted = sort_by_name(prefabs);
-  Metadata metadata;
   ValueWriter values(metadata);
   BufferWriter buffers(metadata, values);
   for (auto& prefab : sorted) {
@@ -70,11 +69,25 @@ std::vector<std::byte> write_bundle(std::span<const NamedBuffer> prefabs,
 }
 
 }  // namespace
+
+Result<std::vector<std::byte>> bake_layer(std::span<const NamedBuffer> prefabs,
+                                          const BakeOptions& options, LayerRecord record,
+                                          std::span<const std::byte> sources) {
+  return catch_refusal([&] {
+    Metadata metadata;
+    if (!record.empty() || !sources.empty()) metadata.version = 2;
+    metadata.layer = std::move(record);
+    std::vector<std::byte> file = write_bundle(prefabs, options, std::move(metadata));
+    file.insert(file.end(), sources.begin(), sources.end());
+    return file;
+  });
+}
+
 }  // namespace detail
 
 Result<std::vector<std::byte>> bake(std::span<const NamedBuffer> prefabs,
                                     const BakeOptions& options) {
-  return detail::catch_refusal([&] { return detail::write_bundle(prefabs, options); });
+  return detail::bake_layer(prefabs, options, {}, {});
 }
 
 }  // namespace prefab

@@ -10,6 +10,7 @@
 
 #include <prefab/bundle/detail/assets.hpp>
 #include <prefab/bundle/detail/bundle_reader.hpp>
+#include <prefab/bundle/detail/layers.hpp>
 #include <prefab/bundle/detail/migrate.hpp>
 #include <prefab/bundle/detail/prefab_name.hpp>
 #include <prefab/command/detail/buffer_data.hpp>
@@ -34,8 +35,9 @@ struct LibraryState {
   std::unique_ptr<Registry> registry;
   std::mutex mutex;
   std::set<std::shared_ptr<const BundleContents>> bundles;
-  std::map<std::string_view, LoadedPrefab> prefabs;
-  std::map<std::string_view, Prefab> old_names;  ///< All that any bundle has had.
+  LayerStack layers;
+  std::map<std::string_view, LoadedPrefab> prefabs;  ///< Without the hidden ones.
+  std::map<std::string_view, Prefab> old_names;      ///< All that any bundle has had.
 };
 
 namespace {
@@ -52,6 +54,19 @@ std::vector<Asset> sorted_and_unique(std::vector<Asset> assets) {
 std::size_t largest_file(std::uint64_t max_bytes) {
   const std::uint64_t body = std::min(max_bytes, std::numeric_limits<std::uint64_t>::max() / 4);
   return sizeof(Header) + body + body / 128 + 1024;
+}
+
+Result<FileBytes> read_without_sources(const std::filesystem::path& path, std::size_t max_size) {
+  std::error_code no_size;  // Then it may be a pipe, which can be read only once.
+  const std::uintmax_t size = std::filesystem::file_size(path, no_size);
+  const FileBytes first = no_size ? FileBytes() : read_file_part(path, 0, sizeof(Header));
+  const auto end = start_of_second_envelope({first.bytes.get(), first.size});
+  if (end && *end < size && *end <= max_size) {
+    const FileBytes second = read_file_part(path, *end, sizeof(Header));
+    if (starts_envelope({second.bytes.get(), second.size}, size - *end))
+      return read_file_part(path, 0, *end);
+  }
+  return read_large_file(path, max_size);
 }
 
 std::string advice_on_missing(const LibraryState& state, std::string_view name) {
@@ -76,17 +91,85 @@ CheckedBundle read_or_migrate(const Registry& registry, const Body& body,
   return migrate_bundle(registry, body, options);
 }
 
-/// Takes a bundle out of the library, and empties the slots that no other bundle has taken over.
-void retire(LibraryState& state, const std::shared_ptr<const BundleContents>& bundle) noexcept {
-  for (const Prefab prefab : bundle->prefabs) {
-    const auto loaded = state.prefabs.find(prefab.name());
-    if (loaded->second.bundle != bundle.get()) continue;
-    state.prefabs.erase(loaded);
-    slot_of(prefab)->replace(nullptr);
+/// One bundle takes the place of another, and either may be null. Making it does all that can fail.
+class Exchange {
+ public:
+  Exchange(LibraryState& state, std::shared_ptr<const BundleContents> leaving,
+           const BundleContents* arriving, CheckedBundle& checked)
+      : state_(state), leaving_(std::move(leaving)) {
+    std::shared_ptr<const Layer> layer;
+    if (!checked.layer.empty())
+      layer = std::make_shared<Layer>(Layer{arriving, std::move(checked.layer), checked.prefabs});
+    layers_ = restack(state.layers, leaving_.get(), layer);
+    for (const auto& [name, buffer] : checked.prefabs) {
+      check_free(name, layer != nullptr);
+      layer == nullptr ? choose(name, arriving, &buffer) : choose_from_layers(name);
+    }
+    if (layer != nullptr) {
+      for (const std::string& name : layer->record.removed) {
+        check_free(name, true);
+        choose_from_layers(name);
+      }
+    }
+    if (leaving_ == nullptr) return;
+    for (const Prefab prefab : leaving_->prefabs) choose_from_layers(prefab.name());
+    for (const auto& old : state.layers) {
+      if (old->bundle != leaving_.get()) continue;
+      for (const std::string& name : old->record.removed) choose_from_layers(name);
+    }
   }
-  state.bundles.erase(bundle);
-  pool_of(*state.registry).retirements.fetch_add(1, std::memory_order_release);
-}
+
+  /// A prefab that is there before and after is never missing in between.
+  void commit() noexcept {
+    bool has_retired = leaving_ != nullptr;
+    for (const auto& [prefab, buffer] : buffers_) {
+      const auto old = state_.prefabs.find(prefab.name());
+      const auto chosen = chosen_.find(prefab.name());
+      if (old != state_.prefabs.end()) {
+        if (old->second.bundle == chosen->second.bundle) continue;
+        has_retired = true;
+        state_.prefabs.erase(old);
+      }
+      slot_of(prefab)->replace(buffer == nullptr ? nullptr : owner_of(*buffer));
+      if (buffer != nullptr) state_.prefabs.insert(chosen_.extract(chosen));
+    }
+    state_.layers.swap(layers_);
+    state_.bundles.erase(leaving_);
+    if (has_retired) pool_of(*state_.registry).retirements.fetch_add(1, std::memory_order_release);
+  }
+
+ private:
+  /// Between layers, `restack` has decided.
+  void check_free(std::string_view name, bool is_of_layer) const {
+    const Layer* holder = last_word_on(state_.layers, name);
+    const auto loaded = state_.prefabs.find(name);
+    const bool is_plain = loaded != state_.prefabs.end() && holder == nullptr;
+    if ((is_plain && loaded->second.bundle != leaving_.get()) ||
+        (!is_of_layer && last_word_on(layers_, name) != nullptr)) {
+      refuse_taken_name(name);
+    }
+  }
+
+  /// The first choice for a name counts.
+  void choose(std::string_view name, const BundleContents* bundle, const Buffer* buffer) {
+    const Prefab prefab = state_.registry->prefab(name);
+    if (chosen_.emplace(prefab.name(), LoadedPrefab{prefab, buffer == nullptr ? nullptr : bundle})
+            .second)
+      buffers_.emplace_back(prefab, buffer);
+  }
+
+  void choose_from_layers(std::string_view name) {
+    const Layer* layer = last_word_on(layers_, name);
+    layer == nullptr ? choose(name, nullptr, nullptr)
+                     : choose(name, layer->bundle, layer->find(name));
+  }
+
+  LibraryState& state_;
+  std::shared_ptr<const BundleContents> leaving_;
+  LayerStack layers_;
+  std::map<std::string_view, LoadedPrefab> chosen_;
+  std::vector<std::pair<Prefab, const Buffer*>> buffers_;  // Null for one that goes.
+};
 
 }  // namespace
 }  // namespace detail
@@ -123,7 +206,7 @@ const Registry& Library::registry() const { return *state_->registry; }
 Result<Bundle> Library::load(const std::filesystem::path& path, const LoadOptions& options) {
   try {
     const Result<detail::FileBytes> file =
-        detail::read_large_file(path, detail::largest_file(options.max_bytes));
+        detail::read_without_sources(path, detail::largest_file(options.max_bytes));
     if (!file) return file.error();
     Result<Bundle> bundle = load({file->bytes.get(), file->size}, file->bytes, options);
     if (bundle) return bundle;
@@ -166,25 +249,14 @@ Bundle Library::install(detail::CheckedBundle checked, const Bundle& replaced) {
   auto contents = std::make_shared<detail::BundleContents>();
   contents->assets = detail::sorted_and_unique(std::move(checked.assets));
   contents->notes = std::move(checked.notes);
-  std::map<std::string_view, detail::LoadedPrefab> arriving;
-  for (const NamedBuffer& named : checked.prefabs) {
-    const Prefab prefab = contents->prefabs.emplace_back(registry().prefab(named.name));
-    arriving.emplace_hint(arriving.end(), prefab.name(),
-                          detail::LoadedPrefab{prefab, contents.get()});
-  }
+  for (const NamedBuffer& named : checked.prefabs)
+    contents->prefabs.push_back(registry().prefab(named.name));
 
   const std::scoped_lock lock(state_->mutex);
   if (replaced.contents_ != nullptr && !state_->bundles.contains(replaced.contents_)) {
     detail::refuse(ErrorCode::not_found, "the bundle to replace is not loaded in this library");
   }
-  for (const Prefab prefab : contents->prefabs) {
-    const auto loaded = state_->prefabs.find(prefab.name());
-    if (loaded != state_->prefabs.end() && loaded->second.bundle != replaced.contents_.get()) {
-      detail::refuse(ErrorCode::already_exists,
-                     "another bundle has a prefab " + detail::quote(prefab.name()) +
-                         " already; to reload a bundle, name the old one in LoadOptions::replaces");
-    }
-  }
+  detail::Exchange exchange(*state_, replaced.contents_, contents.get(), checked);
   for (const NamedBuffer& named : checked.prefabs) {
     for (const std::string& name : data_of(named.buffer).old_names.of_prefab) {
       const Prefab old = registry().prefab(name);
@@ -193,14 +265,7 @@ Bundle Library::install(detail::CheckedBundle checked, const Bundle& replaced) {
     }
   }
   state_->bundles.insert(contents);
-
-  // Nothing from here on can fail. A prefab that both bundles have is never missing in between.
-  state_->prefabs.merge(arriving);
-  for (const auto& [name, taken_over] : arriving) state_->prefabs.find(name)->second = taken_over;
-  for (std::size_t index = 0; index < checked.prefabs.size(); ++index) {
-    slot_of(contents->prefabs[index])->replace(owner_of(checked.prefabs[index].buffer));
-  }
-  if (replaced.contents_ != nullptr) detail::retire(*state_, replaced.contents_);
+  exchange.commit();
   Bundle bundle;
   bundle.contents_ = std::move(contents);
   return bundle;
@@ -211,8 +276,12 @@ Result<> Library::unload(const Bundle& bundle) {
   if (!state_->bundles.contains(bundle.contents_)) {
     return Error{ErrorCode::not_found, "the bundle is not loaded in this library"};
   }
-  detail::retire(*state_, bundle.contents_);
-  return {};
+  const Result<bool> done = detail::catch_refusal([&] {
+    detail::CheckedBundle nothing;
+    detail::Exchange(*state_, bundle.contents_, nullptr, nothing).commit();
+    return true;
+  });
+  return done ? Result<>() : done.error();
 }
 
 Result<Prefab> Library::find(std::string_view name) const {

@@ -46,6 +46,9 @@ struct LoadOptions {
   /// Caps on the bundle's size once decompressed, and on any one prefab with its calls expanded.
   std::uint64_t max_bytes = std::uint64_t{1} << 30U;
   std::uint32_t max_entities = 1U << 23U;
+  /// For tools that look into one file: a layer loads as a plain bundle, which needs no base and
+  /// hides nothing.
+  bool ignore_bases = false;
   /// Converts a bundle that was baked for an earlier schema, where it would be refused as stale.
   bool migrate = false;
   /// For that, at most one for each type.
@@ -67,8 +70,9 @@ class Library {
 
   const Registry& registry() const;
 
-  /// Checks a bundle from end to end, and then adds its prefabs, whose names must be free. After a
-  /// failure the library has the same prefabs as before.
+  /// Checks a bundle from end to end, and then adds its prefabs, whose names must be free. Only a
+  /// layer may hide those of its bases, and it fails with `ErrorCode::stale_layer` unless they are
+  /// loaded as it knew them. After a failure the library has the same prefabs as before.
   Result<Bundle> load(const std::filesystem::path& path, const LoadOptions& options = {});
   /// The same from memory. The bytes are copied.
   Result<Bundle> load(std::span<const std::byte> bytes, const LoadOptions& options = {});
@@ -81,7 +85,8 @@ class Library {
   /// Adds a prefab that was built in code, as a bundle of its own. The buffer must be relative.
   Result<Bundle> add(std::string_view name, const Buffer& buffer, const LoadOptions& options = {});
 
-  /// Spawning its prefabs fails from now on. Their instances and all handles stay good.
+  /// Spawning its prefabs fails from now on. Their instances and all handles stay good, and what
+  /// it hid is back. Fails with `ErrorCode::stale_layer` while a layer needs it.
   Result<> unload(const Bundle& bundle);
 
   /// Fails unless a prefab of that name, or failing that one which `was` called so, is loaded now.

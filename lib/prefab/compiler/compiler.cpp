@@ -13,7 +13,9 @@ namespace prefab::compiler {
 Compilation compile(Input input, const CompileOptions& options) {
   toolchain::Baked baked =
       toolchain::bake_project(toolchain::load_project(std::move(input), {.read = options.read}),
-                              {.bake = options.bake, .progress = options.read.progress});
+                              {.bake = options.bake,
+                               .progress = options.read.progress,
+                               .keep_sources = options.keep_sources});
   return {std::move(baked.report), std::move(baked.bundle), baked.prefab_count, baked.entity_count};
 }
 

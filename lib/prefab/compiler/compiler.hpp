@@ -22,6 +22,8 @@ namespace prefab::compiler {
 struct CompileOptions {
   ReadOptions read{};
   BakeOptions bake{};
+  /// Stores the sources in the bundle, so that it can be a base, or be compiled again.
+  bool keep_sources = false;
 };
 
 struct Compilation : Report {
@@ -30,7 +32,8 @@ struct Compilation : Report {
   std::uint64_t entity_count = 0;
 };
 
-/// Bakes every prefab that is not abstract. Equal input gives equal bytes.
+/// Bakes every prefab that is not abstract; over bases, those that are new or come out differently.
+/// Equal input gives equal bytes.
 [[nodiscard]] Compilation compile(Input input, const CompileOptions& options = {});
 
 struct GenerateOptions {

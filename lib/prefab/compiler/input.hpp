@@ -14,7 +14,8 @@
 namespace prefab::compiler {
 
 /// A file's bytes, in any encoding that a file may have. Diagnostics call it `name`. One whose name
-/// ends in `.csv` or `.tsv` is not YAML, but a table that a constant can name.
+/// ends in `.csv` or `.tsv` is not YAML, but a table that a constant can name. A bundle stands for
+/// the sources that it keeps, here and as a path.
 struct Source {
   std::string name;
   std::string text;
@@ -46,6 +47,8 @@ struct ReadOptions {
   /// If it is not empty, every asset must exist under this folder.
   std::filesystem::path asset_root{};
   Progress progress{};
+  /// What the input builds on, in order: each is sources, or a bundle with kept sources.
+  std::vector<Input> bases{};
 };
 
 enum class Status {

@@ -23,7 +23,8 @@ enum class ErrorCode {
   damaged_bundle,
   stale_bundle,  ///< Baked against other types than the game's.
   newer_format,
-  failed,  ///< The game's own code reported a failure or threw.
+  failed,       ///< The game's own code reported a failure or threw.
+  stale_layer,  ///< A layer does not fit the bundles below it.
 };
 
 struct Error {

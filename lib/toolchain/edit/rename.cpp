@@ -134,7 +134,10 @@ void check_new_name(const Project& project, const review::Named& named, std::str
   const Location where = named.definition.where;
   const std::string_view kind = review::kind_words[static_cast<std::size_t>(named.kind)];
   const bool is_free_text = named.kind == NameKind::prefab || named.kind == NameKind::child;
-  if (name == named.definition.name) {
+  if (project.is_in_base(where)) {
+    reporter.error(
+        where, fmt::format("cannot rename {}: it belongs to a base", quote(named.definition.name)));
+  } else if (name == named.definition.name) {
     reporter.error(where, fmt::format("this {} is called {} already", kind, quote(name)));
   } else if (is_free_text ? check_utf8(name) ||
                                 (named.kind == NameKind::child && name.find('/') != name.npos)
@@ -233,7 +236,9 @@ Rewrite plan_fixes(const Project& project, const Reload& reload) {
   Rewriter rewriter(project);
   std::size_t count = 0;
   for (const Use& use : project.uses) {
-    if (use.is_old && !project.is_context(use.where) && rewriter.rewrite(use, use.name)) ++count;
+    if (use.is_old && !project.is_context(use.where) && !project.is_in_base(use.where) &&
+        rewriter.rewrite(use, use.name))
+      ++count;
   }
   return proved(project, rewriter.finish(), count, reload, nullptr, {});
 }

@@ -6,6 +6,7 @@
 
 #include <prefab/command/recorder.hpp>
 #include <toolchain/emit/formulas.hpp>
+#include <toolchain/emit/layer.hpp>
 #include <toolchain/emit/roots.hpp>
 #include <toolchain/syntax/text.hpp>
 
@@ -208,8 +209,13 @@ class PrefabRecorder {
 };
 
 Result<std::vector<NamedBuffer>> record_prefabs(const Project& project, const Registry& registry,
-                                                const BakeSettings& settings) {
-  const Result<std::vector<Need>> needs = find_needs(project, settings.roots);
+                                                const BakeSettings& settings,
+                                                const LayerPlan& layer) {
+  if (project.below && !settings.roots.empty())
+    return Error{ErrorCode::invalid_argument,
+                 "a layer holds all that it changes, so it takes no --root"};
+  const Result<std::vector<Need>> needs =
+      project.below ? find_needs(project, layer.held) : find_needs(project, settings.roots);
   if (!needs) return needs.error();
   const std::size_t count = project.dependency_order.size();
   PrefabRecorder recorder(registry, count);
@@ -236,9 +242,15 @@ Baked bake_project(Project project, const BakeSettings& settings) {
   try {
     const std::unique_ptr<Registry> registry =
         prefab::detail::make_registry(to_schema(project.schema)).value();
-    const std::vector<NamedBuffer> prefabs = record_prefabs(project, *registry, settings).value();
+    LayerPlan layer;
+    if (project.below || settings.keep_sources) layer = plan_layer(project, settings.keep_sources);
+    const std::vector<NamedBuffer> prefabs =
+        record_prefabs(project, *registry, settings, layer).value();
+    std::vector<std::byte> sources;
+    if (settings.keep_sources)
+      sources = pack_sources(sources_to_keep(project), settings.bake.level).value();
     project = {};
-    baked.bundle = bake(prefabs, settings.bake).value();
+    baked.bundle = bake_layer(prefabs, settings.bake, std::move(layer.record), sources).value();
     baked.prefab_count = prefabs.size();
     for (const NamedBuffer& prefab : prefabs) baked.entity_count += prefab.buffer.entity_count();
   } catch (const Exception& exception) {

@@ -13,6 +13,7 @@ struct BakeSettings {
   /// If there are any, only these prefabs are baked, and those that their `prefab` fields reach.
   std::vector<std::string> roots;
   Progress progress;
+  bool keep_sources = false;
 };
 
 struct Baked {

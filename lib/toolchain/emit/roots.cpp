@@ -11,8 +11,10 @@ namespace {
 
 class NeedFinder {
  public:
-  explicit NeedFinder(const Project& project)
-      : project_(project), needs_(project.dependency_order.size()) {}
+  NeedFinder(const Project& project, bool follows_fields)
+      : project_(project),
+        follows_fields_(follows_fields),
+        needs_(project.dependency_order.size()) {}
 
   void want(const ResolvedPrefab& prefab, Need need) {
     if (needs_[prefab.rank] == Need::none) waiting_.push_back(&prefab);
@@ -40,6 +42,7 @@ class NeedFinder {
   }
 
   void visit(const Value& value) {
+    if (!follows_fields_) return;
     if (value.form == Form::computed) {
       for (const Value* outcome : value.computation->draw.outcomes) visit(*outcome);
     }
@@ -50,6 +53,7 @@ class NeedFinder {
   }
 
   const Project& project_;
+  bool follows_fields_;
   std::vector<Need> needs_;
   std::vector<const ResolvedPrefab*> waiting_;
   std::unordered_set<const void*> seen_;
@@ -65,7 +69,7 @@ Result<std::vector<Need>> find_needs(const Project& project, std::span<const std
       needs.push_back(prefab->is_abstract ? Need::none : Need::baked);
     return needs;
   }
-  NeedFinder finder(project);
+  NeedFinder finder(project, true);
   for (const std::string& name : roots) {
     const ResolvedPrefab* root = project.find_prefab(name);
     if (root == nullptr) {
@@ -78,6 +82,12 @@ Result<std::vector<Need>> find_needs(const Project& project, std::span<const std
                    quote(name) + " is abstract, so it cannot be baked"};
     finder.want(*root, Need::baked);
   }
+  return finder.finish();
+}
+
+std::vector<Need> find_needs(const Project& project, std::span<const ResolvedPrefab* const> held) {
+  NeedFinder finder(project, false);
+  for (const ResolvedPrefab* prefab : held) finder.want(*prefab, Need::baked);
   return finder.finish();
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <prefab/compiler/input.hpp>
 #include <prefab/core/detail/files.hpp>
 #include <toolchain/syntax/limits.hpp>
 #include <toolchain/syntax/text.hpp>
@@ -43,7 +44,8 @@ class Disk final : public FileSystem {
   }
 
   Result<std::string> read(const fs::path& path) const override {
-    return prefab::detail::read_file(path, max_file_size);
+    return prefab::detail::read_file(
+        path, is_bundle_file(path) ? compiler::Limits().bytes : max_file_size);
   }
 };
 
@@ -105,6 +107,8 @@ bool is_source_file(const fs::path& path) {
   return (name.ends_with(".yaml") || name.ends_with(".yml")) && !name.starts_with("._") &&
          !name.starts_with(".#");
 }
+
+bool is_bundle_file(const fs::path& path) { return path.extension() == ".pfb"; }
 
 bool is_searched_folder(const fs::path& path) { return !to_utf8(path.filename()).starts_with('.'); }
 

@@ -58,5 +58,7 @@ class MemoryFiles final : public FileSystem {
 /// Whether a search takes a file of this name, and whether it enters a folder of this name.
 bool is_source_file(const std::filesystem::path& path);
 bool is_searched_folder(const std::filesystem::path& path);
+/// Such a file may be larger than any source.
+bool is_bundle_file(const std::filesystem::path& path);
 
 }  // namespace prefab::toolchain

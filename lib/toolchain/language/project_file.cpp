@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 
 #include <prefab/core/detail/files.hpp>
 #include <toolchain/syntax/document.hpp>
@@ -23,8 +24,10 @@ class ProjectFileReader {
                     Reporter& reporter)
       : files_(files), folder_(path.parent_path()), project_(project), reporter_(reporter) {}
 
+  std::vector<fs::path> bases;
+
   void read(const Document& document) {
-    constexpr std::array<std::string_view, 2> keys{"sources", "asset_root"};
+    constexpr std::array<std::string_view, 3> keys{"sources", "asset_root", "bases"};
     const std::span<const Node> roots = document.roots();
     if (roots.size() > 1) reporter_.error(roots[1].where, "a project file is one YAML document");
     const Node root = roots.empty() ? Node{.where = {1, 0}} : roots.front();
@@ -34,6 +37,8 @@ class ProjectFileReader {
       } else if (key.text() == "sources") {
         for (const Node& item : value.one_or_more())
           project_.sources.push_back(path_in(item, false));
+      } else if (key.text() == "bases") {
+        for (const Node& item : value.one_or_more()) bases.push_back(path_in(item, false));
       } else if (key.text() == "asset_root") {
         project_.asset_root = path_in(value, true);
       } else {
@@ -130,9 +135,12 @@ bool holds_prefabs(const FileSystem& files, const fs::path& start) {
   return false;
 }
 
-}  // namespace
+using SeenFiles = std::set<fs::path>;
+void add_base(ProjectFile& project, const FileSystem& files, const fs::path& base, SeenFiles& seen);
 
-ProjectFile read_project_file(const FileSystem& files, const fs::path& path) {
+ProjectFile read_project_file(const FileSystem& files, const fs::path& path, SeenFiles& seen) {
+  // One that is reached again, even by a cycle, adds nothing.
+  if (const auto info = files.info(path); info && !seen.insert(info->identity).second) return {};
   ProjectFile project{{.files = {path}}};
   Result<std::string> bytes = files.read(path);
   if (!bytes) {
@@ -144,10 +152,35 @@ ProjectFile read_project_file(const FileSystem& files, const fs::path& path) {
   const Document document(source);
   Reporter reporter;
   reporter.add_all(document.problems());
-  ProjectFileReader(files, path, project, reporter).read(document);
+  ProjectFileReader reader(files, path, project, reporter);
+  reader.read(document);
   if (reporter.failed()) project.report.status = Status::invalid;
   project.report.diagnostics = reporter.diagnostics({&source, 1});
+  for (const fs::path& base : reader.bases) {
+    if (project.report) add_base(project, files, base, seen);
+  }
   return project;
+}
+
+void add_base(ProjectFile& project, const FileSystem& files, const fs::path& base,
+              SeenFiles& seen) {
+  if (!is_project_file(base)) return project.bases.push_back({{base}});
+  const ProjectFile other = read_project_file(files, base, seen);
+  add_report(project.report, other.report);
+  project.bases.insert(project.bases.end(), other.bases.begin(), other.bases.end());
+  project.bases.push_back({other.sources});
+}
+
+}  // namespace
+
+ProjectFile read_project_file(const FileSystem& files, const fs::path& path) {
+  SeenFiles seen;
+  return read_project_file(files, path, seen);
+}
+
+void add_base(ProjectFile& project, const FileSystem& files, const fs::path& base) {
+  SeenFiles seen;
+  add_base(project, files, base, seen);
 }
 
 std::optional<fs::path> find_project_file(const fs::path& start) {

@@ -2,6 +2,7 @@
 //
 //   sources: [schemas, prefabs, levels]
 //   asset_root: art
+//   bases: [../game/prefab.project]
 #pragma once
 
 #include <array>
@@ -24,6 +25,7 @@ struct ProjectFile {
   /// These start where the file's own path does, and not at the file.
   std::vector<std::filesystem::path> sources;
   std::filesystem::path asset_root;
+  std::vector<compiler::Input> bases{};
 };
 
 inline bool is_project_file(const std::filesystem::path& path) {
@@ -31,6 +33,9 @@ inline bool is_project_file(const std::filesystem::path& path) {
 }
 
 ProjectFile read_project_file(const FileSystem& files, const std::filesystem::path& path);
+
+/// Adds one more base. A project file stands for its bases, and then its sources.
+void add_base(ProjectFile& project, const FileSystem& files, const std::filesystem::path& base);
 
 /// The nearest one on the disk, as a path from `start`, which is absolute. The search goes up, and
 /// ends at the first folder that has one of the default folders.

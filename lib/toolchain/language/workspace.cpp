@@ -9,6 +9,8 @@
 #include <set>
 #include <thread>
 
+#include <prefab/bundle/detail/envelope.hpp>
+#include <prefab/bundle/detail/kept_sources.hpp>
 #include <prefab/core/detail/files.hpp>
 #include <toolchain/language/read/definitions.hpp>
 #include <toolchain/language/read/grammar.hpp>
@@ -141,9 +143,15 @@ class Workspace::Loader {
   }
 
   Project run(Input input) {
-    add(std::move(input), false);
-    add(options_.context, true);
+    for (const Input& base : options_.read.bases) {
+      add(base, {.base = base_count_++});
+    }
+    add(std::move(input), {});
+    add(options_.context, {.is_context = true});
     parse_changed();
+    reporter_.intercept = [this](const Problem& problem) {
+      return problem.severity == Severity::error || !project_.is_in_base(problem.where);
+    };
     for (const Kept* file : sources_) {
       if (file->document == nullptr) continue;
       reporter_.add_all(file->document->problems());
@@ -161,21 +169,55 @@ class Workspace::Loader {
       if (reporter_.failed()) project_.report.status = Status::invalid;
     }
     project_.report.diagnostics = reporter_.diagnostics(project_.sources);
-    for (auto& [name, file] : workspace_.kept_) {
-      if (file.load != workspace_.loads_) file = {file.number};
-    }
     return std::move(project_);
   }
 
  private:
-  void add(Input input, bool is_context) {
+  /// Where a file comes from.
+  struct Origin {
+    std::optional<int> base{};
+    bool is_context = false;
+    /// For a bundle's kept source, the only tables that it can name.
+    std::shared_ptr<const MemoryFiles> sealed{};
+  };
+
+  void add_file(const std::string& name, std::string bytes, const Origin& origin) {
+    const auto& magic = prefab::detail::bundle_magic;
+    if (bytes.starts_with(std::string_view(magic.data(), magic.size())))
+      return add_bundle(name, bytes, origin);
+    if (check_size(name, bytes.size())) sources_.push_back(&keep(name, std::move(bytes), origin));
+  }
+
+  void add_bundle(const std::string& name, const std::string& bytes, Origin origin) {
+    Result<std::vector<prefab::detail::KeptSource>> kept =
+        prefab::detail::unpack_sources(std::as_bytes(std::span(bytes)), options_.read.limits.bytes);
+    if (!kept) {
+      reporter_
+          .error({}, fmt::format("cannot build on the bundle '{}': {}", name, kept.error().message))
+          .help(kept.error().code == ErrorCode::not_found
+                    ? "compile it with --keep-sources, or give its sources in its place"
+                    : "");
+      has_unread_file_ = true;
+      return;
+    }
+    const auto tables = std::make_shared<MemoryFiles>();
+    origin.sealed = tables;
+    for (prefab::detail::KeptSource& source : *kept) {
+      const std::string full = name + '/' + source.name;
+      if (!check_size(full, source.bytes.size())) continue;
+      source.is_table ? tables->write(from_utf8(full), std::move(source.bytes))
+                      : sources_.push_back(&keep(full, std::move(source.bytes), origin));
+    }
+  }
+
+  void add(Input input, const Origin& origin) {
     const std::size_t first = project_.report.files.size();
     const std::vector<FileFinder::Found> found = finder_.find(input.paths);
     files_.will_read(std::span(project_.report.files).subspan(first));
     for (const auto& [path, size] : found) {
-      if (!check_size(to_utf8(path), size)) continue;
+      if (!is_bundle_file(path) && !check_size(to_utf8(path), size)) continue;
       if (Result<std::string> bytes = files_.read(path)) {
-        sources_.push_back(&keep(to_utf8(path), std::move(*bytes), is_context));
+        add_file(to_utf8(path), std::move(*bytes), origin);
       } else {
         if (bytes.error().code == ErrorCode::io) project_.report.status = Status::unreadable;
         reporter_.error({}, bytes.error().message);
@@ -183,12 +225,12 @@ class Workspace::Loader {
       }
     }
     for (Source& source : input.sources) {
-      if (!check_size(source.name, source.text.size())) continue;
       const std::string name = lower_case(source.name);
       if (name.ends_with(".csv") || name.ends_with(".tsv")) {
-        given_tables_.write(from_utf8(source.name), std::move(source.text));
+        if (check_size(source.name, source.text.size()))
+          given_tables_.write(from_utf8(source.name), std::move(source.text));
       } else {
-        sources_.push_back(&keep(source.name, std::move(source.text), is_context));
+        add_file(source.name, std::move(source.text), origin);
       }
     }
   }
@@ -198,17 +240,37 @@ class Workspace::Loader {
     std::replace(relative.begin(), relative.end(), '\\', '/');
     const fs::path folder = from_utf8(project_.source_of(written.where).name).parent_path();
     const fs::path path = (folder / from_utf8(relative)).lexically_normal();
-    if (const auto known = tables_.find(path); known != tables_.end()) return known->second;
-    std::optional<std::string> bytes = bytes_of_table(path, written.where);
+    const Origin origin = origins_.at(written.where.file);
+    if (const auto known = tables_.find({origin.sealed.get(), path}); known != tables_.end()) {
+      // A layer keeps each table that it names, even if a base names it too.
+      if (known->second != nullptr && !origin.base)
+        project_.base_files.erase(known->second->rows().where.file);
+      return known->second;
+    }
+    std::optional<std::string> bytes = origin.sealed
+                                           ? bytes_of_kept_table(*origin.sealed, path, written)
+                                           : bytes_of_table(path, written.where);
     if (!bytes) return nullptr;
-    Kept& file = keep(to_utf8(path), std::move(*bytes), project_.is_context(written.where));
+    Kept& file = keep(to_utf8(path), std::move(*bytes), origin);
     if (file.table == nullptr) {
       file.table = std::make_shared<Table>(file.source, file.number);
       ++workspace_.parse_count_;
     }
     project_.tables.emplace(file.number, file.table);
     reporter_.add_all(file.table->problems());
-    return tables_[path] = file.table->problems().failed() ? nullptr : file.table.get();
+    return tables_[{origin.sealed.get(), path}] =
+               file.table->problems().failed() ? nullptr : file.table.get();
+  }
+
+  std::optional<std::string> bytes_of_kept_table(const MemoryFiles& tables, const fs::path& path,
+                                                 const Name& written) {
+    if (Result<std::string> bytes = tables.read(path)) return std::move(*bytes);
+    reporter_
+        .error(written.where,
+               fmt::format("the table {} is not among the sources that its bundle keeps",
+                           quote(written.text)))
+        .help("those cannot name a file outside themselves");
+    return std::nullopt;
   }
 
   std::optional<std::string> bytes_of_table(const fs::path& path, Location named_at) {
@@ -240,7 +302,7 @@ class Workspace::Loader {
   }
 
   /// Makes a file part of the project. It has a document if these bytes were parsed before.
-  Kept& keep(const std::string& name, std::string bytes, bool is_context) {
+  Kept& keep(const std::string& name, std::string bytes, const Origin& origin) {
     auto& kept = workspace_.kept_;
     auto [place, end] = kept.equal_range(name);
     while (place != end && place->second.load == workspace_.loads_) ++place;
@@ -252,7 +314,9 @@ class Workspace::Loader {
     file.load = workspace_.loads_;
     project_.sources.resize(kept.size());
     project_.sources[file.number - 1] = file.source;
-    if (is_context) project_.context_files.insert(file.number);
+    origins_[file.number] = origin;
+    if (origin.is_context) project_.context_files.insert(file.number);
+    if (origin.base) project_.base_files[file.number] = *origin.base;
     return file;
   }
 
@@ -301,6 +365,7 @@ class Workspace::Loader {
   }
 
   void check_asset(const Name& path) {
+    if (project_.is_in_base(path.where)) return;
     const fs::path& root = options_.read.asset_root;
     const auto [known, is_new] = assets_.emplace(path.text, false);
     const fs::path inside = is_new ? from_utf8(path.text).relative_path().lexically_normal() : "..";
@@ -354,7 +419,9 @@ class Workspace::Loader {
   std::vector<Kept*> sources_;                         // In the order in which they were given.
   std::unordered_map<std::string_view, bool> assets_;  // Whether each is there.
   MemoryFiles given_tables_;
-  std::map<fs::path, const Table*> tables_;
+  std::map<std::pair<const MemoryFiles*, fs::path>, const Table*> tables_;
+  std::map<std::uint32_t, Origin> origins_;  // By file number.
+  int base_count_ = 0;
   bool has_unread_file_ = false;
 };
 
@@ -365,7 +432,17 @@ void Workspace::set_overlay(const fs::path& path, std::string text) {
 void Workspace::remove_overlay(const fs::path& path) { overlays_.remove(path); }
 
 Project Workspace::load(Input input, const ProjectOptions& options) {
-  return Loader(*this, options).run(std::move(input));
+  std::shared_ptr<Project> below;
+  if (!options.read.bases.empty() && !options.schemas_only) {
+    below = std::make_shared<Project>(Loader(*this, options).run({}));
+    if (!below->report) return std::move(*below);
+  }
+  Project project = Loader(*this, options).run(std::move(input));
+  project.below = std::move(below);
+  for (auto& [name, file] : kept_) {
+    if (file.load != loads_) file = {file.number};
+  }
+  return project;
 }
 
 }  // namespace prefab::toolchain

@@ -35,6 +35,27 @@ std::string describe_type(const Type& type) {
   return text;
 }
 
+std::string describe_layer(const prefab::detail::BundleInfo& info) {
+  using Of = prefab::detail::Fingerprint::Of;
+  std::string text;
+  if (info.sources_size != 0)
+    text += "\nkept sources: " + counted(info.sources_size, "byte") + "\n";
+  const auto list = [&](std::string_view heading, Of of, bool is_there) {
+    std::string names;
+    for (const auto& needed : info.layer.needs) {
+      if (needed.of == of && (needed.value != 0) == is_there)
+        names += "  " + printable(needed.name) + "\n";
+    }
+    if (!names.empty()) text += fmt::format("\n{}:\n{}", heading, names);
+  };
+  list("builds on the prefabs", Of::prefab, true);
+  list("builds on the constants", Of::constant, true);
+  list("would patch, if they were there", Of::prefab, false);
+  if (!info.layer.removed.empty()) text += "\nremoves:\n";
+  for (const std::string& name : info.layer.removed) text += "  " + printable(name) + "\n";
+  return text;
+}
+
 std::string describe_file(const StandaloneBundle& file) {
   const auto types = file.library.registry().types();
   std::string text = fmt::format(
@@ -47,7 +68,7 @@ std::string describe_file(const StandaloneBundle& file) {
   for (const Type* type : types) text += describe_type(*type);
   text += fmt::format("\nassets: {}\n", file.bundle.assets().size());
   for (const Asset asset : file.bundle.assets()) text += "  " + printable(asset.view()) + "\n";
-  return text;
+  return text + describe_layer(file.info);
 }
 
 std::string describe_prefab(std::string_view name, const Buffer& buffer) {

@@ -23,8 +23,11 @@ struct StandaloneBundle {
   /// The errors of these two name the file.
   static Result<StandaloneBundle> open(const compiler::Source& file,
                                        const compiler::Limits& limits = {});
+  /// The bases are loaded first; one that is sources is compiled for that. With none, a layer gives
+  /// just the prefabs that it holds.
   static Result<StandaloneBundle> open(const std::filesystem::path& path,
-                                       const compiler::Limits& limits = {});
+                                       const compiler::Limits& limits = {},
+                                       std::span<const compiler::Input> bases = {});
 
   /// The prefabs with these names, each once, or with none all of them.
   Result<std::vector<Prefab>> select(std::span<const std::string> names) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -87,6 +88,17 @@ inline const Node* Node::find(std::string_view key) const {
     if (entry.key.text() == key) return &entry.value;
   }
   return nullptr;
+}
+
+/// Whether they say the same, in whatever style and place.
+inline bool equal_nodes(const Node& left, const Node& right) {
+  const auto equal_entries = [](const Entry& a, const Entry& b) {
+    return a.key.text() == b.key.text() && equal_nodes(a.value, b.value);
+  };
+  return left.kind == right.kind && left.size == right.size && left.text() == right.text() &&
+         std::equal(left.items().begin(), left.items().end(), right.items().begin(), equal_nodes) &&
+         std::equal(left.entries().begin(), left.entries().end(), right.entries().begin(),
+                    equal_entries);
 }
 
 }  // namespace prefab::toolchain

@@ -11,13 +11,19 @@ Result<BundleInfo> read_bundle_info(std::span<const std::byte> bytes, const Load
     const std::shared_ptr<const void> borrowed(std::shared_ptr<void>(), bytes.data());
     const Body body = unpack(bytes, borrowed, options.max_bytes);
     Budget budget(options.max_bytes);
-    Schema schema = schema_from(read_metadata(body.metadata, body.header.version, budget).types);
+    Metadata metadata = read_metadata(body.metadata, body.header.version, budget);
+    Schema schema = schema_from(metadata.types);
     if (const Result<std::unique_ptr<Registry>> sound = make_registry(schema); !sound) {
       damaged("in its table of types, " + sound.error().message);
     }
     const Header& header = body.header;
-    return BundleInfo{header.version, header.compression != Compression::none, header.body_size,
-                      header.metadata_size, std::move(schema)};
+    return BundleInfo{header.version,
+                      header.compression != Compression::none,
+                      header.body_size,
+                      header.metadata_size,
+                      std::move(schema),
+                      std::move(metadata.layer),
+                      bytes.size() - sizeof(Header) - header.stored_size};
   });
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include <prefab/bundle/detail/layers.hpp>
 #include <prefab/bundle/library.hpp>
 
 namespace prefab::detail {
@@ -16,6 +17,8 @@ struct BundleInfo {
   std::uint64_t metadata_size = 0;  ///< The part of the body that is not command streams.
   /// The types that it uses, with no defaults. A library made from them can load it.
   Schema schema;
+  LayerRecord layer{};
+  std::uint64_t sources_size = 0;  ///< As stored. 0 if it keeps none.
 };
 
 Result<BundleInfo> read_bundle_info(std::span<const std::byte> bytes,

@@ -36,6 +36,8 @@ class BundleReader {
       bundle.prefabs.push_back({prefab.name, buffers_[prefab.buffer]});
       previous = prefab.name;
     }
+    check_order(metadata_.layer);
+    if (!options_.ignore_bases) bundle.layer = std::move(metadata_.layer);
     return bundle;
   }
 

@@ -4,6 +4,7 @@
 
 #include <prefab/bundle/bake.hpp>
 #include <prefab/bundle/detail/envelope.hpp>
+#include <prefab/bundle/detail/layers.hpp>
 #include <prefab/bundle/library.hpp>
 
 namespace prefab::detail {
@@ -12,6 +13,7 @@ namespace prefab::detail {
 struct CheckedBundle {
   std::vector<NamedBuffer> prefabs;  ///< Sorted by name.
   std::vector<Asset> assets;         ///< In any order; some may be null, or there twice.
+  LayerRecord layer{};
   std::vector<MigrationNote> notes;
 };
 

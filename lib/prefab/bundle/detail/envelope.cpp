@@ -86,6 +86,13 @@ void check_magic(std::span<const std::byte> file) {
                 "it does not start as a bundle does, and may be another kind of file");
 }
 
+std::span<const std::byte> first_envelope(std::span<const std::byte> file) {
+  const std::optional<std::uint64_t> end = start_of_second_envelope(file);
+  const bool has_second =
+      end && *end < file.size() && starts_envelope(file.subspan(*end), file.size() - *end);
+  return has_second ? file.first(*end) : file;
+}
+
 Header read_header(std::span<const std::byte> file) {
   check_magic(file);
   require_sound(file.size() >= sizeof(Header), "it is cut short within its header");
@@ -109,8 +116,23 @@ Header read_header(std::span<const std::byte> file) {
 
 }  // namespace
 
+std::optional<std::uint64_t> start_of_second_envelope(std::span<const std::byte> head) {
+  if (head.size() < sizeof(Header)) return std::nullopt;
+  const auto header = load<Header>(head.data());
+  if (header.version < 2 || header.stored_size >> 62U != 0) return std::nullopt;
+  return sizeof(Header) + header.stored_size;
+}
+
+bool starts_envelope(std::span<const std::byte> head, std::uint64_t size) {
+  return start_of_second_envelope(head) == size && load<Header>(head.data()).magic == bundle_magic;
+}
+
+std::span<const std::byte> second_envelope(std::span<const std::byte> file) {
+  return file.subspan(sizeof(Header) + read_header(first_envelope(file)).stored_size);
+}
+
 void write_checksum(std::span<std::byte> file) {
-  store(file.data() + offsetof(Header, checksum), checksum_of(file));
+  store(file.data() + offsetof(Header, checksum), checksum_of(first_envelope(file)));
 }
 
 std::vector<std::byte> pack(std::span<const std::byte> metadata,
@@ -139,6 +161,7 @@ std::vector<std::byte> pack(std::span<const std::byte> metadata,
 
 Body unpack(std::span<const std::byte> file, std::shared_ptr<const void> owner,
             std::uint64_t max_bytes) {
+  file = first_envelope(file);
   const Header header = read_header(file);
   if (header.body_size > max_bytes) {
     past_max_bytes(fmt::format("the bundle, which declares {} bytes,", header.body_size),

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -41,6 +42,15 @@ std::vector<std::byte> pack(std::span<const std::byte> metadata,
 
 /// Sets the checksum of a file that is at least a header long.
 void write_checksum(std::span<std::byte> file);
+
+/// From format 2 on, a bundle may be followed by a second envelope, which has its kept sources.
+/// This is where that would start, going by the first bytes of a file. Nothing if it cannot have
+/// one.
+std::optional<std::uint64_t> start_of_second_envelope(std::span<const std::byte> head);
+/// Whether `head` is the start of an envelope that is `size` bytes long.
+bool starts_envelope(std::span<const std::byte> head, std::uint64_t size);
+/// Checks the first. Empty if there is no second.
+std::span<const std::byte> second_envelope(std::span<const std::byte> file);
 
 /// The body points into `file` if that has an `owner`, is aligned and is not compressed.
 Body unpack(std::span<const std::byte> file, std::shared_ptr<const void> owner,

@@ -55,9 +55,14 @@ void for_members(Record& record, Use& use) {
     if (use.version >= 2) each(record.formulas, record.old_names);
   } else if constexpr (std::is_same_v<Plain, PrefabRecord>) {
     each(record.name, record.buffer);
+  } else if constexpr (std::is_same_v<Plain, Fingerprint>) {
+    each(record.of, record.name, record.value);
+  } else if constexpr (std::is_same_v<Plain, SourceFileRecord>) {
+    each(record.name, record.is_table, record.size);
   } else {
     each(record.types, record.references, record.texts, record.lists, record.buffers,
          record.prefabs);
+    if (use.version >= 2) each(record.layer.needs, record.layer.gives, record.layer.removed);
   }
 }
 
@@ -155,6 +160,7 @@ class MetadataReader {
 
  private:
   static bool is_known(Kind kind) { return kind >= Kind::enumeration && kind <= Kind::variant; }
+  static bool is_known(Fingerprint::Of of) { return of <= Fingerprint::Of::users_of_constant; }
   static bool is_known(Role role) { return role <= Role::event; }
   static bool is_known(Storage storage) { return storage <= Storage::gapped; }
   static bool is_known(FormulaOperation operation) { return operation <= FormulaOperation::clamp; }
@@ -179,27 +185,47 @@ class MetadataReader {
   Budget& budget_;
 };
 
-}  // namespace
-
-std::string write_metadata(const Metadata& metadata) {
+template <class Record>
+std::string write_record(const Record& record, std::uint32_t version) {
   MetadataWriter writer;
-  writer.version = metadata.version;
-  writer(metadata);
+  writer.version = version;
+  writer(record);
   return writer.take();
 }
 
-Metadata read_metadata(std::span<const std::byte> bytes, std::uint32_t version, Budget& budget) {
+template <class Record>
+Record read_record(std::span<const std::byte> bytes, std::uint32_t version, Budget& budget) {
   require_sound(!bytes.empty() && bytes[0] == std::byte{1}, "its metadata is not little-endian");
   try {
     MetadataReader reader(bytes, budget);
-    Metadata metadata;
-    reader.version = metadata.version = version;
-    reader(metadata);
+    Record record;
+    reader.version = version;
+    reader(record);
     require_sound(reader.at_end(), "there are bytes left over after its metadata");
-    return metadata;
+    return record;
   } catch (const cereal::Exception&) {
     damaged("its metadata ends too soon");
   }
+}
+
+}  // namespace
+
+std::string write_metadata(const Metadata& metadata) {
+  return write_record(metadata, metadata.version);
+}
+
+Metadata read_metadata(std::span<const std::byte> bytes, std::uint32_t version, Budget& budget) {
+  Metadata metadata = read_record<Metadata>(bytes, version, budget);
+  metadata.version = version;
+  return metadata;
+}
+
+std::string write_source_files(const std::vector<SourceFileRecord>& files) {
+  return write_record(files, 2);
+}
+
+std::vector<SourceFileRecord> read_source_files(std::span<const std::byte> bytes, Budget& budget) {
+  return read_record<std::vector<SourceFileRecord>>(bytes, 2, budget);
 }
 
 }  // namespace prefab::detail

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <prefab/bundle/detail/budget.hpp>
+#include <prefab/bundle/detail/layers.hpp>
 #include <prefab/command/detail/arithmetic.hpp>
 #include <prefab/command/detail/buffer_data.hpp>
 #include <prefab/schema/type.hpp>
@@ -108,7 +109,18 @@ struct Metadata {
   std::vector<ListRecord> lists;      ///< Each after those that it holds.
   std::vector<BufferRecord> buffers;  ///< Each after those that it calls.
   std::vector<PrefabRecord> prefabs;  ///< Sorted by name.
+  LayerRecord layer;                  ///< From format 2 on.
 };
+
+/// One entry of the table of kept sources. Their bytes follow it, in the same order.
+struct SourceFileRecord {
+  std::string name;
+  std::uint8_t is_table = 0;
+  std::uint64_t size = 0;
+};
+
+std::string write_source_files(const std::vector<SourceFileRecord>& files);
+std::vector<SourceFileRecord> read_source_files(std::span<const std::byte> bytes, Budget& budget);
 
 std::string write_metadata(const Metadata& metadata);
 

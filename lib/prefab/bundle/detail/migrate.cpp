@@ -419,6 +419,7 @@ CheckedBundle migrate_bundle(const Registry& registry, const Body& body,
     return done.emplace(&data_of(buffer), std::move(result)).first->second;
   };
   CheckedBundle bundle;
+  bundle.layer = old.layer;
   // Those that others call come first, so that a failure names the prefab that has the value.
   std::vector<std::pair<std::uint32_t, const NamedBuffer*>> order;
   order.reserve(old.prefabs.size());

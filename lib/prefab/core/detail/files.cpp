@@ -7,6 +7,7 @@
 #include <memory>
 #include <random>
 #include <system_error>
+#include <utility>
 
 #include <prefab/core/detail/platform.hpp>
 #include <prefab/core/detail/platform_memory.hpp>
@@ -90,6 +91,16 @@ Result<FileBytes> read_large_file(const fs::path& path, std::size_t max_size) {
   if (!size) return size.error();
   file.size = *size;
   return file;
+}
+
+FileBytes read_file_part(const fs::path& path, std::uint64_t offset, std::size_t size) {
+  const File file{open_file(path, false)};
+  if (!file || !std::in_range<long>(offset) ||
+      std::fseek(file.get(), static_cast<long>(offset), SEEK_SET) != 0)
+    return {};
+  const std::shared_ptr<std::byte[]> bytes(new std::byte[size]);
+  populate_pages(bytes.get(), size);
+  return {bytes, std::fread(bytes.get(), 1, size, file.get())};
 }
 
 Result<> write_file(const fs::path& path, std::span<const std::byte> bytes) {

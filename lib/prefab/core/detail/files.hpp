@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <span>
@@ -23,6 +24,9 @@ struct FileBytes {
   std::size_t size = 0;
 };
 Result<FileBytes> read_large_file(const std::filesystem::path& path, std::size_t max_size);
+
+/// Up to `size` bytes from `offset` on. Fewer, or none, if the file does not have or give them.
+FileBytes read_file_part(const std::filesystem::path& path, std::uint64_t offset, std::size_t size);
 
 /// Writes beside `path` and then renames, so that `path` holds either its old bytes or all the new
 /// ones, whenever the disk fills up or the program is killed. A symbolic link is followed.

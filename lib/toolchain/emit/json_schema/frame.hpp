@@ -36,7 +36,15 @@ inline constexpr std::string_view json_schema_sections = R"json({
     "additionalProperties": true},
   "prefabs": {
     "description": "Entities, with their children, that a game can spawn.",
-    "additionalProperties": {"$ref": "#/definitions/entity-prefab"}}
+    "additionalProperties": {"$ref": "#/definitions/entity-prefab"}},
+  "patches": {
+    "description": "Edits to the prefabs and constants of the bases that this layer builds on.",
+    "properties": {
+      "constants": {"description": "New values. In them, base is the earlier one.",
+        "additionalProperties": true},
+      "prefabs": {"description": "Lines that come right after a prefab's own.",
+        "additionalProperties": {"$ref": "#/definitions/entity-patch"}}},
+    "additionalProperties": false}
 },
 "definitions": {
   "any-text": {"not": {"type": ["object", "array", "null"]}},

@@ -83,7 +83,9 @@ void define_entities(Json& definitions) {
   };
   define_without("entity-prefab", {});
   define_without("entity-child", {"params", "abstract"});
-  define_without("entity-override", {"extends", "override", "doc", "was", "for", "if"});
+  keys["optional"] = {{"description", "Whether the target may be missing."}};
+  define_without("entity-patch", {"extends", "doc", "was", "for", "if"});
+  define_without("entity-override", {"override", "optional"});
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <limits>
 #include <map>
 #include <memory>
 #include <set>
@@ -21,6 +22,9 @@ class Table;
 
 struct Constant : Definition {
   const Node* value = nullptr;  ///< For a table, its rows. Null if it has a mistake.
+  const Round* base = nullptr;  ///< If that is a patch's, it gives `base` the earlier value.
+  const DefinitionSyntax* declaration = nullptr;
+  std::vector<const DefinitionSyntax*> patches{};
 };
 
 struct ProjectOptions {
@@ -67,6 +71,13 @@ struct Project {
   std::vector<const ResolvedPrefab*> dependency_order;
   /// Sorted, and each once. Also filled in, as far as it can be, if there are errors.
   std::vector<Use> uses;
+  /// The names of the constants that each declaration's own lines read.
+  std::map<const DefinitionSyntax*, std::set<std::string_view>> constants_read;
+
+  /// The bases alone, if it has any.
+  std::shared_ptr<const Project> below;
+  /// What the main sources' optional patches did not find.
+  std::vector<std::string_view> absent_targets;
 
   /// By name or by old name. Null if there is none.
   const ResolvedPrefab* find_prefab(std::string_view name) const {
@@ -87,11 +98,21 @@ struct Project {
   const SourceText& source_of(Location where) const { return *sources[where.file - 1]; }
   /// Whether it lies in one of `ProjectOptions::context`.
   bool is_context(Location where) const { return context_files.contains(where.file); }
+  /// Whether it lies in one of `ReadOptions::bases`.
+  bool is_in_base(Location where) const { return base_files.contains(where.file); }
+  /// The index of that base. The main sources come after all of them, and the context before.
+  int layer_of(Location where) const {
+    const auto base = base_files.find(where.file);
+    return base != base_files.end() ? base->second
+           : is_context(where)      ? -1
+                                    : std::numeric_limits<int>::max();
+  }
   std::uint32_t line_of(Location where) const { return source_of(where).line_of(where.offset); }
 
   std::unordered_map<std::string_view, ResolvedPrefab*> prefab_names;
   std::map<Location, const DefinitionSyntax*> owners;
   std::set<std::uint32_t> context_files;
+  std::map<std::uint32_t, int> base_files;
   std::deque<ResolvedPrefab> prefab_storage;
   std::deque<FieldModel> parameter_storage;
   std::map<std::uint32_t, std::shared_ptr<const Table>> tables;  // By file number.

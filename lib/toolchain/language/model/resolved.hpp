@@ -98,6 +98,11 @@ struct ResolvedEntity {
   std::vector<const ResolvedParameter*> parameters_in_order() const;
 };
 
+struct PrefabPatch {
+  const EntitySyntax* syntax = nullptr;
+  const ResolvedEntity* seen = nullptr;  ///< Its target, as the lines before it left that.
+};
+
 struct ResolvedPrefab : Definition {
   const PrefabSyntax* syntax = nullptr;  ///< Null for a prefab that comes from a bundle.
   std::size_t rank = 0;                  ///< Its place in `Project::dependency_order`.
@@ -105,7 +110,9 @@ struct ResolvedPrefab : Definition {
   bool is_context = false;                   ///< It comes from a context source.
   std::vector<const ResolvedPrefab*> bases;  ///< As its `extends` lists them.
   std::vector<const FieldModel*> own_parameters;
-  const ResolvedEntity* inherited = nullptr;  ///< Its bases alone, before its own edits.
+  std::vector<PrefabPatch> patches;                 ///< In the order of their layers.
+  std::vector<const ResolvedPrefab*> dependencies;  ///< All that its lines extend or nest.
+  const ResolvedEntity* inherited = nullptr;        ///< Its bases alone, before its own edits.
   const ResolvedEntity* root = nullptr;
 };
 

@@ -71,7 +71,9 @@ struct DefinitionSyntax {
   Name name;
   const Node* body;
   /// Null if another definition has its name, or hides it. For a loop, the first that it makes.
+  /// For a patch, its target.
   const Definition* definition = nullptr;
+  bool is_patch = false;
 
   bool is_type() const { return section <= Section::events; }
 };
@@ -160,6 +162,7 @@ struct ConstantSyntax : Syntax {
 struct PrefabSyntax : EntitySyntax {
   std::span<const FieldSyntax> parameters;
   const Node* abstract = nullptr;
+  const Node* optional = nullptr;  ///< Of a patch.
 };
 
 }  // namespace prefab::toolchain

@@ -21,6 +21,7 @@ class ConstantChecker {
     for (auto& [name, constant] : context_.project.constants) {
       if (constant.value == nullptr) continue;
       way_ = {{name, constant.where}};
+      base_ = constant.base;
       if (measure(*constant.value).is_broken) broken.push_back(&constant);
     }
     for (Constant* constant : broken) constant->value = nullptr;
@@ -48,7 +49,8 @@ class ConstantChecker {
 
   Measure measure(const Node& node) {
     if (node.style == Style::cell) return {1 + node.size};
-    if (node.has_text() && node.text().find('$') == std::string_view::npos) return {};
+    if (node.has_text() && node.text().find('$') == std::string_view::npos && base_ == nullptr)
+      return {};
     if (const auto [found, is_new] = measures_.try_emplace(&node, Measure{.is_finished = false});
         !is_new)
       return found->second.is_finished ? found->second : report_cycle();
@@ -88,6 +90,9 @@ class ConstantChecker {
       }
       for (const Name& name : names_in_slots(node)) add(follow(name), false);
     }
+    for (const std::string_view word : find_base_words(node.text())) {
+      if (base_ != nullptr) add(measure_part(base_->value, base_->outer, word), true);
+    }
     return whole;
   }
 
@@ -114,20 +119,26 @@ class ConstantChecker {
       context_.templates->report_unknown(reference, {true});
       return {.is_broken = true};
     }
-    context_.use(NameKind::constant, {name, reference.where}, found->second);
+    context_.use_constant({name, reference.where}, found->second);
     const Node* node = found->second.value;
     if (node == nullptr) return {.is_broken = true};
-    std::string_view keys = reference.text;
+    way_.push_back(
+        {reference.text.substr(reference.text.starts_with('$') ? 1 : 0), reference.where});
+    const Measure result = measure_part(*node, found->second.base, reference.text);
+    way_.pop_back();
+    return result;
+  }
+
+  /// What the keys of `name.key` lead to in the value of `name`.
+  Measure measure_part(const Node& whole, const Round* base, std::string_view keys) {
+    const Node* node = &whole;
     for (take_until(keys, '.'); !keys.empty();) {
       const Node* inner = node->find(take_until(keys, '.'));
       if (inner == nullptr) break;
       node = inner;
     }
-    way_.push_back(
-        {reference.text.substr(reference.text.starts_with('$') ? 1 : 0), reference.where});
-    const Measure result = measure(*node);
-    way_.pop_back();
-    return result;
+    const Temporarily in_sight(base_, base);
+    return measure(*node);
   }
 
   Measure report_cycle() {
@@ -142,7 +153,8 @@ class ConstantChecker {
 
   Context& context_;
   std::unordered_map<const Node*, Measure> measures_;
-  std::vector<Name> way_;  // The names that led to the node at hand.
+  std::vector<Name> way_;        // The names that led to the node at hand.
+  const Round* base_ = nullptr;  // Of the constant at hand.
   std::size_t depth_ = 0;
 };
 

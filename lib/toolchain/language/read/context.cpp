@@ -57,6 +57,8 @@ Context::~Context() { reporter.intercept = nullptr; }
 
 bool Context::shape(Problem& problem) {
   if (is_silent || (problem.where >= muted_.first && problem.where < muted_.second)) return false;
+  // Whoever makes a layer cannot act on the warnings of its bases.
+  if (problem.severity == Severity::warning && project.is_in_base(problem.where)) return false;
   if (substituted.where && problem.severity == Severity::error && problem.where) {
     if (project.tables.contains(problem.where.file)) {
       problem.note(substituted.where,
@@ -178,6 +180,17 @@ void Context::use(NameKind kind, const Name& used, const Name& defined, bool is_
   const bool is_verbatim = project.source_of(where).offset_of(used.text).has_value();
   project.uses.push_back({where, is_verbatim ? static_cast<std::uint32_t>(used.text.size()) : 0,
                           kind, defined.where, defined.text, is_old, is_verbatim});
+}
+
+void Context::use_constant(const Name& used, const Constant& constant) {
+  use(NameKind::constant, used, constant);
+  project.constants_read[project.owner_of(used.where)].insert(constant.name);
+}
+
+void Context::warn_of_rival(Location where, Location earlier) {
+  reporter.warning(where, "an earlier layer patches this to another value, and this one wins")
+      .help("to build on that value, write a formula of 'base'")
+      .note(earlier, "that layer writes it here");
 }
 
 bool Context::may_be_lost(std::string_view name) {

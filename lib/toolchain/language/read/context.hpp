@@ -45,6 +45,7 @@ class Context {
   Reporter& reporter;
   Arena& arena;
   bool has_unread_file = false;  ///< It may define any name.
+  bool has_patches = false;
   const std::unique_ptr<Templates> templates;
 
   // Only the workspace touches files.
@@ -78,6 +79,9 @@ class Context {
   void use(NameKind kind, const Name& used, const Definition& defined) {
     use(kind, used, {defined.name, defined.where}, used.text != defined.name);
   }
+  void use_constant(const Name& used, const Constant& constant);
+  /// A patch's line takes the place of what the patch of an earlier layer wrote.
+  void warn_of_rival(Location where, Location earlier);
   void warn_of_old_name(const Name& used, std::string_view present);
   /// Where `part` stands, if it is a view of a source. Else `otherwise`.
   Location locate(std::string_view part, Location otherwise) const;

@@ -29,6 +29,12 @@ Role role_in(Section section) {
   return section == Section::events ? Role::event : Role::value;
 }
 
+bool mentions_base(const Node& node) {
+  return !find_base_words(node.text()).empty() ||
+         std::ranges::any_of(node.items(), mentions_base) ||
+         std::ranges::any_of(node.entries(), mentions_base, &Entry::value);
+}
+
 class DefinitionReader {
  public:
   explicit DefinitionReader(Context& context)
@@ -46,7 +52,9 @@ class DefinitionReader {
     for (const bool is_context : {false, true}) {
       for (DefinitionSyntax& declaration : project_.declarations) {
         if (project_.is_context(declaration.name.where) != is_context) continue;
-        if (declaration.section == Section::prefabs) {
+        if (declaration.is_patch) {
+          patches_.push_back(&declaration);
+        } else if (declaration.section == Section::prefabs) {
           prefabs_.push_back(&declaration);
         } else if (!is_hidden(declaration.name, declaration.section)) {
           declaration.is_type() ? declare_type(declaration) : declare_constant(declaration);
@@ -54,10 +62,17 @@ class DefinitionReader {
       }
     }
     const std::vector<TypeModel*> structs = read_types();
+    for (DefinitionSyntax* patch : patches_) {
+      if (patch->section == Section::constants) patch_constant(*patch);
+    }
     context_.templates->check_constants();
     // Loops are held to the limits by the sizes of types, and the types' defaults name prefabs.
     declare_prefabs(false);
     declare_prefabs(true);
+    for (DefinitionSyntax* patch : patches_) {
+      if (patch->section == Section::prefabs) patch_prefab(*patch);
+    }
+    context_.has_patches = !patches_.empty();
     const auto by_name = [](const auto* a, const auto* b) { return a->name < b->name; };
     std::sort(project_.schema.definitions.begin(), project_.schema.definitions.end(), by_name);
     std::sort(project_.prefabs.begin(), project_.prefabs.end(), by_name);
@@ -132,15 +147,100 @@ class DefinitionReader {
   void declare_constant(DefinitionSyntax& declaration) {
     const ConstantSyntax syntax = grammar_.lower_constant(declaration);
     const auto [found, is_new] = project_.constants.try_emplace(
-        syntax.name.text, Constant{Definition::of(syntax), syntax.value});
+        syntax.name.text, Constant{Definition::of(syntax), nullptr, nullptr, &declaration});
     Constant& constant = found->second;
     if (!is_new) return context_.defined_twice(syntax.name, constant.where, "constant");
     declaration.definition = &constant;
+    constant.value = value_of(syntax);
+  }
+
+  const Node* value_of(const ConstantSyntax& syntax) {
     const Table* table =
         syntax.table == nullptr ? nullptr : context_.read_table(name_of(*syntax.table));
-    if (table == nullptr) return;
-    constant.value = &table->rows();
-    project_.owners.emplace(Location{table->rows().where.file, 0}, &declaration);
+    if (table == nullptr) return syntax.value;
+    project_.owners.emplace(Location{table->rows().where.file, 0}, syntax.owner);
+    return &table->rows();
+  }
+
+  bool is_below(const Definition& target, const Name& patch) const {
+    return project_.layer_of(target.where) < project_.layer_of(patch.where);
+  }
+
+  /// `earlier` is the target's last patch so far, if it has one.
+  bool may_patch(const Name& patch, const Definition& target, Location earlier) {
+    if (!is_below(target, patch)) {
+      context_.reporter
+          .error(patch.where,
+                 fmt::format("cannot patch {}: it is not in a base", quote(patch.text)))
+          .help("edit it where it is defined, or pass those sources with --base")
+          .note(target.where, "it is defined here");
+    } else if (earlier && project_.layer_of(earlier) == project_.layer_of(patch.where)) {
+      context_.reporter.error(patch.where, quote(patch.text) + " is patched twice in one layer")
+          .help("join the two patches")
+          .note(earlier, "the other is here");
+    } else {
+      return true;
+    }
+    return false;
+  }
+
+  void patch_constant(DefinitionSyntax& patch) {
+    const Node* value = value_of(grammar_.lower_constant(patch));
+    const auto found = project_.constants.find(patch.name.text);
+    if (found == project_.constants.end()) {
+      if (context_.may_be_lost(patch.name.text)) return;
+      context_.unknown(patch.name, "cannot patch the unknown constant " + quote(patch.name.text),
+                       [&](Suggestion& suggestion) {
+                         for (const auto& other : project_.constants) suggestion.offer(other.first);
+                       });
+      return;
+    }
+    Constant& constant = found->second;
+    const Location earlier =
+        constant.patches.empty() ? Location{} : constant.patches.back()->name.where;
+    if (!may_patch(patch.name, constant, earlier)) return;
+    context_.use(NameKind::constant, patch.name, constant);
+    patch.definition = &constant;
+    constant.patches.push_back(&patch);
+    if (value == nullptr || constant.value == nullptr) {
+      constant.value = nullptr;
+      return;
+    }
+    const bool uses_base = mentions_base(*value);
+    if (earlier && !uses_base && !equal_nodes(*value, *constant.value))
+      context_.warn_of_rival(value->where, constant.value->where);
+    constant.base = !uses_base
+                        ? nullptr
+                        : context_.arena.make(Round{
+                              {"base", patch.name.where}, *constant.value, constant.base, true});
+    constant.value = value;
+  }
+
+  void patch_prefab(DefinitionSyntax& patch) {
+    const PrefabSyntax& written = *context_.arena.make(grammar_.lower_prefab(patch));
+    const bool is_optional = is_set(written.optional, "'optional'", nullptr);
+    loops_.expand(written, [&](const PrefabSyntax& syntax) {
+      const ResolvedPrefab* known = project_.find_prefab(syntax.name.text);
+      if (is_optional && (known == nullptr ||
+                          project_.layer_of(known->where) > project_.layer_of(patch.name.where))) {
+        if (!project_.is_in_base(patch.name.where))
+          project_.absent_targets.push_back(syntax.name.text);
+        return;
+      }
+      if (context_.find_prefab(syntax.name) == nullptr) return;
+      ResolvedPrefab& target = *project_.prefab_names.at(syntax.name.text);
+      const Location earlier =
+          target.patches.empty() ? Location{} : target.patches.back().syntax->name.where;
+      if (!may_patch(syntax.name, target, earlier)) return;
+      patch.definition = &target;
+      target.patches.push_back({&syntax});
+    });
+  }
+
+  bool is_set(const Node* flag, std::string_view key, const Round* round) {
+    if (flag == nullptr) return false;
+    const Value* no = values_.implied(*project_.schema.find("bool"), {});
+    return values_.merge(*no, *flag, Site::settled(key, {true, round}))->bits != 0;
   }
 
   void declare_prefabs(bool is_context) {
@@ -167,12 +267,7 @@ class DefinitionReader {
     if (!claim_prefab(syntax.name, prefab)) return project_.prefab_storage.pop_back();
     if (declaration.definition == nullptr) declaration.definition = &prefab;
     for (const Name& old : prefab.was) claim_prefab(old, prefab);
-    if (const Node* abstract = syntax.abstract) {
-      const Value* no = values_.implied(*project_.schema.find("bool"), {});
-      prefab.is_abstract =
-          values_.merge(*no, *abstract, Site::settled("'abstract'", {true, syntax.round}))->bits !=
-          0;
-    }
+    prefab.is_abstract = is_set(syntax.abstract, "'abstract'", syntax.round);
     project_.prefabs.push_back(&prefab);
   }
 
@@ -226,6 +321,7 @@ class DefinitionReader {
   ValueReader values_;
   LoopExpander loops_;
   std::vector<DefinitionSyntax*> prefabs_;
+  std::vector<DefinitionSyntax*> patches_;  // In the order of their layers.
   std::vector<std::pair<TypeModel*, TypeSyntax>> declared_types_;
 };
 

@@ -21,6 +21,9 @@ constexpr auto key_list(Words... words) {
 /// In the order of `Section`.
 constexpr auto section_keys =
     key_list("enums", "flags", "structs", "unions", "components", "events", "constants", "prefabs");
+constexpr auto file_keys = key_list("enums", "flags", "structs", "unions", "components", "events",
+                                    "constants", "prefabs", "patches");
+constexpr auto patched_section_keys = key_list("constants", "prefabs");
 constexpr auto section_nouns =
     key_list("an enum", "a set of flags", "a struct", "a union", "a component", "an event");
 
@@ -37,6 +40,8 @@ constexpr auto prefab_keys =
 constexpr auto child_keys = key_list("extends", "with", "remove", "components", "override",
                                      "children", "events", "was", "doc", "for", "if");
 constexpr auto override_keys = key_list("with", "remove", "components", "children", "events");
+constexpr auto patch_keys =
+    key_list("with", "remove", "components", "override", "children", "events", "optional");
 constexpr auto remove_keys = key_list("components", "events", "children");
 
 constexpr auto flags_edit_keys = key_list("remove", "append");
@@ -131,6 +136,10 @@ std::string Grammar::key_hint(const Entry& entry, const Node& map, Keys keys) co
     }
   }
   if (!Suggestion(key).offer_all(keys).closest().empty()) return {};
+  if (has_key(keys, "prefabs") && !has_key(keys, "enums"))
+    return is_section_key(key)
+               ? "a layer can add types, but not change one"
+               : "a prefab's patch goes under 'prefabs', and a constant's under 'constants'";
   if (has_key(keys, "prefabs")) {
     return "a prefab goes under 'prefabs', and a type under 'components', 'events', 'structs', "
            "'unions', 'enums' or 'flags'";
@@ -160,23 +169,33 @@ const DefinitionSyntax* Grammar::declared(std::string_view name, Section section
 void Grammar::list_declarations() {
   for (const auto& document : context_.project.documents) {
     for (const Node& root : document->roots()) {
-      check_keys(root, section_keys, "the file");
-      for (const Entry& section : root.entries()) list_section(section);
+      check_keys(root, file_keys, "the file");
+      for (const Entry& section : root.entries())
+        holds_sections(section.key.text()) ? list_patches(section.value)
+                                           : list_section(section, false);
     }
   }
 }
 
-void Grammar::list_section(const Entry& section) {
+void Grammar::list_patches(const Node& patches) {
+  if (context_.options.schemas_only) return;
+  check_keys(patches, patched_section_keys, "'patches'");
+  for (const Entry& section : patches.entries()) {
+    if (has_key(patched_section_keys, section.key.text())) list_section(section, true);
+  }
+}
+
+void Grammar::list_section(const Entry& section, bool is_patch) {
   const auto* key = std::find(section_keys.begin(), section_keys.end(), section.key.text());
   if (key == section_keys.end() || !section.value.is(NodeKind::map)) context_.lose(section.value);
   if (key == section_keys.end()) return;
   const auto which = static_cast<Section>(key - section_keys.begin());
   if (which > Section::events && context_.options.schemas_only) return;
   for (const auto& [name, body] : entries(&section.value, quote(*key))) {
-    const DefinitionSyntax& declaration =
-        context_.project.declarations.emplace_back(DefinitionSyntax{which, name_of(name), &body});
+    const DefinitionSyntax& declaration = context_.project.declarations.emplace_back(
+        DefinitionSyntax{which, name_of(name), &body, nullptr, is_patch});
     context_.project.owners.emplace(name.where, &declaration);
-    declared_.emplace(name.text(), &declaration);
+    if (!is_patch) declared_.emplace(name.text(), &declaration);
   }
 }
 
@@ -345,6 +364,11 @@ void Grammar::lower_loop(EntitySyntax& entity, const Node& loop) {
 PrefabSyntax Grammar::lower_prefab(const DefinitionSyntax& declaration) {
   owner_ = &declaration;
   const Node& body = *declaration.body;
+  if (declaration.is_patch) {
+    PrefabSyntax patch{lower_entity(declaration.name, body, patch_keys, "a patch")};
+    patch.optional = body.find("optional");
+    return patch;
+  }
   PrefabSyntax prefab{lower_entity(declaration.name, body, prefab_keys, "a prefab")};
   const Node* parameters = body.find("params");
   prefab.parameters = lower_fields(parameters, "'params'", "a parameter");
@@ -551,7 +575,8 @@ bool holds_no_types(std::string_view text) {
     if (trim(line).empty() || indent > margin || line[indent] == '#') continue;
     const std::string_view content = line.substr(indent);
     margin = line.starts_with("---") || line.starts_with("...") ? std::string_view::npos : indent;
-    if (content.starts_with("prefabs:") || content.starts_with("constants:")) {
+    if (content.starts_with("prefabs:") || content.starts_with("constants:") ||
+        content.starts_with("patches:")) {
       has_prefabs = true;
     } else if (content.find_first_of(":{") != std::string_view::npos && content.front() != '\t') {
       return false;

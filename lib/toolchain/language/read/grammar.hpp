@@ -58,7 +58,8 @@ class Grammar {
   std::span<const Name> names(const Node* node, std::string_view wanted);
   const DefinitionSyntax* declared(std::string_view name, Section section) const;
 
-  void list_section(const Entry& section);
+  void list_patches(const Node& patches);
+  void list_section(const Entry& section, bool is_patch);
   Syntax describe(const Name& name, const Node& body);
   FieldSyntax lower_field(const Entry& entry, std::string_view what);
   std::span<const FieldSyntax> lower_fields(const Node* node, std::string_view key,

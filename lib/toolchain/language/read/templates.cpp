@@ -29,8 +29,14 @@ std::string text_of_result(const Quantity& result) {
                   : prefab::detail::shortest(result.number);
 }
 
-bool uses_base(const Formula& formula) {
-  return std::find(formula.names.begin(), formula.names.end(), "base") != formula.names.end();
+/// In a constant's patch, `base` is known like a loop variable. Elsewhere it is a field's.
+bool is_inherited_value(std::string_view name, const Scope& scope) {
+  return name == "base" && find_variable(name, scope.round) == nullptr;
+}
+
+bool uses_base(const Formula& formula, const Scope& scope) {
+  return std::ranges::any_of(formula.names,
+                             [&](auto name) { return is_inherited_value(name, scope); });
 }
 
 }  // namespace
@@ -54,6 +60,16 @@ std::vector<std::string_view> names_in(std::string_view inside) {
     inside.remove_prefix(std::max({size, word.size(), quoted, std::size_t{1}}));
   }
   return names;
+}
+
+std::vector<std::string_view> find_base_words(std::string_view text) {
+  std::vector<std::string_view> found;
+  for (std::size_t at = text.find("base"); at != text.npos; at = text.find("base", at + 1)) {
+    const bool starts_word = at == 0 || leading_word(text.substr(at - 1)).size() <= 1;
+    if (starts_word && leading_word(text.substr(at)) == "base")
+      found.push_back(text.substr(at, reference_size(text.substr(at))));
+  }
+  return found;
 }
 
 std::optional<std::string_view> between_brackets(std::string_view text, std::size_t open) {
@@ -155,8 +171,9 @@ std::optional<Known> Templates::first_of(const Name& head, const Scope& scope) {
     return std::nullopt;
   }
   const Constant& constant = context_.project.constants.at(name);
-  context_.use(NameKind::constant, {name, head.where}, constant);
-  return constant.value == nullptr ? std::nullopt : std::optional(Known{constant.value, {true}});
+  context_.use_constant({name, head.where}, constant);
+  if (constant.value == nullptr) return std::nullopt;
+  return Known{constant.value, {true, constant.base}};
 }
 
 const Node* Templates::key_of(const Node& map, const Name& key, std::string_view whole) {
@@ -263,7 +280,7 @@ std::optional<Quantity> Templates::compute(const Name& text, const Formula& form
   for (const std::string_view name : formula.names) {
     const Name written = own(name);
     std::optional<Quantity> quantity;
-    if (name != "base" && meaning_of(name, scope) != Meaning::parameter) {
+    if (!is_inherited_value(name, scope) && meaning_of(name, scope) != Meaning::parameter) {
       if (const std::optional<Known> known = look_up(written, scope, operands))
         quantity = quantity_of(*known, lane, operands.back());
     } else if (open) {
@@ -352,7 +369,8 @@ std::optional<Templates::Computed> Templates::compute_anew(const Known& known, c
   const Node& node = *known.node;
   const Formula* formula =
       node.has_text() && node.style != Style::cell ? &parse(node.text()) : nullptr;
-  const bool is_formula = formula != nullptr && !formula->error && !uses_base(*formula);
+  const bool is_formula =
+      formula != nullptr && !formula->error && !uses_base(*formula, known.scope);
   Lane lane{outer.index, outer.count};
   Operands operands;
   std::optional<Quantity> result;
@@ -400,8 +418,15 @@ bool Templates::is_filled_in(const Name& inside, const Scope& scope) {
   if (scope.round != nullptr) return true;
   const auto& constants = context_.project.constants;
   const std::vector<std::string_view> names = names_in(inside.text);
-  if (std::any_of(names.begin(), names.end(), [&](auto name) { return constants.contains(name); }))
-    return true;
+  // A layer's new constant leaves the text of its bases alone.
+  const auto is_in_sight = [&](std::string_view name) {
+    const Project& project = context_.project;
+    const Constant* constant = project.find_constant(name);
+    return constant != nullptr &&
+           (!project.is_in_base(inside.where) ||
+            project.layer_of(constant->where) <= project.layer_of(inside.where));
+  };
+  if (std::ranges::any_of(names, is_in_sight)) return true;
   for (const std::string_view name : names) {
     if (!context_.reporter.wants_suggestions()) break;
     Suggestion suggestion(name);

@@ -100,7 +100,27 @@ Value* ValueReader::merge(const Value& previous, const Node& node, const Site& s
   if (outcome && outcome->height > max_yaml_depth) outcome = fail(node.where, nested_too_deep());
   if (outcome && (has_formula_ || !operands.empty()))
     outcome->working = templates_.keep(node.text(), operands, site.scope.round);
+  if (outcome && context_.has_patches) check_rivals(*outcome, previous, operands);
   return finish(write, outcome);
+}
+
+void ValueReader::check_rivals(const Value& value, const Value& previous,
+                               const Operands& operands) {
+  const Project& project = context_.project;
+  const auto is_patched = [&](const Value& one) {
+    const DefinitionSyntax* owner = project.owner_of(one.where);
+    return owner != nullptr && owner->is_patch;
+  };
+  const Kind kind = value.type->kind;
+  // Of a struct or a vector only the parts count, and lists, maps and flags can be edited in turn.
+  const bool is_plain = value.type->fields.empty() && kind != Kind::flags &&
+                        !value.type->is_shared() && !value.type->is_inline_container();
+  const auto is_base = [](const Operand& one) { return one.name == "base"; };
+  if (is_plain && is_patched(value) && is_patched(previous) &&
+      project.layer_of(previous.where) < project.layer_of(value.where) &&
+      std::ranges::none_of(operands, is_base) && !equal_values(value, previous)) {
+    context_.warn_of_rival(value.where, previous.where);
+  }
 }
 
 Value* ValueReader::merge_field(const FieldModel& field, const Value& previous, const Node& node,

@@ -87,6 +87,7 @@ class ValueReader {
   Value* finish(const Write& write, const Outcome& outcome);
   Outcome read(const Write& write);
   void check_range(const Value& value, const FieldModel& field);
+  void check_rivals(const Value& value, const Value& previous, const Operands& operands);
   const Value* implied_struct(const TypeModel& type);
 
   // In formulas.cpp:

@@ -30,6 +30,17 @@ const ResolvedEntity* EntityEditor::edit_root(ResolvedEntity root) {
   return context_.arena.make(root);
 }
 
+const ResolvedEntity* EntityEditor::patch_root(ResolvedEntity root, const PrefabPatch& patch) {
+  const Temporarily in_round(context_.round, patch.syntax->round);
+  const Target target{root, *patch.seen, writer_.where, static_cast<bool>(combined_at_)};
+  own_root_ = target.is_reapplied ? writer_.root : &root;
+  edition_ = context_.new_edition();  // What the patch has seen must stay as it is.
+  edit(target, *patch.syntax);
+  apply_overrides(target, patch.syntax->overrides);
+  add_own(target, *patch.syntax);
+  return context_.arena.make(root);
+}
+
 Site EntityEditor::site(const Target& target) const {
   return {.scope = {true, context_.round, own_root_},
           .writer = &writer_,

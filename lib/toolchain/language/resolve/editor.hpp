@@ -37,6 +37,8 @@ class EntityEditor {
                const ResolvedPrefab& writer, Location combined_at = {});
 
   const ResolvedEntity* edit_root(ResolvedEntity root);
+  /// After that, for each of the writer's patches in turn.
+  const ResolvedEntity* patch_root(ResolvedEntity root, const PrefabPatch& patch);
 
   /// All that these edits can have made wrong was set in or after this edition. After a removal it
   /// is zero, since any path may have lost its target.

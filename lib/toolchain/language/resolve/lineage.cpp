@@ -59,7 +59,9 @@ const Lineage* Lineages::reapply(const Lineage& lineage, const ResolvedPrefab& a
   }
   if (exhausted_) return followed_by(lineage, ancestor, *unknown_);
   EntityEditor editor(context_, values_, *this, ancestor, where);
-  Lineage* next = followed_by(lineage, ancestor, *editor.edit_root(*lineage.entity));
+  const ResolvedEntity* entity = editor.edit_root(*lineage.entity);
+  for (const PrefabPatch& patch : ancestor.patches) entity = editor.patch_root(*entity, patch);
+  Lineage* next = followed_by(lineage, ancestor, *entity);
   next->unchecked_since = std::min(lineage.unchecked_since, editor.unchecked_since());
   return next;
 }

@@ -47,7 +47,10 @@ class PrefabSorter {
   void enter(ResolvedPrefab& prefab) {
     depth_[&prefab] = stack_.size();
     std::unordered_set<const ResolvedPrefab*> seen;
-    collect(*prefab.syntax, stack_.emplace_back(Visit{&prefab}).dependencies, seen);
+    std::vector<Dependency>& found = stack_.emplace_back(Visit{&prefab}).dependencies;
+    collect(*prefab.syntax, found, seen);
+    for (const PrefabPatch& patch : prefab.patches) collect(*patch.syntax, found, seen);
+    for (const Dependency& dependency : found) prefab.dependencies.push_back(dependency.prefab);
   }
 
   void search(ResolvedPrefab& start) {

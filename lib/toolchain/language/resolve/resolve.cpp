@@ -79,6 +79,10 @@ class Resolver {
     prefab.inherited = context_.arena.make(inheritance.entity());
     EntityEditor editor(context_, values_, lineages_, prefab);
     prefab.root = editor.edit_root(*prefab.inherited);
+    for (PrefabPatch& patch : prefab.patches) {
+      patch.seen = prefab.root;
+      prefab.root = editor.patch_root(*prefab.root, patch);
+    }
     if (!check_size(prefab.root->totals, prefab, "") || !check_depth(prefab)) {
       too_large_ = true;
       return lineages_.abandon(prefab);

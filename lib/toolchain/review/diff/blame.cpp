@@ -25,16 +25,6 @@ void mark_unpaired(std::span<const Entry> entries, std::span<const std::size_t> 
   }
 }
 
-bool equal_nodes(const Node& left, const Node& right) {
-  const auto equal_entries = [](const Entry& a, const Entry& b) {
-    return a.key.text() == b.key.text() && equal_nodes(a.value, b.value);
-  };
-  return left.kind == right.kind && left.size == right.size && left.text() == right.text() &&
-         std::equal(left.items().begin(), left.items().end(), right.items().begin(), equal_nodes) &&
-         std::equal(left.entries().begin(), left.entries().end(), right.entries().begin(),
-                    equal_entries);
-}
-
 /// The first place that `is_wanted`, among the operands and theirs in turn.
 template <class IsWanted>
 Location find_operand(const Working* working, const IsWanted& is_wanted) {
@@ -89,6 +79,7 @@ Blame::Blame(const Project& before, const Project& after, std::deque<Rebase>& re
       compare(*old_body, *prefab->syntax->body);
     }
   }
+  compare_patches();
   std::sort(old_edits_.begin(), old_edits_.end());
   std::sort(new_edits_.begin(), new_edits_.end());
 }
@@ -129,6 +120,30 @@ bool Blame::compare_maps(const Node& before, const Node& after) {
     }
   }
   return differs;
+}
+
+void Blame::compare_patches() {
+  for (const auto& [prefab, earlier] : earlier_) {
+    const std::span<const PrefabPatch> old =
+        earlier == nullptr ? std::span<const PrefabPatch>() : earlier->patches;
+    const auto in_layer = [](std::span<const PrefabPatch> patches, const Project& side, int layer) {
+      const auto found = std::ranges::find(patches, layer, [&](const PrefabPatch& one) {
+        return side.layer_of(one.syntax->name.where);
+      });
+      return found == patches.end() ? nullptr : found->syntax->body;
+    };
+    for (const PrefabPatch& patch : prefab->patches) {
+      if (const Node* was = in_layer(old, before_, after_.layer_of(patch.syntax->name.where))) {
+        compare(*was, *patch.syntax->body);
+      } else {
+        mark_all(*patch.syntax->body, new_edits_);
+      }
+    }
+    for (const PrefabPatch& patch : old) {
+      if (in_layer(prefab->patches, after_, before_.layer_of(patch.syntax->name.where)) == nullptr)
+        mark_all(*patch.syntax->body, old_edits_);
+    }
+  }
 }
 
 void Blame::compare_constants() {

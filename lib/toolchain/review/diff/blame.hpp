@@ -31,6 +31,7 @@ class Blame {
   bool trace_to_operand(Delta& delta, const Working* before, const Working* after) const;
 
  private:
+  void compare_patches();
   void compare_constants();
   bool compare_data(const Node& before, const Node& after);
   void compare_data_lists(const Node& before, const Node& after);

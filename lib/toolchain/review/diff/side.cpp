@@ -42,7 +42,8 @@ void read_lone_path(SideInput& side, const compiler::Limits& limits) {
   input.paths.clear();
 }
 
-Side load_side(SideInput& from, const ProjectOptions& options) {
+Side load_side(SideInput& from, ProjectOptions options) {
+  options.read.bases.insert(options.read.bases.begin(), from.bases.begin(), from.bases.end());
   Side side;
   side.project.report = from.problems;
   if (!from.problems) return side;

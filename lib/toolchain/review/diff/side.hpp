@@ -17,6 +17,7 @@ struct SideInput {
   std::shared_ptr<const FileSystem> files;  ///< Null for the disk.
   std::string name;                         ///< Such as `'HEAD~1'` or `the working tree`.
   Report problems;                          ///< Those of its project file.
+  std::vector<Input> bases{};               ///< Likewise. They come before those of the options.
 };
 
 /// One side of a diff. It can be compared only if `project.report` is ok.

@@ -50,6 +50,10 @@ class Explainer {
         .with("extends", json_names_of(prefab_->bases))
         .with("abstract", prefab_->is_abstract ? "true" : "false");
     add_variables(prefab_->syntax->round);
+    for (const PrefabPatch& patch : prefab_->patches) {
+      rows_.push_back({1, "is patched by a layer", patch.syntax->name.where});
+      rows_.back().is("patch", prefab_->name);
+    }
     const std::size_t heading = rows_.size();
     const Place root{prefab_->root};
     options_.entity.empty() ? explain_tree(root) : explain_at(root, options_.entity);
@@ -197,9 +201,12 @@ class Explainer {
 
 std::string source_text(const ExplainRow& row, const Project& project) {
   if (!row.where) return "(default)";
+  const DefinitionSyntax& owner = *project.owner_of(row.where);
   return fmt::format("{} ({}{})", line_text(project, row.where),
-                     row.is_default ? "default in " : "",
-                     printable(project.owner_of(row.where)->name.text));
+                     owner.is_patch   ? "patch of "
+                     : row.is_default ? "default in "
+                                      : "",
+                     printable(owner.name.text));
 }
 
 /// Two columns. A long statement pushes only its own source to the right.

@@ -88,6 +88,7 @@ class GitSides {
   static void add_project(GitSide& side, const fs::path& path) {
     const ProjectFile project = read_project_file(*side.files, path);
     side.input.problems = project.report;
+    side.input.bases = project.bases;
     for (const fs::path& source : project.sources) add_path(side, source);
   }
 

@@ -1,0 +1,75 @@
+// Bundles that build on other bundles. Each says what it *gives*, and a layer also what it *needs*
+// of those that were loaded before it:
+//
+//   game   gives  prefab Bat = 7    users of Bat = 30
+//   room   needs  prefab Bat = 7                          gives  users of Bat += 5
+//   mod    needs  prefab Bat = 7    users of Bat = 30     gives  prefab Bat = 9
+//
+// The room nests Bat and the mod patches it. Either fits the game. The mod does not fit over the
+// room, whose bats it would miss, and the room does not fit over the mod, since it has the old bat.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <prefab/bundle/bake.hpp>
+
+namespace prefab::detail {
+
+struct BundleContents;
+
+struct Fingerprint {
+  /// Of the first two, the last bundle that gives one decides. The others add up.
+  enum class Of : std::uint8_t { prefab, constant, users_of_prefab, users_of_constant };
+
+  Of of = Of::prefab;
+  std::string name;
+  std::uint64_t value = 0;  ///< 0 stands for none.
+};
+
+/// Each list is sorted, and has nothing twice.
+struct LayerRecord {
+  std::vector<Fingerprint> needs;
+  std::vector<Fingerprint> gives;
+  std::vector<std::string> removed;  ///< The prefabs that it hides with nothing.
+
+  bool empty() const { return needs.empty() && gives.empty() && removed.empty(); }
+};
+
+/// Refuses lists that are out of order.
+void check_order(const LayerRecord& record);
+
+/// As `bake`. `sources` is empty, or what `pack_sources` gave.
+Result<std::vector<std::byte>> bake_layer(std::span<const NamedBuffer> prefabs,
+                                          const BakeOptions& options, LayerRecord record,
+                                          std::span<const std::byte> sources);
+
+/// A loaded bundle whose record is not empty. It keeps its prefabs while others hide them.
+struct Layer {
+  const BundleContents* bundle = nullptr;
+  LayerRecord record;
+  std::vector<NamedBuffer> prefabs;  ///< Sorted by name.
+
+  const Buffer* find(std::string_view name) const;
+};
+
+/// In the order in which they were loaded.
+using LayerStack = std::vector<std::shared_ptr<const Layer>>;
+
+/// The last layer that has a prefab of this name, or removes it. Null if there is none.
+const Layer* last_word_on(std::span<const std::shared_ptr<const Layer>> layers,
+                          std::string_view name);
+
+/// The stack with `arriving` in the place of `leaving`, or on top if that is not in it. Either may
+/// be null. Refuses if any layer would then not fit those below it.
+LayerStack restack(LayerStack layers, const BundleContents* leaving,
+                   std::shared_ptr<const Layer> arriving);
+
+[[noreturn]] void refuse_taken_name(std::string_view name);
+
+}  // namespace prefab::detail

@@ -16,6 +16,7 @@
 #include <prefab/command/detail/buffer_data.hpp>
 #include <prefab/core/detail/files.hpp>
 #include <prefab/schema/detail/pool.hpp>
+#include <prefab/schema/detail/streamed_data.hpp>
 
 namespace prefab {
 namespace detail {
@@ -24,6 +25,7 @@ struct BundleContents {
   std::vector<Prefab> prefabs;
   std::vector<Asset> assets;
   std::vector<MigrationNote> notes;
+  std::shared_ptr<const StreamedData> streamed;
 };
 
 struct LoadedPrefab {
@@ -134,6 +136,8 @@ class Exchange {
       if (buffer != nullptr) state_.prefabs.insert(chosen_.extract(chosen));
     }
     state_.layers.swap(layers_);
+    if (leaving_ != nullptr && leaving_->streamed != nullptr)
+      leaving_->streamed->is_unloaded = true;
     state_.bundles.erase(leaving_);
     if (has_retired) pool_of(*state_.registry).retirements.fetch_add(1, std::memory_order_release);
   }
@@ -249,6 +253,7 @@ Bundle Library::install(detail::CheckedBundle checked, const Bundle& replaced) {
   auto contents = std::make_shared<detail::BundleContents>();
   contents->assets = detail::sorted_and_unique(std::move(checked.assets));
   contents->notes = std::move(checked.notes);
+  contents->streamed = std::move(checked.streamed);
   for (const NamedBuffer& named : checked.prefabs)
     contents->prefabs.push_back(registry().prefab(named.name));
 

@@ -49,6 +49,9 @@ struct LoadOptions {
   /// For tools that look into one file: a layer loads as a plain bundle, which needs no base and
   /// hides nothing.
   bool ignore_bases = false;
+  /// Its texts and lists are given back once it has been unloaded and nothing keeps them, where
+  /// they would otherwise last as long as the library. Reading one after that throws `Exception`.
+  bool streamed = false;
   /// Converts a bundle that was baked for an earlier schema, where it would be refused as stale.
   bool migrate = false;
   /// For that, at most one for each type.

@@ -6,6 +6,13 @@
 
 namespace prefab {
 
+void detail::throw_unloaded() {
+  throw_error(
+      {ErrorCode::not_found,
+       "a text or a list was read after its streamed bundle was unloaded; to keep one, keep "
+       "the Bundle, or copy it with Registry::text or Registry::list"});
+}
+
 std::string_view PrefabRef::name() const { return slot_ == nullptr ? "" : slot_->name.view(); }
 
 std::ostream& operator<<(std::ostream& out, Text text) { return out << text.view(); }

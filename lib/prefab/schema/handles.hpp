@@ -1,7 +1,8 @@
 // The 8-byte handles behind `string`, `asset`, `prefab`, shared lists and maps.
 //
 // A handle points at read-only data that its `Registry` owns and keeps for as long as it lives, so
-// it can be copied freely, and read on any thread with no context. Zero bytes mean empty.
+// it can be copied freely, and read on any thread with no context. Zero bytes mean empty. Only
+// that of a bundle which was loaded as `streamed` can end sooner, and reading it then throws.
 #pragma once
 
 #include <cstddef>
@@ -15,9 +16,17 @@
 namespace prefab {
 
 namespace detail {
-/// `count` items follow this header, and then a zero byte.
+[[noreturn]] void throw_unloaded();
+
+/// `count` items follow this header, and then a zero byte. There is none for no items.
 struct Blob {
   std::uint64_t count;
+  std::size_t checked_count() const {
+    if (count == 0) [[unlikely]] {
+      throw_unloaded();
+    }
+    return count;
+  }
   const std::byte* items() const { return bytes_of(*this) + sizeof(Blob); }
 };
 
@@ -37,7 +46,7 @@ class BlobView {
   constexpr BlobView() = default;
   constexpr explicit BlobView(const Blob* blob) : blob_(blob) {}
 
-  std::size_t size() const { return blob_ == nullptr ? 0 : blob_->count; }
+  std::size_t size() const { return blob_ == nullptr ? 0 : blob_->checked_count(); }
   bool empty() const { return size() == 0; }
   const T* begin() const { return blob_ == nullptr ? nullptr : objects_at<T>(blob_->items()); }
   const T* end() const { return begin() + size(); }
@@ -75,7 +84,7 @@ class Asset : public Text {
 
 /// Text that lives in the program itself: `text_literal<"idle">`. Fit for a default member value.
 template <detail::Literal Letters>
-inline constexpr Text text_literal{&Letters};
+inline constexpr Text text_literal{Letters.count == 0 ? nullptr : &Letters};
 
 /// A `prefab` field. It names whichever version of that prefab is loaded now, if any, and converts
 /// to `Prefab`. Make one with `Registry::prefab`.

@@ -289,6 +289,9 @@ std::size_t World::size() const { return state_->structure.entities.live_count()
 void World::shrink_to_fit() {
   ++state_->structure.version;
   state_->runner.shrink_to_fit();
+  if (!state_->runner.is_replaying() && !state_->structure.events.is_running()) {
+    state_->runner.plans.streamed.release(state_->structure);
+  }
   state_->structure.archetypes.shrink_to_fit();
   state_->structure.entities.shrink_to_fit();
   state_->structure.events.shrink_to_fit();
@@ -361,9 +364,14 @@ void* World::find_singleton(detail::TypeKey key) const { return state_->singleto
 
 Result<> World::run_events() {
   state_->runner.plans.drop_stale();
+  const std::uint64_t retirements = pool_of(registry_).retirements.load(std::memory_order_acquire);
   if (detail::Origins* const origins = state_->structure.origins.get())
-    origins->drop_old_versions(pool_of(registry_).retirements.load(std::memory_order_acquire));
-  return state_->structure.events.run([this](Entity source) { return is_alive(source); });
+    origins->drop_old_versions(retirements);
+  Result<> ran = state_->structure.events.run([this](Entity source) { return is_alive(source); });
+  if (!state_->runner.is_replaying()) {
+    state_->runner.plans.streamed.release_after(retirements, state_->structure);
+  }
+  return ran;
 }
 
 }  // namespace prefab

@@ -12,6 +12,8 @@
 #include <prefab/bundle/detail/envelope.hpp>
 #include <prefab/bundle/detail/kept_sources.hpp>
 #include <prefab/core/detail/files.hpp>
+#include <toolchain/language/file_finder.hpp>
+#include <toolchain/language/overlaid_files.hpp>
 #include <toolchain/language/read/definitions.hpp>
 #include <toolchain/language/read/grammar.hpp>
 #include <toolchain/language/resolve/resolve.hpp>
@@ -25,109 +27,6 @@ namespace {
 namespace fs = std::filesystem;
 using prefab::detail::from_utf8;
 using prefab::detail::to_utf8;
-
-/// One file system with unsaved text laid over it.
-class OverlaidFiles final : public FileSystem {
- public:
-  OverlaidFiles(const FileSystem& below, const MemoryFiles& above) : below_(below), above_(above) {}
-
-  Result<FileInfo> info(const fs::path& path) const override {
-    Result<FileInfo> saved = below_.info(path);
-    Result<FileInfo> unsaved = above_.info(path);
-    return saved || !unsaved ? saved : unsaved;
-  }
-
-  Result<std::vector<fs::path>> list(const fs::path& folder) const override {
-    Result<std::vector<fs::path>> paths = below_.list(folder);
-    if (!above_.info(folder)) return paths;
-    std::vector<fs::path> all = above_.list(folder).value();
-    if (paths) all.insert(all.end(), paths->begin(), paths->end());
-    return all;
-  }
-
-  Result<std::string> read(const fs::path& path) const override {
-    Result<std::string> unsaved = above_.read(path);
-    return unsaved ? unsaved : below_.read(path);
-  }
-
-  void will_read(std::span<const fs::path> paths) const override { below_.will_read(paths); }
-
- private:
-  const FileSystem& below_;
-  const MemoryFiles& above_;
-};
-
-/// Finds the files that paths stand for, and adds them and their folders to a report.
-class FileFinder {
- public:
-  struct Found {
-    fs::path path;
-    std::uintmax_t size;
-  };
-
-  FileFinder(const FileSystem& files, Report& report, Reporter& reporter)
-      : files_(files), report_(report), reporter_(reporter) {}
-
-  /// A file or folder that is reached twice, by a link or on the command line, counts once.
-  std::vector<Found> find(std::span<const fs::path> paths) {
-    for (const fs::path& path : paths) {
-      const Result<FileInfo> info = files_.info(path);
-      if (!info) {
-        cannot_read(path, info.error().message);
-      } else if (info->type != FileInfo::Type::folder) {
-        add_file(path, *info);
-      } else if (!search(path, *info) && report_.status == Status::ok) {
-        reporter_.error({},
-                        fmt::format("the folder '{}' holds no .yaml or .yml file", to_utf8(path)));
-      }
-    }
-    return std::exchange(found_, {});
-  }
-
- private:
-  void cannot_read(const fs::path& path, std::string_view reason) {
-    report_.status = Status::unreadable;
-    reporter_.error({}, fmt::format("cannot read '{}': {}", to_utf8(path), reason));
-  }
-
-  void add_file(const fs::path& path, const FileInfo& info) {
-    if (!seen_.insert(info.identity.native()).second) return;
-    report_.files.push_back(path);
-    found_.push_back({path, info.size});
-  }
-
-  /// Returns false if the folder is known to hold no source.
-  bool search(const fs::path& folder, const FileInfo& own) {
-    if (!seen_.insert(own.identity.native()).second) return true;
-    report_.folders.push_back(folder);
-    Result<std::vector<fs::path>> paths = files_.list(folder);
-    if (!paths) {
-      cannot_read(folder, paths.error().message);
-      return false;
-    }
-    std::sort(paths->begin(), paths->end());
-    bool has_source = false;
-    for (const fs::path& path : *paths) {
-      const Result<FileInfo> info = files_.info(path);
-      if (info && info->type == FileInfo::Type::folder) {
-        if (is_searched_folder(path) && search(path, *info)) has_source = true;
-      } else if (is_source_file(path)) {
-        has_source = true;
-        // Reading a pipe that nobody named would wait for ever.
-        const bool is_other = info && info->type == FileInfo::Type::other;
-        is_other ? cannot_read(path, "it is not a file")
-                 : add_file(path, info ? *info : FileInfo{.identity = path});
-      }
-    }
-    return has_source;
-  }
-
-  const FileSystem& files_;
-  Report& report_;
-  Reporter& reporter_;
-  std::vector<Found> found_;
-  std::set<fs::path::string_type> seen_;
-};
 
 }  // namespace
 

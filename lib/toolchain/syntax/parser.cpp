@@ -151,12 +151,13 @@ class TreeBuilder final : public YAML::EventHandler {
     // A tag with nothing after it is followed by the next node's token.
     const bool is_bare_tag =
         is_tagged && value.empty() && scalar_style(letter_at(start)) == Style::plain;
-    const std::optional<TextRange> token = is_bare_tag ? std::nullopt : take_token(start);
+    std::optional<TextRange> token;
+    if (!is_bare_tag) token = take_token(start);
+    const std::string_view written = token ? text_.substr(start, token->size()) : "";
     node.range = original(token, start);
     node.style = tag == "!" ? scalar_style(letter_at(start)) : Style::plain;
     node = Node::scalar(text_of(value, node, start), node);
-    if (is_tagged || (has_mistakes_ && token &&
-                      text_.substr(start, token->size()).find(masked_mistake) != text_.npos)) {
+    if (is_tagged || (has_mistakes_ && written.find(masked_mistake) != written.npos)) {
       node.kind = NodeKind::invalid;
     }
     add({node}, anchor);

@@ -19,7 +19,7 @@ class BundleReader {
         budget_(options.max_bytes),
         metadata_(read_metadata(body.metadata, body.header.version, budget_)),
         stream_(body.streams),
-        values_(registry, metadata_, stream_, budget_) {}
+        values_(registry, metadata_, stream_, budget_, options.streamed) {}
 
   CheckedBundle read() {
     for (const BufferRecord& record : metadata_.buffers) {
@@ -28,6 +28,7 @@ class BundleReader {
     require_sound(stream_.left() == 0, "there are bytes left over after its last buffer");
 
     CheckedBundle bundle{.assets = values_.assets()};
+    bundle.streamed = values_.streamed();
     std::string_view previous;
     for (const PrefabRecord& prefab : metadata_.prefabs) {
       require_sound(previous < prefab.name,
@@ -58,6 +59,7 @@ class BundleReader {
       require_sound(old.entity < read.entity_count,
                     "an old name is of an entity that is not there");
     read.old_names = record.old_names;
+    if (values_.streamed() != nullptr) read.streamed.push_back(values_.streamed());
     Buffer buffer = make_buffer(std::move(read));
     const BufferData& data = data_of(buffer);
     check_limits(data, options_);

@@ -13,13 +13,34 @@ constexpr std::uint64_t heaviest = std::uint64_t{1} << 62U;
 }  // namespace
 
 ValueReader::ValueReader(const Registry& registry, const Metadata& metadata, StreamReader& stream,
-                         Budget& budget)
+                         Budget& budget, bool is_streamed)
     : registry_(registry), stream_(stream), budget_(budget), types_(registry, metadata, budget) {
+  if (is_streamed) streamed_ = pool_of(registry).make_streamed_data(size_of_blobs(metadata));
   texts_.reserve(metadata.texts.size() + 1);
   texts_.emplace_back();
-  for (const std::string& text : metadata.texts) texts_.push_back({registry.text(text)});
+  for (const std::string& text : metadata.texts)
+    texts_.push_back({Text(keep(std::as_bytes(std::span(text)), text.size()))});
   Arena scratch;
   for (const ListRecord& record : metadata.lists) take_list(record, scratch);
+}
+
+/// Never too little, even for counts that will be refused.
+std::size_t ValueReader::size_of_blobs(const Metadata& metadata) const {
+  std::size_t size = 0;
+  for (const std::string& text : metadata.texts) size += StreamedData::room_for(text.size());
+  std::uint64_t items_size = 0;
+  for (const ListRecord& record : metadata.lists) {
+    const Type& type = types_[record.type];
+    if (type.item != nullptr) items_size += std::uint64_t{record.count} * item_stride(type);
+    items_size = std::min<std::uint64_t>(items_size, stream_.left());
+    size += StreamedData::room_for(0);
+  }
+  return size + items_size;
+}
+
+const Blob* ValueReader::keep(std::span<const std::byte> items, std::size_t count) {
+  return streamed_ != nullptr ? streamed_->add(items, count)
+                              : pool_of(registry_).intern(items, count);
 }
 
 Text ValueReader::text(std::uint64_t handle) const {
@@ -74,8 +95,7 @@ void ValueReader::take_list(const ListRecord& record, Arena& scratch) {
     past_max_bytes("a " + type.name + ", with the lists in it written out,", budget_.max_bytes());
   }
   check(*type.item, {values, record.count, stride});
-  lists_.push_back(
-      {&type, pool_of(registry_).intern({items, stored.size()}, record.count), extent});
+  lists_.push_back({&type, keep({items, stored.size()}, record.count), extent});
 }
 
 void ValueReader::fix_keys(std::byte* entries, std::size_t count, std::size_t stride) const {

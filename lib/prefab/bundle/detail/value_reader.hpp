@@ -7,6 +7,7 @@
 #include <prefab/bundle/detail/stream.hpp>
 #include <prefab/bundle/detail/type_records.hpp>
 #include <prefab/core/detail/arena.hpp>
+#include <prefab/schema/detail/streamed_data.hpp>
 #include <prefab/schema/detail/validation.hpp>
 
 namespace prefab::detail {
@@ -18,8 +19,10 @@ class ValueReader {
   /// Takes the shared lists from the start of `stream`. Nothing is added to the registry's data
   /// until the bundle's types are known to be the game's.
   ValueReader(const Registry& registry, const Metadata& metadata, StreamReader& stream,
-              Budget& budget);
+              Budget& budget, bool is_streamed = false);
 
+  /// Where the texts and lists lie, unless that is in the registry.
+  const std::shared_ptr<StreamedData>& streamed() const { return streamed_; }
   const Registry& registry() const { return registry_; }
   StreamReader& stream() { return stream_; }
   const Type& type(std::uint32_t reference) const { return types_[reference]; }
@@ -54,6 +57,8 @@ class ValueReader {
     Extent extent;
   };
 
+  std::size_t size_of_blobs(const Metadata& metadata) const;
+  const Blob* keep(std::span<const std::byte> items, std::size_t count);
   void take_list(const ListRecord& record, Arena& scratch);
   void fix_keys(std::byte* entries, std::size_t count, std::size_t stride) const;
   Extent fix_handles(const Type& type, std::byte* values, std::size_t count, std::size_t stride);
@@ -65,6 +70,7 @@ class ValueReader {
   StreamReader& stream_;
   Budget& budget_;
   TypeMap types_;
+  std::shared_ptr<StreamedData> streamed_;
   std::vector<TextEntry> texts_;  ///< By handle.
   std::vector<ListEntry> lists_;
   CheckedLists checked_;

@@ -59,6 +59,7 @@ Result<> require_none(const BufferData& data, std::optional<std::size_t> command
 Buffer make_buffer(BufferData&& data) {
   if (data.flat) add_wide_commands(data);
   add_own_weight(data);
+  for (const Call& call : data.calls) add_streamed_data(data.streamed, data_of(call.callee));
   data.seed_count = seeds_taken(data.formulas);
   for (const Call& call : data.calls)
     data.seed_count += call.seed ? 0 : data_of(call.callee).seed_count;
@@ -80,6 +81,13 @@ std::string_view present_parameter_name(const BufferData& data, std::string_view
       return std::ranges::any_of(data.parameters, is_it) ? name : std::string_view(old.present);
   }
   return name;
+}
+
+void add_streamed_data(std::vector<std::shared_ptr<const StreamedData>>& all,
+                       const BufferData& data) {
+  for (const std::shared_ptr<const StreamedData>& own : data.streamed) {
+    if (std::find(all.begin(), all.end(), own) == all.end()) all.push_back(own);
+  }
 }
 
 Result<> require_relative(const BufferData& data) {

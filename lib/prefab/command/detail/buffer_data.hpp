@@ -60,6 +60,7 @@ struct OldNames {
 };
 
 struct LazyForms;
+class StreamedData;
 
 /// What a recorder gathers and a buffer holds.
 struct BufferData {
@@ -95,6 +96,8 @@ struct BufferData {
 
   std::optional<Flat> flat;
   std::shared_ptr<const void> storage;  ///< Keeps alive what `flat` points at in a bundle.
+  /// The streamed bundles in which the texts and lists of its values lie, those of calls included.
+  std::vector<std::shared_ptr<const StreamedData>> streamed;
   std::shared_ptr<LazyForms> lazy;
 };
 
@@ -139,6 +142,10 @@ inline std::uint32_t value_size(const PackedCommand& command) {
 Buffer make_buffer(BufferData&& data);
 /// Its last step: see `Pool::share_buffer`.
 std::shared_ptr<const BufferData> share_buffer(BufferData&& data);
+
+/// Adds those of the buffer that `all` lacks.
+void add_streamed_data(std::vector<std::shared_ptr<const StreamedData>>& all,
+                       const BufferData& data);
 
 /// `command 3 (add Health)`, for errors.
 std::string describe_command(const BufferData& data, std::size_t index);

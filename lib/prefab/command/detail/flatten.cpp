@@ -44,6 +44,7 @@ class FlatBuilder {
     data_.registry = source.registry;
     data_.entity_count = source.entity_count;
     data_.parameters = source.parameters;
+    data_.streamed = source.streamed;
     data_.old_names = {source.old_names.of_prefab, source.old_names.of_parameters, {}};
     gather_old_names(source, 0, data_.old_names);
     data_.formulas = std::move(draft.formulas);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <new>
+#include <tuple>
 
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
@@ -36,6 +37,10 @@ bool commit_pages(void* pages, std::size_t size) {
 void discard_pages(void* pages, std::size_t size) {
   VirtualAlloc(pages, size, MEM_RESET, PAGE_READWRITE);
 }
+void retire_pages(void* pages, std::size_t size) {
+  VirtualFree(pages, size, MEM_DECOMMIT);
+  VirtualAlloc(pages, size, MEM_COMMIT, PAGE_READONLY);
+}
 
 #else
 
@@ -50,6 +55,10 @@ bool commit_pages(void* pages, std::size_t size) {
   return mprotect(pages, size, PROT_READ | PROT_WRITE) == 0;
 }
 void discard_pages(void* pages, std::size_t size) { madvise(pages, size, MADV_DONTNEED); }
+void retire_pages(void* pages, std::size_t size) {
+  // If this fails, the pages merely stay as they are.
+  std::ignore = mmap(pages, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+}
 
 #endif
 
@@ -97,6 +106,10 @@ void AddressRange::commit(std::size_t offset, std::size_t size) {
 
 void AddressRange::discard(std::size_t offset, std::size_t size) noexcept {
   discard_pages(data_ + offset, size);
+}
+
+void AddressRange::retire(std::size_t offset, std::size_t size) noexcept {
+  retire_pages(data_ + offset, size);
 }
 
 }  // namespace prefab::detail

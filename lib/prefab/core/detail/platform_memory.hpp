@@ -19,7 +19,7 @@ void populate_pages(void* block, std::size_t size);
 /// Addresses that are set aside, and take no memory until parts of them are committed.
 class AddressRange {
  public:
-  /// `commit` and `discard` take multiples of this, which every page size divides.
+  /// Parts are multiples of this, which every page size divides.
   static constexpr std::size_t granule = std::size_t{64} << 10U;
 
   AddressRange() = default;
@@ -39,6 +39,8 @@ class AddressRange {
   void commit(std::size_t offset, std::size_t size);
   /// Gives a committed part's memory back. It stays writable, and its bytes become arbitrary.
   void discard(std::size_t offset, std::size_t size) noexcept;
+  /// The same for good: the part reads as zeros from then on, and cannot be written.
+  void retire(std::size_t offset, std::size_t size) noexcept;
 
  private:
   void swap(AddressRange& other) noexcept {

@@ -84,7 +84,8 @@ Items items_of(const Type& type, const std::byte* value) {
     return {value + items_offset(type), std::min(load<std::uint32_t>(value), type.count), stride};
   }
   const Blob* blob = load<const Blob*>(value);
-  return blob == nullptr ? Items{nullptr, 0, stride} : Items{blob->items(), blob->count, stride};
+  return blob == nullptr ? Items{nullptr, 0, stride}
+                         : Items{blob->items(), blob->checked_count(), stride};
 }
 
 std::uint64_t read_integer(const Type& type, const std::byte* value) {

@@ -1,6 +1,9 @@
 #include <prefab/schema/detail/pool.hpp>
 
+#include <algorithm>
 #include <cstring>
+
+#include <prefab/schema/detail/streamed_data.hpp>
 
 namespace prefab::detail {
 
@@ -30,6 +33,22 @@ PrefabSlot* Pool::slot(Text name) {
     slot->id = static_cast<std::uint32_t>(slots_.size() - 1);
   }
   return slot;
+}
+
+std::shared_ptr<StreamedData> Pool::make_streamed_data(std::size_t size) {
+  size = align_up(std::max<std::size_t>(size, 1), AddressRange::granule);
+  const std::scoped_lock lock(mutex_);
+  if (size > range_size_ - range_used_) {
+    const std::size_t range_size = std::max(size, std::size_t{256} << 20U);
+    auto range = std::make_shared<AddressRange>(range_size);
+    if (range->data() == nullptr) return nullptr;
+    ranges_.push_back(std::move(range));
+    range_size_ = range_size;
+    range_used_ = 0;
+  }
+  auto data = std::make_shared<StreamedData>(ranges_.back(), range_used_, size);
+  range_used_ += size;
+  return data;
 }
 
 }  // namespace prefab::detail

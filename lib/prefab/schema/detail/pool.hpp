@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include <prefab/core/detail/arena.hpp>
 #include <prefab/core/entity.hpp>
@@ -15,7 +16,9 @@
 
 namespace prefab::detail {
 
+class AddressRange;
 struct BufferData;
+class StreamedData;
 
 /// Gives each recording of a registry a stamp of its own for its relative handles, until 2^31 have
 /// been given. Each registry starts at another one. Thread-safe.
@@ -45,6 +48,8 @@ class Pool {
   const Blob* intern(std::span<const std::byte> items, std::size_t count);
   /// `name` is from this pool.
   PrefabSlot* slot(Text name);
+  /// Room for this many bytes that can be given back. Null if there are no addresses to spare.
+  std::shared_ptr<StreamedData> make_streamed_data(std::size_t size);
 
   /// Goes up whenever a prefab is unloaded or replaced, so that worlds know to let go of it.
   std::atomic<std::uint64_t> retirements{0};
@@ -59,6 +64,9 @@ class Pool {
   std::unordered_multimap<std::string_view, const Blob*> blobs_;
   std::deque<PrefabSlot> slots_;
   std::unordered_map<const char*, PrefabSlot*> slots_by_name_;
+  std::vector<std::shared_ptr<AddressRange>> ranges_;
+  std::size_t range_used_ = 0;  ///< Of the last.
+  std::size_t range_size_ = 0;
 };
 
 }  // namespace prefab::detail

@@ -155,6 +155,7 @@ const std::byte* Replayer::patched_value(const Frame& frame, const PackedCommand
 }
 
 void Replayer::run(Frame frame) {
+  if (!frame.data.streamed.empty()) plans_.streamed.keep(frame.data);
   const Loops& loops = frame.data.loops;
   std::size_t next = 0;
   for (const Loop& loop : loops.all()) {

@@ -45,7 +45,8 @@ SpawnPlan::SpawnPlan(const BufferData& flat_buffer, Archetypes& archetypes)
                    (data->formulas.empty() || data->parameter_table.row_size() != 0);
 }
 
-SpawnPlan PlanCache::plan_for(const BufferData& flat) const {
+SpawnPlan PlanCache::plan_for(const BufferData& flat) {
+  streamed.keep(flat);
   SpawnPlan plan(flat, archetypes_);
   if (keeps_origins_) std::swap(plan.is_all_stencil, plan.is_stencil_and_origin);
   return plan;

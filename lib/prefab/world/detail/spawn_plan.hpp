@@ -14,6 +14,7 @@
 #include <prefab/command/prefab.hpp>
 #include <prefab/schema/detail/prefab_slot.hpp>
 #include <prefab/world/detail/stencil.hpp>
+#include <prefab/world/detail/streamed_in_use.hpp>
 #include <prefab/world/detail/structure.hpp>
 
 namespace prefab::detail {
@@ -96,6 +97,8 @@ class PlanCache {
 
   /// Lets go of prefabs that have been unloaded or replaced.
   void drop_stale();
+
+  StreamedInUse streamed;
   /// Drops all plans, and from now on makes none that can be stamped without an origin.
   void keep_origins();
 
@@ -111,7 +114,7 @@ class PlanCache {
     SpawnPlan plan;
   };
 
-  SpawnPlan plan_for(const BufferData& flat) const;
+  SpawnPlan plan_for(const BufferData& flat);
 
   const Registry& registry_;
   Archetypes& archetypes_;

@@ -68,12 +68,12 @@ const Lineage* Lineages::reapply(const Lineage& lineage, const ResolvedPrefab& a
 
 const Lineage* Lineages::extend(const Lineage* lineage, const ResolvedPrefab& base,
                                 Location where) {
-  struct Step {
+  struct Visit {
     const ResolvedPrefab* prefab;
     const Lineage* start;
     std::size_t next_base = 0;
   };
-  std::vector<Step> steps;
+  std::vector<Visit> steps;
   const auto enter = [&](const ResolvedPrefab& prefab) {
     if (lineage->applied.find(prefab.name) != nullptr) return;
     if (const auto known = extended_.find({lineage, &prefab}); known != extended_.end()) {
@@ -84,7 +84,7 @@ const Lineage* Lineages::extend(const Lineage* lineage, const ResolvedPrefab& ba
   };
   enter(base);
   while (!steps.empty() && !exhausted_) {
-    Step& step = steps.back();
+    Visit& step = steps.back();
     if (step.next_base < step.prefab->bases.size()) {
       enter(*step.prefab->bases[step.next_base++]);
       continue;

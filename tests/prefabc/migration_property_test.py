@@ -160,6 +160,29 @@ class MigrationProperty(unittest.TestCase):
         self.assertEqual(len(outcomes), 3, outcomes)
         self.assertGreater(outcomes["converted"], 40)
 
+    def test_formulas_and_draws_go_on_giving_the_same_values(self):
+        text = """\
+components: {Power: {fields: {%s}}}
+prefabs:
+  Imp:
+    params: {m: {type: i32, default: 1}}
+    components: {Power: {level: $m * 7 + 1, luck: {$random: [0, 100]}}}
+  Pack:
+    params: {m: {type: i32, default: 1}}
+    children: {a: {extends: Imp, with: {m: $m + 1}}, b: {extends: Imp}}
+"""
+        for flatten in [[], ["--no-flatten"]]:
+            with tempfile.TemporaryDirectory() as name:
+                folder = Path(name)
+                (folder / "old.yaml").write_text(text % "level: i16, luck: i32")
+                (folder / "new.yaml").write_text(text % "pad: f64, luck: i64, level: i32")
+                run(PREFABC, "compile", "old.yaml", "-o", "old.pfb", *flatten, cwd=folder)
+                run(PREFABC, "compile", "new.yaml", "-o", "fresh.pfb", cwd=folder)
+                run(PREFABC, "migrate", "old.pfb", "new.yaml", "-o", "new.pfb", cwd=folder)
+                self.assertEqual(*(
+                    run(PREFABC, "dump", bundle, "--set", "m=3", "--seed", "5", cwd=folder).stdout
+                    for bundle in ("new.pfb", "fresh.pfb")))
+
 
 if __name__ == "__main__":
     PREFABC = Path(sys.argv.pop(1)).resolve()

@@ -105,7 +105,7 @@ def with_common(shape: Callable[[int], dict[str, str]]) -> Sides:
 
 
 # Each shape, its smaller size, and what is timed on it.
-USUAL = ("compile", "load", "diff")
+USUAL = ("compile", "load", "diff", "list", "uses", "rename")
 GROWTH: dict[str, tuple[Sides, int, Sequence[str]]] = {
     "many_files": (with_common(many_files), 2000, USUAL),
     "wide_level": (with_common(wide_level), 2000, USUAL),
@@ -157,6 +157,9 @@ def commands_for(prefabc: Path, folder: Path, sides: Sides, size: int) -> dict[s
             "load": [prefabc, "dump", bundle, "Marker"],
             "dump": [prefabc, "dump", bundle],
             "inspect": [prefabc, "inspect", bundle],
+            "list": [prefabc, "list", old, "--where", "Health.max > 1"],
+            "uses": [prefabc, "uses", "field", "Health.current", old],
+            "rename": [prefabc, "rename", "type", "Health", "Life", old, "--dry-run"],
             "diff": [prefabc, "diff", old, folder / "new"]}
 
 

@@ -313,6 +313,57 @@ class Features(InProject):
         self.assertLess(sizes[1] - sizes[0], 500_000)
 
 
+class InALayer(InProject):
+    MOD = """\
+patches:
+  constants: {toughness: base + 1}
+  prefabs:
+    Orc:
+      components: {Health: {max: base * 3}}
+      override: {arm: }
+prefabs:
+  Cub: {extends: Chief}
+  Pup: {extends: Cub}
+"""
+
+    def start_over(self, base):
+        self.save("mod/prefab.project", f"sources: [mod.yaml]\nbases: [../{base}]\n")
+        self.save("mod/mod.yaml", self.MOD)
+        self.client.root = self.root / "mod"
+        self.client.start()
+        self.client.open("mod.yaml", self.MOD)
+        self.assertEqual(self.client.problems(), [])
+        shown = self.on("hover", "{m|ax")["contents"]["value"].replace("\\", "")
+        self.assertIn("from Orc (orcs.yaml:9):\n\n```yaml\n43\n", shown)
+        for marked, wanted in [("    |Orc", "Chief"), ("{|arm", "post0"), ("{|tou", "toughness")]:
+            self.assertIn(wanted, [one["label"] for one in self.on("completion", marked)])
+        self.assertEqual(len(self.on("rename", "extends: C|ub", newName="Kid")["changes"]), 1)
+        reply = self.client.call("textDocument/rename", position=place(self.MOD, "C|hief"),
+                                 textDocument=self.client.document("mod.yaml"), newName="Boss")
+        self.assertIn("base", reply["error"]["message"])
+
+    def on(self, feature, marked, **more):
+        return self.client.at(feature, "mod.yaml", place(self.MOD, marked), **more)
+
+    def test_over_sources_it_leads_into_the_base_and_follows_it(self):
+        self.start_over("prefab.project")
+        for marked in ["O|rc:", "{tou|ghness", "{a|rm", "C|hief"]:
+            self.assertEqual(self.on("definition", marked)["uri"], (self.root / ORCS).as_uri())
+        self.assertEqual(len(self.on("references", "O|rc:")), 3)
+        self.save(ORCS, FILES[ORCS].replace("Chief", "Boss"))
+        self.assertEqual(len(self.client.problems("mod.yaml")), 1)
+
+    def test_over_a_bundle_it_names_no_file_that_is_not_there(self):
+        subprocess.run([PREFABC, "compile", "--keep-sources", "-o", "game.pfb"], cwd=self.root,
+                       check=True)
+        self.start_over("game.pfb")
+        self.assertIsNone(self.on("definition", "C|hief"))
+        self.assertEqual(len(self.on("references", "O|rc:", context={"includeDeclaration": True})),
+                         1)
+        self.assertEqual([one["name"] for one in self.client.ask("workspace/symbol", query="")],
+                         ["Cub", "Pup"])
+
+
 class Protocol(InProject):
     def code(self, method, **params):
         return self.client.call(method, **params)["error"]["code"]

@@ -30,9 +30,10 @@ struct EditedLines {
 std::string_view joined(std::span<const std::string_view> lines, std::size_t begin,
                         std::size_t end) {
   if (begin == end) return {};
+  std::size_t size = 0;
+  for (const std::string_view line : lines.subspan(begin, end - begin)) size += line.size();
   return {lines[begin].data(),
-          static_cast<std::size_t>(lines[end - 1].data() - lines[begin].data()) +
-              lines[end - 1].size()};
+          size};  // NOLINT(bugprone-suspicious-stringview-data-usage): adjacent
 }
 
 }  // namespace

@@ -111,6 +111,7 @@ class PrefabRecorder {
                     std::uint64_t positions = 0) {
     encoder_.encode(value, place, encoded_, positions);
     std::vector<SourcePart> sources;
+    sources.reserve(encoded_.open.size());
     for (const OpenPart& open : encoded_.open)
       sources.push_back(formulas_->source_of(open.value, open.positions));
     if (value.type->role == Role::event) {

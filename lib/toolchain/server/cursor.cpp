@@ -150,7 +150,12 @@ class CursorReader {
     if (!is_of_prefabs) return void(offer_variables(nullptr));
     const ResolvedPrefab* target = project_.find_prefab(patch->key.text());
     entities_.push_back({&patch->value});
-    if (target != nullptr && target->root != nullptr) entities_.back().inherited = {target->root};
+    const ResolvedEntity* seen = target == nullptr ? nullptr : target->root;
+    // The project has this patch applied already, unless it is new.
+    if (seen != nullptr && !target->patches.empty() &&
+        !project_.is_in_base(target->patches.back().syntax->name.where))
+      seen = target->patches.back().seen;
+    if (seen != nullptr) entities_.back().inherited = {seen};
     in_entity(Construct::override);
     if (cursor_.is_key && entry_at(patch->value) == nullptr)
       offer_words(std::array<std::string_view, 2>{"override", "optional"});

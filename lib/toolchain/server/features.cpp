@@ -30,6 +30,10 @@ std::optional<Named> named_in(const Session& session, const Json& params) {
   return where ? review::named_at(session.project(), where) : std::nullopt;
 }
 
+bool can_open(const Session& session, Location where) {
+  return session.file_number(session.project().source_of(where).name) != 0;
+}
+
 const Document* document_of(const Project& project, Location where) {
   const auto found = std::ranges::find(project.documents, &project.source_of(where),
                                        [](const auto& one) { return &one->source(); });
@@ -233,7 +237,7 @@ class SymbolWriter {
 
   void add_declaration(const DefinitionSyntax& one, bool is_nested, Json& out) {
     Json* inner = add(one.name, sort_of(one), one.body, is_nested, out);
-    if (inner == nullptr || one.definition == nullptr) return;
+    if (inner == nullptr || one.definition == nullptr || one.is_patch) return;
     if (one.is_type()) {
       const auto& type = static_cast<const TypeModel&>(*one.definition);
       for (const FieldModel& field : type.fields)
@@ -347,7 +351,7 @@ Json hover(Session& session, const Json& params) {
 
 Json definition(Session& session, const Json& params) {
   const std::optional<Named> named = named_in(session, params);
-  if (!named) return nullptr;
+  if (!named || !can_open(session, named->definition.where)) return nullptr;
   const Location where = named->definition.where;
   return session.location(session.project().source_of(where),
                           scalar_range(session.project(), where));
@@ -358,10 +362,13 @@ Json references(Session& session, const Json& params) {
   const std::optional<Named> named = named_in(session, params);
   Json places = Json::array();
   if (!named) return places;
-  if (params.value("/context/includeDeclaration"_json_pointer, false))
+  if (params.value("/context/includeDeclaration"_json_pointer, false) &&
+      can_open(session, named->definition.where))
     places.push_back(definition(session, params));
-  for (const Use& use : review::uses_of(project, *named))
-    places.push_back(session.location(project.source_of(use.where), range_of(project, use)));
+  for (const Use& use : review::uses_of(project, *named)) {
+    if (can_open(session, use.where))
+      places.push_back(session.location(project.source_of(use.where), range_of(project, use)));
+  }
   return places;
 }
 
@@ -455,7 +462,8 @@ Json workspace_symbols(Session& session, const Json& params) {
     std::size_t found = 0;
     for (const char letter : lower_case(one.name.text))
       found += found < query.size() && letter == query[found] ? 1 : 0;
-    if (found == query.size()) writer.add_declaration(one, false, symbols);
+    if (found == query.size() && !one.is_patch && can_open(session, one.name.where))
+      writer.add_declaration(one, false, symbols);
   }
   return symbols;
 }

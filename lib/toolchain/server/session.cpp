@@ -107,8 +107,9 @@ ProjectFile Session::find_sources() const {
 Project Session::load_from(const ProjectFile& found) {
   Project project;
   if (found.report && !found.sources.empty())
-    project = workspace_.load({found.sources},
-                              {.read = {.asset_root = found.asset_root}, .record_uses = true});
+    project = workspace_.load(
+        {found.sources},
+        {.read = {.asset_root = found.asset_root, .bases = found.bases}, .record_uses = true});
   add_report(project.report, found.report);
   project.report.assets.insert(project.report.assets.end(), found.report.assets.begin(),
                                found.report.assets.end());
@@ -124,7 +125,11 @@ void Session::load() {
   project_ = load_from(found);
   asset_root_ = found.asset_root;
   for (std::uint32_t number = 1; number <= project_.sources.size(); ++number) {
-    if (project_.sources[number - 1]) numbers_.emplace(project_.sources[number - 1]->name, number);
+    const auto& source = project_.sources[number - 1];
+    // A source that a bundle keeps is nowhere that an editor could open.
+    std::error_code absent;
+    if (source && (!project_.is_in_base({number, 0}) || exists(from_utf8(source->name), absent)))
+      numbers_.emplace(source->name, number);
   }
   project_file_.reset();
   if (!found.report.files.empty()) {

@@ -20,7 +20,8 @@ if(PREFAB_CAN_DETECT_AVX2)
     COMPILE_OPTIONS -mavx2 SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 
-prefab_library(runtime prefab/event prefab/world prefab/schedule prefab/manager prefab/reload)
+prefab_library(runtime prefab/event prefab/world prefab/schedule prefab/manager prefab/reload
+  prefab/save)
 target_include_directories(prefab_runtime SYSTEM PRIVATE "${PREFAB_XXHASH_INCLUDE_DIR}")
 target_link_libraries(prefab_runtime PUBLIC prefab::core PRIVATE fmt::fmt)
 

@@ -43,6 +43,8 @@ prefab_bake(play2d_test HEADER play2d_types.hpp BUNDLE_MACRO PLAY2D_BUNDLE
 
 prefab_test(conformance prefab::compiler nlohmann_json::nlohmann_json)
 prefab_test(review prefab::compiler nlohmann_json::nlohmann_json)
+prefab_test(save prefab::compiler nlohmann_json::nlohmann_json)
+target_sources(save_test PRIVATE fuzz/save_fuzzer.cpp)
 prefab_test(compiler prefab::compiler nlohmann_json::nlohmann_json rapidcheck)
 set(awkward_header "${CMAKE_CURRENT_BINARY_DIR}/generated/awkward.hpp")
 file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/generated")
@@ -54,7 +56,7 @@ target_sources(compiler_test PRIVATE "${awkward_header}" fuzz/yaml_fuzzer.cpp)
 set_source_files_properties(compiler/header_macros_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(compiler_test PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 if(UNIX)
-  prefab_test(prefabc prefab::core nlohmann_json::nlohmann_json)
+  prefab_test(prefabc prefab::runtime nlohmann_json::nlohmann_json)
   target_compile_definitions(prefabc_test PRIVATE PREFABC_PATH="$<TARGET_FILE:prefabc>")
   add_dependencies(prefabc_test prefabc)
 

@@ -5,6 +5,7 @@
 #include <prefab/manager/controller.hpp>
 #include <prefab/play2d/types.hpp>
 #include <prefab/reload/bundle_file.hpp>
+#include <prefab/save/save.hpp>
 #include <prefab/world/hash.hpp>
 
 #include "front_end.hpp"
@@ -28,6 +29,13 @@ void play(const Options& options) {
                                                             .frames = options.frames,
                                                             .threads = options.threads});
   set_up_model(model, controller);
+  model.world().keep_origins();  // So that a saved game takes later edits to its prefabs.
+  if (!options.load.empty()) {
+    model.on_start([&] {
+      const prefab::LoadReport report = prefab::load_world(model.world(), options.load).value();
+      if (!report.edits.empty()) std::fputs(report.edits.to_string().c_str(), stderr);
+    });
+  }
 
   if (!options.headless) {
 #ifdef PONG_HAS_SDL2
@@ -38,6 +46,7 @@ void play(const Options& options) {
   }
 
   controller.run().value();
+  if (!options.save.empty()) prefab::save_world(model.world(), options.save).value();
   std::printf("score %s hash %016" PRIx64 "\n", score_of(model.world()).c_str(),
               prefab::world_hash(model.world()));
 }

@@ -34,9 +34,10 @@ prefab::Result<Options> parse_options(std::span<char* const> words) {
       if (!read_number(value(), options.threads) || options.threads > 256) {
         return wrong("--threads takes a whole number up to 256");
       }
-    } else if (word == "--bundle") {
-      options.bundle = value();
-      if (options.bundle.empty()) return wrong("--bundle takes a file");
+    } else if (word == "--bundle" || word == "--load" || word == "--save") {
+      std::string& file = word == "--bundle" ? options.bundle : word == "--load" ? options.load : options.save;
+      file = value();
+      if (file.empty()) return wrong(word + " takes a file");
     } else if (word == "--mod") {
       if (options.mods.emplace_back(value()).empty()) return wrong("--mod takes a file");
     } else {

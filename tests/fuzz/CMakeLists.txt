@@ -9,4 +9,5 @@ endfunction()
 
 prefab_fuzzer(bundle prefab::runtime)
 prefab_fuzzer(formula prefab::compiler)
+prefab_fuzzer(save prefab::runtime)
 prefab_fuzzer(yaml prefab::compiler)

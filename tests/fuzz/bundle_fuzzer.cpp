@@ -6,11 +6,12 @@
 
 #include <prefab/bundle/bake.hpp>
 #include <prefab/bundle/detail/bundle_info.hpp>
-#include <prefab/bundle/detail/envelope.hpp>
 #include <prefab/bundle/detail/kept_sources.hpp>
 #include <prefab/bundle/library.hpp>
 #include <prefab/schema/detail/text.hpp>
 #include <prefab/world/world.hpp>
+
+#include "repair_header.hpp"
 
 namespace {
 
@@ -18,19 +19,6 @@ using namespace prefab;
 using detail::expect;
 
 const LoadOptions small_limits{.max_bytes = 1U << 18U, .max_entities = 500};
-
-void repair_header(std::span<std::byte> bytes) {
-  auto header = detail::load<detail::Header>(bytes.data());
-  const std::optional<std::uint64_t> end = detail::start_of_second_envelope(bytes);
-  if (end && *end + sizeof(header) <= bytes.size()) {
-    repair_header(bytes.subspan(*end));
-    bytes = bytes.first(*end);
-  }
-  header.stored_size = bytes.size() - sizeof(header);
-  if (header.compression == detail::Compression::none) header.body_size = header.stored_size;
-  detail::store(bytes.data(), header);
-  detail::write_checksum(bytes);
-}
 
 void read_back(const World& world, Entity entity) {
   for (const Type* type : world.components(entity)) {
@@ -76,7 +64,7 @@ void play(World& world, Prefab prefab, const Buffer& buffer) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::span<const std::byte> input = std::as_bytes(std::span(data, size));
   const auto bytes = std::make_shared<std::vector<std::byte>>(input.begin(), input.end());
-  if (size >= sizeof(detail::Header)) repair_header(*bytes);
+  test::repair_header(*bytes);
   const Result<detail::BundleInfo> info = detail::read_bundle_info(*bytes, small_limits);
   if (!info) return 0;
   static_cast<void>(detail::unpack_sources(*bytes, small_limits.max_bytes));

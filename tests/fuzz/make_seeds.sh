@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Makes the fuzzers' first inputs from the conformance cases and the releases' bundles,
-# in FOLDER/bundle, FOLDER/yaml and FOLDER/formula.
+# in FOLDER/bundle, FOLDER/yaml, FOLDER/formula and FOLDER/save.
 set -euo pipefail
 
 if [[ $# -ne 2 ]]; then
@@ -11,7 +11,7 @@ prefabc=$1
 seeds=$2
 cases=$(dirname "$0")/../conformance/cases
 
-mkdir -p "$seeds/bundle" "$seeds/yaml" "$seeds/formula"
+mkdir -p "$seeds/bundle" "$seeds/yaml" "$seeds/formula" "$seeds/save"
 cp "$cases"/valid/*.yaml "$cases"/invalid/*.yaml "$seeds/yaml"
 sed -n 's/^ *[a-z]*: \([^{[]*\)$/\1/p' "$cases"/valid/template_*.yaml | split -l 1 - "$seeds/formula/"
 cp "$cases"/valid/*.csv "$seeds/formula"
@@ -25,3 +25,4 @@ printf 'patches: {constants: {a: base + 1}, prefabs: {A: {children: {c: {}}}}}\n
 "$prefabc" compile "$seeds/yaml/base.yaml" --level 0 --keep-sources -o "$seeds/bundle/base"
 "$prefabc" compile "$seeds/yaml/mod.yaml" --level 0 --keep-sources --base "$seeds/bundle/base" -o "$seeds/bundle/mod"
 cp "$(dirname "$0")"/../compat/v*/*.pfb "$seeds/bundle"
+cp "$(dirname "$0")"/../save/*.sav "$seeds/save"

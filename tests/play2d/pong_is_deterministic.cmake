@@ -11,3 +11,12 @@ foreach(threads 1 2 8)
   endif()
   set(first "${line}")
 endforeach()
+
+# And the same again if it is saved on the way, and loaded by another process.
+set(save "${CMAKE_CURRENT_BINARY_DIR}/pong_test.sav")
+execute_process(COMMAND "${PONG}" --headless --frames 2100 --save "${save}" OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND "${PONG}" --headless --frames 3900 --threads 4 --load "${save}"
+  OUTPUT_VARIABLE line ERROR_VARIABLE complaints COMMAND_ERROR_IS_FATAL ANY)
+if(complaints OR NOT line STREQUAL first)
+  message(FATAL_ERROR "Playing through gave ${first}but saving and loading gave ${complaints}${line}")
+endif()

@@ -2,6 +2,7 @@
 #include <random>
 
 #include <prefab/play2d/systems.hpp>
+#include <prefab/save/save.hpp>
 #include <prefab/schedule/schedule.hpp>
 #include <prefab/world/hash.hpp>
 #include <prefab/world/snapshot.hpp>
@@ -22,7 +23,14 @@ struct Diary {
 
 /// A game whose every frame follows from the world and one number of input.
 struct RandomPlay : Scene {
-  explicit RandomPlay(std::size_t threads) : schedule(world, {.threads = threads}) {
+  static Schema schema() {
+    Schema schema = bind_types(game::schema());
+    schema.event<Fuse>("Fuse").field("frames", &Fuse::frames);
+    schema.structure<Diary>("Diary").field("digest", &Diary::digest);
+    return schema;
+  }
+
+  explicit RandomPlay(std::size_t threads) : Scene(schema()), schedule(world, {.threads = threads}) {
     world.keep_origins();
     include_in_snapshots<Diary>(world);
     note_down<EnteredZone>(1);
@@ -102,6 +110,18 @@ TEST(Rollback, AGameThatGuessesWrongAndRollsBackKeepsStepWithOneThatNeverDid) {
       ASSERT_EQ(guessing.frame(seed * 1000 + frame), truth[frame]) << seed << ' ' << frame;
       ++frame;
     }
+  }
+}
+
+TEST(Rollback, AGameThatIsSavedAndStartedAgainKeepsStepWithOneThatNeverWas) {
+  RandomPlay straight(1);
+  auto resumed = std::make_unique<RandomPlay>(1);
+  for (std::uint32_t frame = 0; frame < 60; ++frame) {
+    ASSERT_EQ(resumed->frame(frame), straight.frame(frame)) << frame;
+    if (frame % 3 != 0) continue;
+    const std::vector<std::byte> save = save_world(resumed->world).value();
+    resumed = std::make_unique<RandomPlay>(1 + frame % 2);
+    load_world(resumed->world, save).value();
   }
 }
 

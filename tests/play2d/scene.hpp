@@ -26,7 +26,7 @@ inline testing::Matcher<const Vec2&> is_near(double x, double y) {
 }
 
 struct Scene {
-  Scene() {
+  explicit Scene(const Schema& schema = bind_types(game::schema())) : library(schema) {
     const auto note = [this](const Error& error) { errors.push_back(error.message); };
     install(world, {.triggers = zone, .on_error = note}).value();
     world.events().subscribe<Hit>([this](const Hit& hit) { hits.push_back(hit); });
@@ -53,7 +53,7 @@ struct Scene {
     return library.find(name).value();
   }
 
-  Library library{bind_types(game::schema())};
+  Library library;
   World world{library};
   std::vector<Hit> hits;
   std::vector<Trigger> triggers;

@@ -19,6 +19,7 @@ TARGETS: dict[str, float | None] = {
     "spawn_one": 2.5, "spawn_churned": 2, "spawn_many": 4, "spawn_bullets": 4.5, "load_level": 2.8,
     "load_level_zstd": None, "destroy": 6, "record_create": 0.9, "record_toggle": 0.45,
     "iterate": 1.2, "get": 0.55, "events": 0.8, "entt_adapter": 0.78, "rollback": 3,
+    "save": None, "load_save": None,
 }
 
 

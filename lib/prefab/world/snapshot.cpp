@@ -129,10 +129,9 @@ void Snapshot::restore() const {
   state.restore_changes();
 }
 
-void detail::include_in_snapshots(World& world, const SingletonCopier& copier,
-                                  std::string_view cpp_name) {
+void detail::include_in_snapshots(World& world, const SingletonCopier& copier) {
   Singletons& singletons = state_of(world).singletons;
-  singletons.get(copier.key, cpp_name);
+  singletons.get(copier.key, copier.name);
   singletons.add_copier(copier);
 }
 

@@ -6,8 +6,10 @@
 //   schedule.run(step).value();   // on what that input really was
 #pragma once
 
+#include <cstdint>
 #include <memory>
-#include <string_view>
+#include <string>
+#include <vector>
 
 #include <prefab/core/detail/type_key.hpp>
 
@@ -42,24 +44,33 @@ class Snapshot {
 
 namespace detail {
 struct SingletonCopier {
+  template <class T>
+  static SingletonCopier of() {
+    const auto clone = [](const void* object) -> std::shared_ptr<void> {
+      return std::make_shared<T>(*static_cast<const T*>(object));
+    };
+    const auto assign = [](void* to, const void* from) {
+      *static_cast<T*>(to) = *static_cast<const T*>(from);
+    };
+    return {type_key<T>, std::string(type_name<T>()), clone, assign};
+  }
+
   TypeKey key;
+  std::string name;
   std::shared_ptr<void> (*clone)(const void* object);
   void (*assign)(void* to, const void* from);
+  // For one of the library's own, which a save holds under its name and with no schema.
+  std::vector<std::uint32_t> (*to_words)(const void* object) = nullptr;
+  void (*from_words)(void* object, const std::vector<std::uint32_t>& words) = nullptr;
 };
-void include_in_snapshots(World& world, const SingletonCopier& copier, std::string_view cpp_name);
+void include_in_snapshots(World& world, const SingletonCopier& copier);
 }  // namespace detail
 
-/// From now on the world's snapshots hold a copy of its singleton `T`, until that is removed.
+/// From now on the world's snapshots and saves hold a copy of its singleton `T`, until that is removed.
 /// Throws `Exception` if it has none.
 template <class T>
 void include_in_snapshots(World& world) {
-  const auto clone = [](const void* object) -> std::shared_ptr<void> {
-    return std::make_shared<T>(*static_cast<const T*>(object));
-  };
-  const auto assign = [](void* to, const void* from) {
-    *static_cast<T*>(to) = *static_cast<const T*>(from);
-  };
-  detail::include_in_snapshots(world, {detail::type_key<T>, clone, assign}, detail::type_name<T>());
+  detail::include_in_snapshots(world, detail::SingletonCopier::of<T>());
 }
 
 }  // namespace prefab

@@ -239,6 +239,7 @@ class World {
   friend detail::Structure& structure_of(World& world);
   friend const detail::Structure& structure_of(const World& world);
   friend detail::WorldState& state_of(World& world) { return *world.state_; }
+  friend const detail::WorldState& state_of(const World& world) { return *world.state_; }
   friend detail::BufferRunner& runner_of(World& world);
 
   template <class T>

@@ -63,8 +63,9 @@ std::string describe_file(const StandaloneBundle& file) {
       "{}\n",
       file.info.version, counted(file.size, "byte"),
       file.info.compressed ? "compressed with zstd" : "not compressed",
-      counted(file.info.body_size, "byte"), file.info.metadata_size, file.bundle.prefabs().size(),
+      counted(file.info.body_size, "byte"), file.info.metadata_size, file.prefabs().size(),
       types.size());
+  if (file.is_save()) text.insert(0, "a saved world\n");
   for (const Type* type : types) text += describe_type(*type);
   text += fmt::format("\nassets: {}\n", file.bundle.assets().size());
   for (const Asset asset : file.bundle.assets()) text += "  " + printable(asset.view()) + "\n";

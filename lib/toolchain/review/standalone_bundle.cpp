@@ -118,14 +118,20 @@ Result<StandaloneBundle> StandaloneBundle::open(const std::filesystem::path& pat
   });
 }
 
+std::vector<Prefab> StandaloneBundle::prefabs() const {
+  std::vector<Prefab> all = library.prefabs();
+  std::erase_if(all, [](Prefab each) { return each.name() == prefab::detail::save_details_name; });
+  return all;
+}
+
 Result<std::vector<Prefab>> StandaloneBundle::select(std::span<const std::string> names) const {
-  if (names.empty()) return library.prefabs();
+  if (names.empty()) return prefabs();
   std::vector<Prefab> chosen;
   for (const std::string& name : names) {
     const Result<Prefab> found = library.find(name);
     if (!found) {
       toolchain::Suggestion suggestion(name);
-      for (const Prefab other : library.prefabs()) suggestion.offer(other.name());
+      for (const Prefab other : prefabs()) suggestion.offer(other.name());
       return suggestion.not_found("the bundle has no prefab " + toolchain::quote(name));
     }
     if (std::find(chosen.begin(), chosen.end(), *found) == chosen.end()) chosen.push_back(*found);

@@ -9,6 +9,9 @@
 
 namespace prefab::detail {
 
+/// A save is a bundle that has a prefab of this name, which is for `load_world` alone.
+inline constexpr std::string_view save_details_name = "(details of a save)";
+
 /// What a bundle says of itself.
 struct BundleInfo {
   std::uint32_t version = 0;

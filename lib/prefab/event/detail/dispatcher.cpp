@@ -70,7 +70,7 @@ void Dispatcher::restore(const Image& image) noexcept {
   carried_ = image.carried;
   skipped = image.skipped;
   is_frame_ending_ = image.is_frame_ending;
-  ++restorations;
+  ++losses;
 }
 
 void Dispatcher::swap_with_aside() {
@@ -106,6 +106,7 @@ void Dispatcher::end_frame() {
 Error Dispatcher::stop_cascade(const Channel& runaway) {
   position_ = wave_.byte_size();
   this_frame.clear();
+  ++losses;
   end_frame();
   return {
       ErrorCode::limit,

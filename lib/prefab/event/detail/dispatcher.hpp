@@ -47,7 +47,8 @@ class Dispatcher {
   void save(Image& image) const;
   void reserve_for(const Image& image);
   void restore(const Image& image) noexcept;
-  std::uint64_t restorations = 0;
+  /// Counts the times that queued events were dropped: by that, or by the limit on cascades.
+  std::uint64_t losses = 0;
 
   /// Until `take_back`, `run` sees only what is raised from now on, and does not end the frame.
   void set_aside();

@@ -7,8 +7,6 @@
 namespace prefab::play2d::detail {
 
 struct BatchEnded {};
-/// Stands in for a `BatchEnded` that the limit on cascades has dropped.
-struct FrameBegan {};
 
 constexpr std::size_t batches_with_own_grid = 8;
 constexpr std::size_t colliders_read_per_move = 32;
@@ -22,12 +20,11 @@ BroadPhase::BroadPhase(World& world, std::function<void(const Error&)> on_error)
       disabled_(std::as_const(world).lookup<Disabled>()),
       all_colliders_(world.query<const Collider>()) {
   world.events().define<BatchEnded>({.change = [this](BatchEnded&, Entity) { end_batch(); }});
-  world.events().define<FrameBegan>({.change = [this](FrameBegan&, Entity) { in_batch_ = false; }});
 }
 
 void BroadPhase::begin_move(Entity mover) {
-  // A snapshot may have taken away the event that was to end the batch.
-  if (std::exchange(restorations_, events_.restorations) != events_.restorations) in_batch_ = false;
+  // The event that was to end the batch may have been dropped.
+  if (std::exchange(losses_, events_.losses) != events_.losses) in_batch_ = false;
   is_fresh_ = false;
   in_batch_ ? refresh(last_mover_) : begin_batch();
   last_mover_ = mover;
@@ -110,7 +107,6 @@ void BroadPhase::begin_batch() {
     is_fresh_ = true;
   }
   world_.events().raise(BatchEnded{});
-  if (batches_ == 1) world_.events().raise_next_frame(FrameBegan{});
   in_batch_ = true;
   if (broken) {
     on_error_({ErrorCode::invalid_argument, "the position or the collider of " + name_of(broken) +

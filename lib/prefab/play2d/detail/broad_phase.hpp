@@ -90,7 +90,7 @@ class BroadPhase {
   std::size_t batches_ = 0;                ///< In that run.
   std::size_t moves_ = 0;                  ///< Since the grid was built.
   std::size_t known_ = 0;                  ///< How many colliders the grid accounts for.
-  std::uint64_t restorations_ = 0;
+  std::uint64_t losses_ = 0;
   Entity last_mover_;
   /// By this batch and the one before, whose last Hit may be delivered after this one began.
   std::vector<Entity> named_, named_before_;

@@ -22,7 +22,22 @@ Zones::Zones(World& world, BroadPhase& broad_phase, Layers triggers)
       colliders_(world.query<const Collider>()) {
   always_deliver<EnteredZone, StayedInZone, LeftZone>(world.events());
   world.share_singleton(last_frame_);
-  include_in_snapshots<LastFrame>(world);
+  auto copier = prefab::detail::SingletonCopier::of<LastFrame>();
+  copier.name = "play2d.visits";
+  copier.to_words = [](const void* last_frame) {
+    std::vector<std::uint32_t> words;
+    for (const auto [visitor, zone] : static_cast<const LastFrame*>(last_frame)->visits)
+      words.insert(words.end(), {visitor.index, visitor.generation, zone.index, zone.generation});
+    return words;
+  };
+  copier.from_words = [](void* last_frame, const std::vector<std::uint32_t>& words) {
+    std::vector<Visit>& visits = static_cast<LastFrame*>(last_frame)->visits;
+    visits.clear();
+    for (std::size_t at = 0; at + 4 <= words.size(); at += 4)
+      visits.push_back({{words[at], words[at + 1]}, {words[at + 2], words[at + 3]}});
+    std::sort(visits.begin(), visits.end());
+  };
+  prefab::detail::include_in_snapshots(world, copier);
 }
 
 bool Zones::is_heard() const {

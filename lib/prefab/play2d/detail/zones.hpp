@@ -36,7 +36,7 @@ class Zones {
     friend auto operator<=>(const Visit&, const Visit&) = default;
   };
 
-  /// A singleton, so that snapshots hold it.
+  /// A singleton, so that snapshots and saves hold it.
   struct LastFrame {
     std::vector<Visit> visits;
   };

@@ -51,6 +51,23 @@ void EntityTable::add_slots(std::size_t count) {
   free_count_ += count;
 }
 
+void EntityTable::reset(std::span<const std::uint32_t> generations, std::span<const std::uint32_t> free,
+                        std::size_t live_count, std::uint32_t first_generation) {
+  if (generations.size() > memory_.capacity()) {
+    memory_.grow(slot_count_, generations.size() - slot_count_);
+    find_columns();
+  }
+  slot_count_ = 0;
+  for (const std::uint32_t generation : generations) {
+    hierarchy.data()[slot_count_] = {};
+    slots_[slot_count_++] = {.generation = generation};
+  }
+  free_count_ = 0;
+  for (const std::uint32_t index : free) free_[free_count_++] = at(index);
+  retired_count_ = slot_count_ - 1 - free_count_ - live_count;
+  first_generation_ = first_generation;
+}
+
 void EntityTable::save(Image& image) const {
   image.slots.take(slots_, slot_count_);
   image.links.take(&hierarchy[0], slot_count_);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include <prefab/core/detail/byte_copy.hpp>
 #include <prefab/core/detail/forest.hpp>
@@ -50,6 +51,13 @@ class EntityTable : public EntityView {
 
   /// Drops the free slots after the last one that is in use.
   void shrink_to_fit();
+
+  std::span<const Entity> free_handles() const { return {free_, free_count_}; }
+  std::uint32_t first_generation() const { return first_generation_; }
+  /// Starts again with these slots, all dead and unlinked. The caller places the `live_count` that
+  /// are neither free nor retired.
+  void reset(std::span<const std::uint32_t> generations, std::span<const std::uint32_t> free,
+             std::size_t live_count, std::uint32_t first_generation);
 
   struct Image {
     ByteCopy slots, links, free;

@@ -162,18 +162,50 @@ void Changes::begin(std::size_t extent) {
   if (std::exchange(memory.has_run, extent == 0)) ++memory.run;
 }
 
-bool Changes::differs(Entity entity) {
-  std::byte* const row = &memory.rows[entity.index * row_size_];
-  const auto head = load<Head>(row);
-  if (head.generation != entity.generation || memory.run - head.run > 1) return true;
+inline bool Changes::is_as_seen(Entity entity, std::uint32_t met) const {
+  const std::byte* seen = &memory.rows[entity.index * row_size_];
+  const auto head = load<Head>(seen);
+  if (head.generation != entity.generation || head.run - met > memory.run - met) return false;
   const Slot& slot = entities_->slots()[entity.index];
-  const std::byte* seen = row + sizeof(Head);
+  seen += sizeof(Head);
   for (const StoreView* each : stores_) {
-    if (std::memcmp(seen, each->find(entity.index, slot), each->size) != 0) return true;
+    if (std::memcmp(seen, each->find(entity.index, slot), each->size) != 0) return false;
     seen += each->size;
   }
-  store(row, Head{entity.generation, memory.run});
+  return true;
+}
+
+bool Changes::differs(Entity entity) {
+  if (!is_as_seen(entity, memory.run - 1)) return true;
+  store(&memory.rows[entity.index * row_size_], Head{entity.generation, memory.run});
   return false;
+}
+
+bool Changes::has_components(Entity entity) const {
+  return std::all_of(stores_.begin(), stores_.end(), [&](const StoreView* each) {
+    return each->find(entity.index, entities_->slots()[entity.index]) != nullptr;
+  });
+}
+
+std::string Changes::watched_names() const {
+  std::string names;
+  for (const StoreView* each : stores_) names.append(names.empty() ? "" : ",").append(each->type->name);
+  return names;
+}
+
+bool Changes::has_seen(Entity entity) const {
+  return entity.index * row_size_ < memory.rows.size() && has_components(entity) &&
+         is_as_seen(entity, memory.run - (memory.has_run ? 0 : 1));
+}
+
+void Changes::start_afresh() {
+  memory.rows.resize(entities_->slot_count() * row_size_);
+  forget();
+  memory.has_run = true;
+}
+
+void Changes::take_as_seen(Entity entity) {
+  if (has_components(entity)) remember(entity);
 }
 
 void Changes::remember(Entity entity) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -119,6 +120,13 @@ class Changes {
   void forget() { memory.run += 2; }
   void leave_snapshots() noexcept;
 
+  // A save keeps only which entities it has seen as they are now.
+  std::string watched_names() const;
+  bool has_seen(Entity entity) const;
+  /// As if it had just run, and seen nothing.
+  void start_afresh();
+  void take_as_seen(Entity entity);
+
   // Threads may call these at once, for different entities.
   bool differs(Entity entity);
   /// After the visit, so that what that wrote does not count.
@@ -133,6 +141,9 @@ class Changes {
     std::uint32_t run;
   };
 
+  /// Whether the run `met` or a later one saw it as it is now. It has all the components.
+  bool is_as_seen(Entity entity, std::uint32_t met) const;
+  bool has_components(Entity entity) const;
   void join(List* list);
   void take_place_of(Changes& other) noexcept;
 

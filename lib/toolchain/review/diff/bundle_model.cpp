@@ -218,7 +218,7 @@ Project model_bundle(const StandaloneBundle& file) {
   Project project;
   BundleModeller modeller(project);
   for (const Type* type : file.library.registry().types()) modeller.add(*type);
-  for (const Prefab loaded : file.bundle.prefabs()) modeller.add(loaded);
+  for (const Prefab loaded : file.prefabs()) modeller.add(loaded);
   std::sort(project.prefabs.begin(), project.prefabs.end(),
             [](const auto* a, const auto* b) { return a->name < b->name; });
   return project;

@@ -1,6 +1,7 @@
 #include <prefab/world/detail/origins.hpp>
 
 #include <algorithm>
+#include <bit>
 
 namespace prefab::detail {
 namespace {
@@ -136,11 +137,52 @@ void Origins::add(const PrefabVersion& source, const Entity* table, std::size_t 
     values_.push_back(arguments[index]);
   }
   OriginGroup& group = group_for(source, given_, static_cast<bool>(parent), count);
-  for (std::size_t instance = 0; instance < count; ++instance) {
-    Entity* const row =
-        add_row(group, table + instance * group.entity_count, parent, seeds[instance]);
-    write_arguments(group, row, values_, instance);
+  std::size_t done = 0;
+  for (; done < count && group.first_free != OriginGroup::none; ++done) {
+    Entity* const row = add_row(group, table + done * group.entity_count, parent, seeds[done]);
+    write_arguments(group, row, values_, done);
   }
+  // A piece at a time, so that the rows stay in the cache from one pass over them to the next.
+  constexpr std::size_t piece = 128;
+  for (; done < count; done += piece)
+    append_rows(group, table, done, std::min(done + piece, count), parent, seeds);
+}
+
+void Origins::append_rows(OriginGroup& group, const Entity* table, std::size_t first,
+                          std::size_t last, Entity parent, Seeds seeds) {
+  const std::uint32_t stride = group.stride;
+  const std::uint32_t size = group.entity_count;
+  Entity* const rows = group.row_at(group.end);
+  const auto fill = [=](std::uint32_t cell, const auto& write) {
+    Entity* to = rows + cell;
+    for (std::size_t instance = first; instance != last; ++instance, to += stride) write(to, instance);
+  };
+  Entity* const cells = group.cells;
+  const auto write_entity = [cells, places = places_, id = group.id](Entity* to, Entity entity) {
+    *to = entity;
+    places[entity.index] = {id, static_cast<std::uint32_t>(to - cells)};
+  };
+  if (size == 1) {
+    fill(0, [=](Entity* to, std::size_t instance) { write_entity(to, table[instance]); });
+  } else {
+    fill(0, [=, live_cell = group.live_cell](Entity* to, std::size_t instance) {
+      for (std::uint32_t number = 0; number != size; ++number)
+        write_entity(to + number, table[instance * size + number]);
+      to[live_cell] = {size, 0};
+    });
+  }
+  if (group.parent_cell != 0) fill(group.parent_cell, [=](Entity* to, std::size_t) { *to = parent; });
+  if (group.seed_cell != 0)
+    fill(group.seed_cell, [=](Entity* to, std::size_t instance) { *to = std::bit_cast<Entity>(seeds[instance]); });
+  for (std::size_t index = 0; index < values_.size(); ++index) {
+    const OriginGroup::Argument& argument = group.arguments[index];
+    fill(argument.cell, [value = values_[index], bytes = argument.parameter.type->size](Entity* to, std::size_t instance) {
+      copy_bytes(reinterpret_cast<std::byte*>(to), value.first + instance * value.stride, bytes);
+    });
+  }
+  group.end += static_cast<std::uint32_t>(last - first) * stride;
+  group.rows += last - first;
+  group.tracked_at = 0;
 }
 
 void Origins::replace(const PrefabVersion& source, std::span<const Entity> table,

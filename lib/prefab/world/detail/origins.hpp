@@ -175,6 +175,9 @@ class Origins {
                          bool has_parent, std::size_t count);
   OriginGroup& make_group(const PrefabVersion& source, std::span<const ParameterId> given,
                           bool has_parent);
+  /// The instances from `first` to `last` of an `add`, when the group has no free rows.
+  void append_rows(OriginGroup& group, const Entity* table, std::size_t first, std::size_t last,
+                   Entity parent, Seeds seeds);
 
   PREFAB_INLINE static Entity* take_row(OriginGroup& group, Entity parent, std::uint64_t seed) {
     const bool is_reused = group.first_free != OriginGroup::none;

@@ -35,7 +35,9 @@ prefab::Result<Options> parse_options(std::span<char* const> words) {
         return wrong("--threads takes a whole number up to 256");
       }
     } else if (word == "--bundle" || word == "--load" || word == "--save") {
-      std::string& file = word == "--bundle" ? options.bundle : word == "--load" ? options.load : options.save;
+      std::string& file = word == "--bundle" ? options.bundle
+                          : word == "--load" ? options.load
+                                             : options.save;
       file = value();
       if (file.empty()) return wrong(word + " takes a file");
     } else if (word == "--mod") {

@@ -75,11 +75,13 @@ TEST(SavesAfterAPatch, TheDesignersEditsArriveAndThePlayersDeedsStay) {
     prefab::Schema schema;
     schema.component<before::Health>("Health").field("hp", &before::Health::hp);
     prefab::Library library{schema};
-    library.load(baked(R"(
+    library
+        .load(baked(R"(
 components: {Health: {fields: {hp: i32}}}
 prefabs:
   Orc: {params: {hp: {type: i32, default: 50}}, components: {Health: {hp: $hp}}}
-)")).value();
+)"))
+        .value();
     const prefab::Prefab orc = library.find("Orc").value();
     prefab::World world{library};
     world.keep_origins();
@@ -96,14 +98,16 @@ prefabs:
       .field("current", &after::Health::current)
       .renamed("hp", "current");
   prefab::Library library{schema};
-  library.load(baked(R"(
+  library
+      .load(baked(R"(
 components: {Health: {fields: {armour: {type: i32, default: 3}, current: i32}}}
 prefabs:
   Orc:
     params: {hp: {type: i32, default: 80}}
     components: {Health: {current: $hp}}
     children: {axe: {}}
-)")).value();
+)"))
+      .value();
   prefab::World world{library};
   testing::internal::CaptureStdout();
 
@@ -111,7 +115,8 @@ prefabs:
   const prefab::LoadReport report = prefab::load_world(world, save).value();
   for (const prefab::MigrationNote& note : report.migration_notes) std::puts(note.text.c_str());
   std::fputs(report.edits.to_string().c_str(), stdout);
-  for (const std::string& name : report.missing_prefabs) std::printf("%s is missing\n", name.c_str());
+  for (const std::string& name : report.missing_prefabs)
+    std::printf("%s is missing\n", name.c_str());
 
   EXPECT_THAT(testing::internal::GetCapturedStdout(), testing::HasSubstr("Health.armour"));
   EXPECT_EQ(world.get<after::Health>(fresh).current, 80);

@@ -30,7 +30,8 @@ struct RandomPlay : Scene {
     return schema;
   }
 
-  explicit RandomPlay(std::size_t threads) : Scene(schema()), schedule(world, {.threads = threads}) {
+  explicit RandomPlay(std::size_t threads)
+      : Scene(schema()), schedule(world, {.threads = threads}) {
     world.keep_origins();
     include_in_snapshots<Diary>(world);
     note_down<EnteredZone>(1);

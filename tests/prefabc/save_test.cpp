@@ -32,7 +32,8 @@ TEST_F(Program, DumpInspectDiffAndMigrateTakeSaves) {
   EXPECT_THAT(run({"diff", "old.sav", "new.sav"}).out,
               AllOf(HasSubstr("1v1"), HasSubstr("art/lamp.png"), HasSubstr("art/lit.png")));
 
-  write("schemas/types.yaml", "components: {Sprite: {fields: {file: {type: asset, was: [image]}}}}\n");
+  write("schemas/types.yaml",
+        "components: {Sprite: {fields: {file: {type: asset, was: [image]}}}}\n");
   ASSERT_TRUE(exits_with(run({"migrate", "new.sav", "schemas", "-o", "new.sav"}), 0));
   const Library later = library_with("file");
   World loaded(later);

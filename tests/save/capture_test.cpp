@@ -23,7 +23,8 @@ TEST(Capture, ACloneHasThePresentValuesAndRefersToItsOwnEntities) {
   Library library(schema());
   World world(library);
   world.keep_origins();
-  const Entity root = world.spawn(library.add("Ship", ship(library.registry()))->prefabs()[0]).value();
+  const Entity root =
+      world.spawn(library.add("Ship", ship(library.registry()))->prefabs()[0]).value();
   world.get<Health>(world.find(root, "left").value()).current = 2;
   world.set_enabled(world.find(root, "right").value(), false);
   for (int stray = 0; stray < 2; ++stray) world.set_parent(world.create(), root).value();
@@ -31,7 +32,8 @@ TEST(Capture, ACloneHasThePresentValuesAndRefersToItsOwnEntities) {
   const Buffer captured = capture(world, root).value();
   const std::vector<NamedBuffer> named{{"Veteran", captured}};
   const Prefab veteran = library.load(bake(named).value())->prefabs()[0];
-  EXPECT_THAT(captured.paths().value(), testing::IsSupersetOf({"/left/barrel", "/child", "/child_2"}));
+  EXPECT_THAT(captured.paths().value(),
+              testing::IsSupersetOf({"/left/barrel", "/child", "/child_2"}));
   EXPECT_EQ(hash_of_a_copy(library, veteran.buffer().value()), hash_of_a_copy(library, captured));
 
   const Entity clone = world.spawn(veteran).value();
@@ -50,14 +52,16 @@ TEST(Capture, AReferenceThatLeavesTheTreeIsRefusedByNameOrMadeNull) {
   EXPECT_TRUE(fails_with(capture(world, root), ErrorCode::invalid_argument,
                          "Collider.shape.tether.to of the entity 2v1 refers to 1v1"));
   std::array<Entity, 1> copy;
-  world.replay(capture(world, root, {.null_outside_references = true}).value(), {.entities = copy}).value();
+  world.replay(capture(world, root, {.null_outside_references = true}).value(), {.entities = copy})
+      .value();
   EXPECT_FALSE(world.get<Collider>(copy[0]).shape.tether.to);
   world.destroy(root);
   EXPECT_TRUE(fails_with(capture(world, root), ErrorCode::dead_entity));
 }
 
 TEST(Capture, ItsYamlCompilesBackToTheSameValues) {
-  const std::string types = "components: {Gun: {fields: {heat: f32, mate: entity, tags: list<string>}}}\n";
+  const std::string types =
+      "components: {Gun: {fields: {heat: f32, mate: entity, tags: list<string>}}}\n";
   const auto compiled = [&](const std::string& prefabs) {
     return compiler::compile({.sources = {{"types", types}, {"prefabs", prefabs}}});
   };

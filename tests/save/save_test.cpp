@@ -24,12 +24,14 @@ using testing::ElementsAre;
 struct SavedGame {
   explicit SavedGame(std::vector<std::string> load_order = {"Turret", "Ship"}) {
     for (const std::string& name : load_order)
-      library.add(name, name == "Ship" ? ship(library.registry()) : turret(library.registry())).value();
+      library.add(name, name == "Ship" ? ship(library.registry()) : turret(library.registry()))
+          .value();
     world.keep_origins();
     world.emplace_singleton<Target>();
     include_in_snapshots<Target>(world);
     world.events().subscribe<Sound>([this](const Sound& sound, Entity source) {
-      heard.push_back((std::ostringstream{} << sound.clip.view() << sound.listener << source).str());
+      heard.push_back(
+          (std::ostringstream{} << sound.clip.view() << sound.listener << source).str());
     });
   }
 
@@ -38,7 +40,8 @@ struct SavedGame {
     const Prefab prefab = library.find("Ship").value();
     const Entity first = world.spawn(prefab).value();
     const Entity second =
-        world.spawn(prefab, {.args = {prefab.parameter<std::int32_t>("armor").value()(12)}}).value();
+        world.spawn(prefab, {.args = {prefab.parameter<std::int32_t>("armor").value()(12)}})
+            .value();
     const Entity gone = world.create();
     world.singleton<Target>().entity = world.create(Target{gone}, Health{3, 4});
     world.run_events().value();
@@ -54,7 +57,8 @@ struct SavedGame {
   std::vector<std::string> future() {
     heard.clear();
     for (int frame = 0; frame < 2; ++frame) {
-      world.spawn(library.find("Turret").value(), {.parent = world.singleton<Target>().entity}).value();
+      world.spawn(library.find("Turret").value(), {.parent = world.singleton<Target>().entity})
+          .value();
       world.run_events().value();
       heard.push_back(describe(world) + std::to_string(world_hash(world) ^ world.next_seed()));
     }
@@ -80,8 +84,9 @@ TEST(Save, AnotherLibraryWithAnotherOrderOfLoadingHasTheSameFuture) {
   SavedGame second({"Ship", "Turret"});
   second.world.create(Enemy{});
   second.world.events().raise(Sound{});
-  const LoadReport report = load_world(second.world, bytes).value();
-  EXPECT_TRUE(report.migration_notes.empty() && report.edits.empty() && report.missing_prefabs.empty());
+  const LoadReport report = load_world(second.world, bytes, {.streamed = true}).value();
+  EXPECT_TRUE(report.migration_notes.empty() && report.edits.empty() &&
+              report.missing_prefabs.empty());
   EXPECT_EQ(save_world(second.world).value(), bytes);
   EXPECT_EQ(second.future(), first.future());
   EXPECT_EQ(second.heard.size(), 4U);
@@ -89,7 +94,8 @@ TEST(Save, AnotherLibraryWithAnotherOrderOfLoadingHasTheSameFuture) {
 
 TEST(Save, OneFromTheFirstReleaseWithSavesStillLoads) {
   SavedGame game;
-  load_world(game.world, std::filesystem::path(PREFAB_SOURCE_DIR "/tests/save/specimens.sav")).value();
+  load_world(game.world, std::filesystem::path(PREFAB_SOURCE_DIR "/tests/save/specimens.sav"))
+      .value();
   EXPECT_EQ(game.world.size(), 9U);
   EXPECT_EQ(game.world.get<Health>(game.world.singleton<Target>().entity).max, 4);
 }
@@ -104,7 +110,8 @@ TEST(Save, AnEmptyWorldEmptiesAnother) {
 
 TEST(Save, APrefabThatIsNotLoadedIsNamedAndItsInstancesStay) {
   SavedGame game(std::vector<std::string>{});
-  EXPECT_THAT(load_world(game.world, a_save()).value().missing_prefabs, ElementsAre("Ship", "Turret"));
+  EXPECT_THAT(load_world(game.world, a_save()).value().missing_prefabs,
+              ElementsAre("Ship", "Turret"));
   EXPECT_EQ(game.world.size(), 9U);
 }
 

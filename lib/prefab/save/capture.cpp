@@ -50,11 +50,12 @@ class TreeRecorder {
       if (found != copies_.end() || !target || options_.null_outside_references || !outcome) return;
       std::vector<Step> trail;
       find_part(type, live, offset, part, &trail);
-      outcome = Error{ErrorCode::invalid_argument,
-                      fmt::format("{}{} of the entity {} refers to {}, which is outside the captured "
-                                  "tree; to make it null, set null_outside_references",
-                                  type.name, trail_to_string(trail), entity_to_string(entity),
-                                  entity_to_string(target))};
+      outcome =
+          Error{ErrorCode::invalid_argument,
+                fmt::format("{}{} of the entity {} refers to {}, which is outside the captured "
+                            "tree; to make it null, set null_outside_references",
+                            type.name, trail_to_string(trail), entity_to_string(entity),
+                            entity_to_string(target))};
     });
     copy.add(type, value_.data());
     return outcome;
@@ -64,11 +65,13 @@ class TreeRecorder {
   void name_children(Entity parent) {
     std::map<std::string, std::size_t> uses;
     for (const Entity child : world_.children(parent)) {
-      const std::string_view path = structure_of(world_).origins == nullptr ? "" : world_.origin(child).path;
+      const std::string_view path =
+          structure_of(world_).origins == nullptr ? "" : world_.origin(child).path;
       const std::string_view own = path.substr(path.rfind('/') + 1);
       const std::string stem(own.empty() || own.starts_with('@') ? "child" : own);
       std::string name = stem;
-      while (uses[name]++ != 0) name = fmt::format("{}_{}", stem, name == stem ? uses[stem] : ++uses[stem]);
+      while (uses[name]++ != 0)
+        name = fmt::format("{}_{}", stem, name == stem ? uses[stem] : ++uses[stem]);
       commands_.on(copies_[child]).name(name).set_parent(copies_[parent]);
     }
   }
@@ -88,7 +91,8 @@ Result<Buffer> capture(const World& world, Entity root, const CaptureOptions& op
     return Error{ErrorCode::dead_entity,
                  fmt::format("the entity {} is not alive", detail::entity_to_string(root))};
   }
-  return detail::catching_bad_alloc([&] { return detail::TreeRecorder(world, options).record(root); });
+  return detail::catching_bad_alloc(
+      [&] { return detail::TreeRecorder(world, options).record(root); });
 }
 
 }  // namespace prefab

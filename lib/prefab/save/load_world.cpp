@@ -36,7 +36,8 @@ SaveTables tables_in(const Buffer& details) {
     if (command.operation != Operation::extension || command.name != tables_extension) continue;
     require_sound(command.type->name == tables_piece_type, "its tables are of another type");
     words.resize(words.size() + tables_piece_size);
-    std::memcpy(&words[words.size() - tables_piece_size], command.value.data(), command.value.size());
+    std::memcpy(&words[words.size() - tables_piece_size], command.value.data(),
+                command.value.size());
   }
   return read_tables(words);
 }
@@ -66,7 +67,8 @@ class WorldLoader {
                   "its tables do not match its entities");
     handles_.reserve(saved_.entity_count);
     handles_.emplace_back();
-    for (const std::uint32_t slot : tables_.live) handles_.push_back({slot, tables_.generations[slot]});
+    for (const std::uint32_t slot : tables_.live)
+      handles_.push_back({slot, tables_.generations[slot]});
     handles_.insert(handles_.end(), tables_.dead.begin(), tables_.dead.end());
   }
 
@@ -81,7 +83,8 @@ class WorldLoader {
     place_entities(link_entities());
     write_components();
     for (const auto& [source, value] : saved_.flat->events)
-      queue(events_.this_frame, *value.type, value.values, source == no_entity ? Entity{} : handles_[source]);
+      queue(events_.this_frame, *value.type, value.values,
+            source == no_entity ? Entity{} : handles_[source]);
     events_.carried = tables_.are_events_carried ? events_.this_frame.byte_size() : 0;
     read_details();
     events_.skipped = structure_.events.skipped;
@@ -106,8 +109,10 @@ class WorldLoader {
     for (const auto [child, parent] : saved_.flat->links) {
       if (parent == 0) continue;
       require_sound(is_live(child) && is_live(parent), "a dead entity has a parent or a child");
-      Forest::append(structure_.entities.hierarchy.data(), handles_[child].index, handles_[parent].index);
-      if (states[parent] != State::enabled) states[child] = std::max(states[child], State::disabled_from_above);
+      Forest::append(structure_.entities.hierarchy.data(), handles_[child].index,
+                     handles_[parent].index);
+      if (states[parent] != State::enabled)
+        states[child] = std::max(states[child], State::disabled_from_above);
     }
     return states;
   }
@@ -119,12 +124,14 @@ class WorldLoader {
     for (const FlatBlock& block : saved_.flat->blocks) {
       std::vector<Store*> stores;
       for (const FlatColumn& column : block.columns) {
-        if (column.type->storage != Storage::gapped) stores.push_back(&archetypes.store(*column.type));
+        if (column.type->storage != Storage::gapped)
+          stores.push_back(&archetypes.store(*column.type));
       }
       const std::uint32_t id = archetypes.with(std::move(stores)).id;
       for (const std::uint32_t number : block.entities) {
         require_sound(is_live(number) || block.columns.empty(), "a dead entity has components");
-        archetype_of[number] = states[number] == State::enabled ? id : archetypes.toggle(id, archetypes.disabled());
+        archetype_of[number] =
+            states[number] == State::enabled ? id : archetypes.toggle(id, archetypes.disabled());
       }
     }
     for (std::uint32_t number = 1; is_live(number); ++number) {
@@ -133,7 +140,8 @@ class WorldLoader {
       archetype.entities[archetype.size] = handles_[number];
       structure_.entities.slots()[handles_[number].index].place(archetype.id, archetype.size++);
       if (states[number] != State::enabled)
-        store(structure_.find(handles_[number], archetypes.disabled()), states[number] == State::disabled);
+        store(structure_.find(handles_[number], archetypes.disabled()),
+              states[number] == State::disabled);
     }
   }
 
@@ -218,7 +226,10 @@ class WorldLoader {
       Result<Buffer> loaded = prefab_.buffer();
       if (loaded) loaded = loaded->flatten();
       const bool is_same = loaded && have_same_contents(*loaded, saved);
-      found = versions_.try_emplace(key, is_same ? number : version_from_a_save, is_same ? *loaded : saved).first;
+      found =
+          versions_
+              .try_emplace(key, is_same ? number : version_from_a_save, is_same ? *loaded : saved)
+              .first;
     }
     return {prefab_, found->second.first, found->second.second};
   }
@@ -227,7 +238,8 @@ class WorldLoader {
     const std::size_t size = 2 + std::size_t{saved.entity_count()};
     require_sound(prefab_ && saved.is_flat() && size <= tables_.instances.size() - instances_read_,
                   "its tables do not match its instances");
-    const auto row = std::span(tables_.instances).subspan(std::exchange(instances_read_, instances_read_ + size), size);
+    const auto row = std::span(tables_.instances)
+                         .subspan(std::exchange(instances_read_, instances_read_ + size), size);
     if (structure_.origins == nullptr) return;
     require_sound(!is_relative(row[0]) && std::none_of(row.begin() + 2, row.end(), is_relative),
                   "an instance has a relative handle");
@@ -250,9 +262,9 @@ class WorldLoader {
       if (find_by_key(world_.registry(), copier.key) == &type)
         return decode(type, value, static_cast<std::byte*>(singletons.find(copier.key)));
     }
-    report_.migration_notes.insert(
-        report_.migration_notes.begin(),
-        {true, "dropped the singleton " + type.name + ", which the world does not include in snapshots"});
+    report_.migration_notes.insert(report_.migration_notes.begin(),
+                                   {true, "dropped the singleton " + type.name +
+                                              ", which the world does not include in snapshots"});
   }
 
   void restore_own_singletons() const {
@@ -260,7 +272,8 @@ class WorldLoader {
     for (const SingletonCopier& copier : singletons.copiers) {
       if (copier.from_words == nullptr) continue;
       const auto saved = tables_.singletons.find(copier.name);
-      copier.from_words(singletons.find(copier.key), saved == tables_.singletons.end() ? Words{} : saved->second);
+      copier.from_words(singletons.find(copier.key),
+                        saved == tables_.singletons.end() ? Words{} : saved->second);
     }
   }
 
@@ -297,7 +310,8 @@ class WorldLoader {
   std::set<const PrefabSlot*> prefabs_seen_;
   std::set<std::pair<const Type*, const std::byte*>> lists_seen_;
 
-  std::map<std::pair<const PrefabSlot*, const BufferData*>, std::pair<std::uint64_t, Buffer>> versions_;
+  std::map<std::pair<const PrefabSlot*, const BufferData*>, std::pair<std::uint64_t, Buffer>>
+      versions_;
   std::size_t instances_read_ = 0;
   // For the next call:
   Prefab prefab_;
@@ -309,7 +323,8 @@ class WorldLoader {
   BoundSources sources_;
 };
 
-CheckedBundle read_save(const Registry& registry, const Body& body, const LoadOptions& options) {
+CheckedBundle read_save(const Registry& registry, const Body& body, LoadOptions options) {
+  options.streamed = false;  // The world goes on using the save's texts and lists.
   try {
     return read_bundle(registry, body, options);
   } catch (const Exception& refusal) {

@@ -21,7 +21,8 @@ namespace prefab {
 class World;
 
 struct SaveOptions {
-  /// A component, a queued event or a singleton that is not to be saved, such as one with no schema.
+  /// A component, a queued event or a singleton that is not to be saved, such as one with no
+  /// schema.
   template <class T>
   SaveOptions& leave_out() {
     detail.push_back(&prefab::detail::EventKey<T>::get);
@@ -52,7 +53,7 @@ struct LoadReport {
 
 /// Puts the saved world in the place of all that `world` holds, and raises no lifecycle events for
 /// that. After a failure the world is as it was. `options` gives the limits and the hooks; a save
-/// is migrated whether or not it asks for that.
+/// is always migrated, and never streamed.
 Result<LoadReport> load_world(World& world, std::span<const std::byte> bytes,
                               const LoadOptions& options = {});
 Result<LoadReport> load_world(World& world, const std::filesystem::path& path,

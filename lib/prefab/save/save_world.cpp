@@ -47,13 +47,15 @@ class WorldSaver {
     add_events();
     add_singletons();
     // The dead must all have their numbers before the calls take theirs.
-    for_each_instance([&](const OriginGroup& group, const Entity* row) { arguments_of(group, row); });
+    for_each_instance(
+        [&](const OriginGroup& group, const Entity* row) { arguments_of(group, row); });
     details_.reserve(next_number());
     record_values();
     record_instances();
     record_tables();
-    const std::array prefabs{NamedBuffer{std::string(saved_world_name), finish_world()},
-                             NamedBuffer{std::string(save_details_name), std::move(details_).seal().value()}};
+    const std::array prefabs{
+        NamedBuffer{std::string(saved_world_name), finish_world()},
+        NamedBuffer{std::string(save_details_name), std::move(details_).seal().value()}};
     return bake(prefabs, {.level = level_}).value();
   }
 
@@ -81,7 +83,8 @@ class WorldSaver {
         numbers_[entity.index] = next_number();
         tables_.live.push_back(entity.index);
         const Disabled* disabled = world_.try_get<Disabled>(entity);
-        if (disabled != nullptr && disabled->by_itself()) tables_.disabled.push_back(numbers_[entity.index]);
+        if (disabled != nullptr && disabled->by_itself())
+          tables_.disabled.push_back(numbers_[entity.index]);
       }
     }
   }
@@ -144,7 +147,8 @@ class WorldSaver {
     std::byte* next = values;
     for (const std::uint32_t number : numbers) {
       const std::uint32_t index = tables_.live[number - 1];
-      encode(type, store.find(index, entities_.slots()[index]), std::exchange(next, next + type.size));
+      encode(type, store.find(index, entities_.slots()[index]),
+             std::exchange(next, next + type.size));
     }
     FlatColumn column{&type, values, static_cast<std::uint32_t>(numbers.size())};
     // The file has no such list, but with one the writer does not take the values to repeat.
@@ -197,7 +201,8 @@ class WorldSaver {
       const Type* const type = find_by_key(registry_, copier.key);
       if (type == nullptr || type->kind == Kind::opaque)
         refuse_to_save("the singleton " + copier.name + " has no schema");
-      values_.push_back({type, encoded(*type, static_cast<const std::byte*>(object), data_.arena), {}});
+      values_.push_back(
+          {type, encoded(*type, static_cast<const std::byte*>(object), data_.arena), {}});
     }
   }
 
@@ -217,7 +222,8 @@ class WorldSaver {
     Arguments arguments;
     for (const OriginGroup::Argument& argument : group.arguments) {
       if (!find_parameter(data_of(group.flat), argument.parameter)) continue;
-      const std::byte* const value = encoded(*argument.parameter.type, bytes_of(row[argument.cell]), scratch_);
+      const std::byte* const value =
+          encoded(*argument.parameter.type, bytes_of(row[argument.cell]), scratch_);
       arguments.push_back(Argument::one(argument.parameter, value));
     }
     return arguments;
@@ -255,7 +261,8 @@ class WorldSaver {
       tables_.generations.push_back(slot.generation);
     for (const Entity entity : entities_.free_handles()) tables_.free.push_back(entity.index);
     for (const auto& [number, changes] : structure_.queries_for_changes.members) {
-      Words& bits = tables_.seen[changes->watched_names()].emplace_back((entities_.slot_count() + 31) / 32);
+      Words& bits =
+          tables_.seen[changes->watched_names()].emplace_back((entities_.slot_count() + 31) / 32);
       for (const std::uint32_t index : tables_.live)
         bits[index / 32] |= changes->has_seen(entities_.at(index)) ? 1U << index % 32 : 0;
     }
@@ -271,12 +278,14 @@ class WorldSaver {
     std::vector<FlatLink> links;
     for (std::uint32_t top = 1; top < entities_.slot_count(); ++top) {
       if (numbers_[top] == 0 || entities_.hierarchy[top].parent != 0) continue;
-      for (std::uint32_t index = top; index != 0; index = entities_.hierarchy.next_in_tree(index, top))
+      for (std::uint32_t index = top; index != 0;
+           index = entities_.hierarchy.next_in_tree(index, top))
         links.push_back({numbers_[index], numbers_[entities_.hierarchy[index].parent]});
     }
     Words bare{0};
     std::string names = "/";
-    for (const std::uint32_t index : tables_.live) names += entity_to_string(entities_.at(index)) + '/';
+    for (const std::uint32_t index : tables_.live)
+      names += entity_to_string(entities_.at(index)) + '/';
     for (const Entity entity : tables_.dead) {
       bare.push_back(static_cast<std::uint32_t>(tables_.live.size() + bare.size()));
       links.push_back({bare.back(), 0});
@@ -285,7 +294,8 @@ class WorldSaver {
     flat_.blocks.push_back({data_.arena.copy(bare), {}});
     flat_.links = data_.arena.copy(links);
     flat_.roots = {0};
-    flat_.names = {objects_at<char>(data_.arena.copy(bytes_of(names[0]), names.size())), names.size()};
+    flat_.names = {objects_at<char>(data_.arena.copy(bytes_of(names[0]), names.size())),
+                   names.size()};
     data_.entity_count = flat_.entity_count = next_number();
     data_.flat = std::move(flat_);
     return make_buffer(std::move(data_));

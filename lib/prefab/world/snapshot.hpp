@@ -66,8 +66,8 @@ struct SingletonCopier {
 void include_in_snapshots(World& world, const SingletonCopier& copier);
 }  // namespace detail
 
-/// From now on the world's snapshots and saves hold a copy of its singleton `T`, until that is removed.
-/// Throws `Exception` if it has none.
+/// From now on the world's snapshots and saves hold a copy of its singleton `T`, until that is
+/// removed. Throws `Exception` if it has none.
 template <class T>
 void include_in_snapshots(World& world) {
   detail::include_in_snapshots(world, detail::SingletonCopier::of<T>());

@@ -31,7 +31,9 @@ struct StandaloneBundle {
 
   /// Sorted by name. Of a save, only its world.
   std::vector<Prefab> prefabs() const;
-  bool is_save() const { return static_cast<bool>(library.find(prefab::detail::save_details_name)); }
+  bool is_save() const {
+    return static_cast<bool>(library.find(prefab::detail::save_details_name));
+  }
   /// The prefabs with these names, each once, or with none all of them.
   Result<std::vector<Prefab>> select(std::span<const std::string> names) const;
 };

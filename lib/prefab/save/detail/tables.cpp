@@ -26,7 +26,8 @@ struct WordWriter {
       words.push_back(static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(value)));
       words.push_back(static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(value) >> 32U));
     } else if constexpr (std::is_integral_v<T>) {
-      words.push_back(static_cast<std::make_unsigned_t<std::conditional_t<sizeof(T) == 1, char, T>>>(value));
+      words.push_back(
+          static_cast<std::make_unsigned_t<std::conditional_t<sizeof(T) == 1, char, T>>>(value));
     } else if constexpr (requires { value.second; }) {
       (*this)(value.first);
       (*this)(value.second);
@@ -73,8 +74,11 @@ struct WordReader {
 
 void check_slots(const SaveTables& tables) {
   const Words& generations = tables.generations;
-  const auto is_generation = [](std::uint32_t each) { return each != 0 && each <= last_generation; };
-  require_sound(!generations.empty() && generations[0] == 0 && is_generation(tables.first_generation) &&
+  const auto is_generation = [](std::uint32_t each) {
+    return each != 0 && each <= last_generation;
+  };
+  require_sound(!generations.empty() && generations[0] == 0 &&
+                    is_generation(tables.first_generation) &&
                     std::all_of(generations.begin() + 1, generations.end(), is_generation),
                 "a slot has a generation that none can have");
   std::vector<bool> is_taken(generations.size());

@@ -7,7 +7,8 @@
 //             It raises the next frame's events, calls a prefab's old version for each instance,
 //             with its arguments, and has extensions that carry singletons and the tables.
 //
-// All that has a type, and so may need migration, is in those. The tables have the rest, as numbers.
+// All that has a type, and so may need migration, is in those. The tables have the rest, as
+// numbers.
 #pragma once
 
 #include <cstdint>

@@ -51,8 +51,9 @@ void EntityTable::add_slots(std::size_t count) {
   free_count_ += count;
 }
 
-void EntityTable::reset(std::span<const std::uint32_t> generations, std::span<const std::uint32_t> free,
-                        std::size_t live_count, std::uint32_t first_generation) {
+void EntityTable::reset(std::span<const std::uint32_t> generations,
+                        std::span<const std::uint32_t> free, std::size_t live_count,
+                        std::uint32_t first_generation) {
   if (generations.size() > memory_.capacity()) {
     memory_.grow(slot_count_, generations.size() - slot_count_);
     find_columns();

@@ -155,7 +155,8 @@ void Origins::append_rows(OriginGroup& group, const Entity* table, std::size_t f
   Entity* const rows = group.row_at(group.end);
   const auto fill = [=](std::uint32_t cell, const auto& write) {
     Entity* to = rows + cell;
-    for (std::size_t instance = first; instance != last; ++instance, to += stride) write(to, instance);
+    for (std::size_t instance = first; instance != last; ++instance, to += stride)
+      write(to, instance);
   };
   Entity* const cells = group.cells;
   const auto write_entity = [cells, places = places_, id = group.id](Entity* to, Entity entity) {
@@ -171,12 +172,15 @@ void Origins::append_rows(OriginGroup& group, const Entity* table, std::size_t f
       to[live_cell] = {size, 0};
     });
   }
-  if (group.parent_cell != 0) fill(group.parent_cell, [=](Entity* to, std::size_t) { *to = parent; });
+  if (group.parent_cell != 0)
+    fill(group.parent_cell, [=](Entity* to, std::size_t) { *to = parent; });
   if (group.seed_cell != 0)
-    fill(group.seed_cell, [=](Entity* to, std::size_t instance) { *to = std::bit_cast<Entity>(seeds[instance]); });
+    fill(group.seed_cell,
+         [=](Entity* to, std::size_t instance) { *to = std::bit_cast<Entity>(seeds[instance]); });
   for (std::size_t index = 0; index < values_.size(); ++index) {
     const OriginGroup::Argument& argument = group.arguments[index];
-    fill(argument.cell, [value = values_[index], bytes = argument.parameter.type->size](Entity* to, std::size_t instance) {
+    fill(argument.cell, [value = values_[index], bytes = argument.parameter.type->size](
+                            Entity* to, std::size_t instance) {
       copy_bytes(reinterpret_cast<std::byte*>(to), value.first + instance * value.stride, bytes);
     });
   }

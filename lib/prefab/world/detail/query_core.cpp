@@ -189,7 +189,8 @@ bool Changes::has_components(Entity entity) const {
 
 std::string Changes::watched_names() const {
   std::string names;
-  for (const StoreView* each : stores_) names.append(names.empty() ? "" : ",").append(each->type->name);
+  for (const StoreView* each : stores_)
+    names.append(names.empty() ? "" : ",").append(each->type->name);
   return names;
 }
 

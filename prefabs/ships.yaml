@@ -31,14 +31,11 @@ prefabs:
       Sprite: {image: art/frigate.png}
       Battery: {turrets: [left, right]}               # paths, patched in each instance
     children:
-      left:
+      $(gun.side):                                    # one child for each item
+        for: {gun: [{side: left, x: -1}, {side: right, x: 1}]}
         extends: Turret                               # a nested prefab
         with: {owner: .., damage: $firepower}
-        components: {Transform: {position: {x: -1}}}
-      right:
-        extends: Turret
-        with: {owner: .., damage: $firepower}
-        components: {Transform: {position: {x: 1}}}
+        components: {Transform: {position: {x: $gun.x}}}
     events:
       - PlaySound: {clip: sfx/launch.ogg}
 

@@ -98,6 +98,15 @@ TEST(Tables, AnEmptyCellLeavesItsPlaceUnwrittenAndCellsAreData) {
       << told(compiled);
 }
 
+TEST(Tables, ARowOfTotalsGetsAWarning) {
+  const auto told_of = [](const char* rows) {
+    return messages_of(
+        compiler::compile({.sources = {{"a", "constants: {t: {$csv: t.csv}}"}, {"t.csv", rows}}}));
+  };
+  EXPECT_THAT(told_of("id,n\na,1\n,\nTOTAL:,1\n\n"), HasSubstr("t.csv:4:1: warning"));
+  EXPECT_EQ(told_of("id,n\nsum,1\na,1\n"), "");
+}
+
 TEST(Tables, OneIsAnInputThatIsParsedOnlyWhenItChanges) {
   const auto files = std::make_shared<toolchain::MemoryFiles>();
   toolchain::Workspace workspace(files);

@@ -85,6 +85,15 @@ def removed_half(size: int, value: int) -> dict[str, str]:
             f"{{remove: {list(range(0, size, 2))}}}}}}}}}\n"}
 
 
+def table_rows(size: int, value: int) -> dict[str, str]:
+    rows = "".join(f"gun{n},{n + value},art/{n}.png\n" for n in range(size))
+    return {"guns.csv": "id,damage,image\n" + rows,
+            "a.yaml": "components: {Gun: {fields: {damage: i32, image: asset}}}\n"
+                      "constants: {guns: {$csv: guns.csv}}\nprefabs:\n"
+                      "  Gun_$(row.id):\n    for: {row: $guns}\n"
+                      "    components: {Gun: {damage: $row.damage * 2, image: $row.image}}\n"}
+
+
 def enum_values(size: int, value: int) -> dict[str, str]:
     names = ", ".join(f"v{n}: {n * 3}" for n in range(size))
     users = "".join(f"  P{n}: {{components: {{Tile: {{look: v{(n + value) % size}}}}}}}\n"
@@ -115,6 +124,7 @@ GROWTH: dict[str, tuple[Sides, int, Sequence[str]]] = {
     "shared_map": (inherited("map", "own: {}"), 500, ["diff"]),
     "edited_map": (inherited("map", "items: {{own: {}}}"), 500, ["diff"]),
     "removed_half": (removed_half, 3000, ["compile"]),
+    "table_rows": (table_rows, 1000, ["compile", "diff"]),
     "enum_values": (enum_values, 2000, ["compile", "inspect", "diff"]),
     "many_types": (many_types, 1000, ["compile", "dump"]),
 }

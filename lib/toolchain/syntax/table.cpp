@@ -230,6 +230,16 @@ bool has_decimal_comma(std::string_view text) {
   return !digits_around(text, ',').first.empty() && !may_mark_thousands(text, ',');
 }
 
+void warn_of_total(const Node& first_cell, Reporter& reporter) {
+  const std::string text = lower_case(first_cell.text());
+  const std::string_view word =
+      std::string_view(text).substr(0, text.size() - (text.ends_with(':') ? 1 : 0));
+  if (word != "total" && word != "totals" && word != "grand total" && word != "sum") return;
+  reporter
+      .warning(first_cell.where, "this last row seems to be a total, but is read like any other")
+      .help("delete it from the file; if it is data, move it up");
+}
+
 }  // namespace
 
 Table::Table(std::shared_ptr<const SourceText> source, std::uint32_t file)
@@ -244,6 +254,7 @@ Table::Table(std::shared_ptr<const SourceText> source, std::uint32_t file)
     const std::vector<SplitRow> rows = splitter.split(start, separator, max_table_cells + 1);
     if (rows.empty()) throw SyntaxError{0, "this table is empty", "its first row is the header"};
     rows_ = rows_as_maps(rows, file, arena_);
+    if (rows.size() > 2) warn_of_total(rows.back().cells.front().node, problems_);
     commas_separate_ = separator == ',';
     for (const SplitRow& row : rows) {
       for (const FilledCell& cell : row.cells)

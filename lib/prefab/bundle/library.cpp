@@ -33,12 +33,14 @@ struct LoadedPrefab {
   const BundleContents* bundle;
 };
 
+using PrefabsByName = std::map<std::string_view, LoadedPrefab>;
+
 struct LibraryState {
   std::unique_ptr<Registry> registry;
   std::mutex mutex;
   std::set<std::shared_ptr<const BundleContents>> bundles;
   LayerStack layers;
-  std::map<std::string_view, LoadedPrefab> prefabs;  ///< Without the hidden ones.
+  PrefabsByName prefabs;  ///< Without the hidden ones.
   std::map<std::string_view, Prefab> old_names;      ///< All that any bundle has had.
 };
 
@@ -86,7 +88,7 @@ std::string advice_on_missing(const LibraryState& state, std::string_view name) 
 CheckedBundle read_or_migrate(const Registry& registry, const Body& body,
                               const LoadOptions& options) {
   try {
-    return read_bundle(registry, body, options);
+    return read_bundle(registry, body, options, !options.migrate);
   } catch (const Exception& refusal) {
     if (!options.migrate || refusal.error().code != ErrorCode::stale_bundle) throw;
   }
@@ -103,9 +105,11 @@ class Exchange {
     if (!checked.layer.empty())
       layer = std::make_shared<Layer>(Layer{arriving, std::move(checked.layer), checked.prefabs});
     layers_ = restack(state.layers, leaving_.get(), layer);
-    for (const auto& [name, buffer] : checked.prefabs) {
+    for (std::size_t index = 0; index < checked.prefabs.size(); ++index) {
+      const auto& [name, buffer] = checked.prefabs[index];
       check_free(name, layer != nullptr);
-      layer == nullptr ? choose(name, arriving, &buffer) : choose_from_layers(name);
+      layer == nullptr ? choose(arriving->prefabs[index], arriving, &buffer)
+                       : choose_from_layers(name);
     }
     if (layer != nullptr) {
       for (const std::string& name : layer->record.removed) {
@@ -124,16 +128,15 @@ class Exchange {
   /// A prefab that is there before and after is never missing in between.
   void commit() noexcept {
     bool has_retired = leaving_ != nullptr;
-    for (const auto& [prefab, buffer] : buffers_) {
-      const auto old = state_.prefabs.find(prefab.name());
-      const auto chosen = chosen_.find(prefab.name());
-      if (old != state_.prefabs.end()) {
-        if (old->second.bundle == chosen->second.bundle) continue;
+    for (const auto& [chosen, buffer] : buffers_) {
+      auto place = state_.prefabs.lower_bound(chosen->first);
+      if (place != state_.prefabs.end() && place->first == chosen->first) {
+        if (place->second.bundle == chosen->second.bundle) continue;
         has_retired = true;
-        state_.prefabs.erase(old);
+        place = state_.prefabs.erase(place);
       }
-      slot_of(prefab)->replace(buffer == nullptr ? nullptr : owner_of(*buffer));
-      if (buffer != nullptr) state_.prefabs.insert(chosen_.extract(chosen));
+      slot_of(chosen->second.prefab)->replace(buffer == nullptr ? nullptr : owner_of(*buffer));
+      if (buffer != nullptr) state_.prefabs.insert(place, chosen_.extract(chosen));
     }
     state_.layers.swap(layers_);
     if (leaving_ != nullptr && leaving_->streamed != nullptr)
@@ -155,24 +158,24 @@ class Exchange {
   }
 
   /// The first choice for a name counts.
-  void choose(std::string_view name, const BundleContents* bundle, const Buffer* buffer) {
-    const Prefab prefab = state_.registry->prefab(name);
-    if (chosen_.emplace(prefab.name(), LoadedPrefab{prefab, buffer == nullptr ? nullptr : bundle})
-            .second)
-      buffers_.emplace_back(prefab, buffer);
+  void choose(Prefab prefab, const BundleContents* bundle, const Buffer* buffer) {
+    const auto chosen = chosen_.try_emplace(
+        chosen_.end(), prefab.name(), LoadedPrefab{prefab, buffer == nullptr ? nullptr : bundle});
+    if (chosen_.size() > buffers_.size()) buffers_.emplace_back(chosen, buffer);
   }
 
   void choose_from_layers(std::string_view name) {
     const Layer* layer = last_word_on(layers_, name);
-    layer == nullptr ? choose(name, nullptr, nullptr)
-                     : choose(name, layer->bundle, layer->find(name));
+    const Prefab prefab = state_.registry->prefab(name);
+    layer == nullptr ? choose(prefab, nullptr, nullptr)
+                     : choose(prefab, layer->bundle, layer->find(name));
   }
 
   LibraryState& state_;
   std::shared_ptr<const BundleContents> leaving_;
   LayerStack layers_;
-  std::map<std::string_view, LoadedPrefab> chosen_;
-  std::vector<std::pair<Prefab, const Buffer*>> buffers_;  // Null for one that goes.
+  PrefabsByName chosen_;
+  std::vector<std::pair<PrefabsByName::iterator, const Buffer*>> buffers_;  // Null if it goes.
 };
 
 }  // namespace

@@ -21,7 +21,10 @@ class BundleReader {
         stream_(body.streams),
         values_(registry, metadata_, stream_, budget_, options.streamed) {}
 
-  CheckedBundle read() {
+  CheckedBundle read(bool is_last_use) {
+    if (is_last_use && body_.header.compression != Compression::none)
+      values_.allow_changing_the_stream();
+    buffers_.reserve(metadata_.buffers.size());
     for (const BufferRecord& record : metadata_.buffers) {
       within([&] { return "in " + describe_next_buffer(); }, [&] { add_buffer(record); });
     }
@@ -29,6 +32,7 @@ class BundleReader {
 
     CheckedBundle bundle{.assets = values_.assets()};
     bundle.streamed = values_.streamed();
+    bundle.prefabs.reserve(metadata_.prefabs.size());
     std::string_view previous;
     for (const PrefabRecord& prefab : metadata_.prefabs) {
       require_sound(previous < prefab.name,
@@ -163,8 +167,8 @@ class BundleReader {
 
 }  // namespace
 
-CheckedBundle read_bundle(const Registry& registry, const Body& body, const LoadOptions& options) {
-  return BundleReader(registry, body, options).read();
+CheckedBundle read_bundle(const Registry& registry, const Body& body, const LoadOptions& options, bool is_last_use) {
+  return BundleReader(registry, body, options).read(is_last_use);
 }
 
 void check_limits(const BufferData& data, const LoadOptions& options) {

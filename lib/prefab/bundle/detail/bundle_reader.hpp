@@ -20,7 +20,9 @@ struct CheckedBundle {
   std::shared_ptr<const StreamedData> streamed{};
 };
 
-CheckedBundle read_bundle(const Registry& registry, const Body& body, const LoadOptions& options);
+/// With `is_last_use`, it may change a body that was decompressed, which cannot be read again then.
+CheckedBundle read_bundle(const Registry& registry, const Body& body, const LoadOptions& options,
+                          bool is_last_use = false);
 
 /// Refuses a buffer that expands past the limits in `options`.
 void check_limits(const BufferData& data, const LoadOptions& options);

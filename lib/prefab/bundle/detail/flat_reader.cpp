@@ -77,6 +77,7 @@ class FlatReader {
     FlatBlock& block = flat_.blocks.emplace_back();
     block.entities = stream_.take_all<std::uint32_t>(head.rows);
     place(block.entities);
+    block.columns.reserve(std::min<std::size_t>(head.columns, stream_.left() / sizeof(ColumnHead)));
     for (std::uint32_t index = 0; index < head.columns; ++index) {
       FlatColumn column = read_column(Role::component, head.rows);
       require_sound(index == 0 || block.columns.back().type->detail.id < column.type->detail.id,

@@ -2,6 +2,7 @@
 
 #include <cereal/archives/portable_binary.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <istream>
 #include <sstream>
@@ -109,6 +110,11 @@ class SpanBuffer : public std::streambuf {
     setg(first, first, first + bytes.size());
   }
   std::size_t left() const { return static_cast<std::size_t>(egptr() - gptr()); }
+  /// There must be as many left.
+  std::string_view take(std::size_t size) {
+    setg(eback(), gptr() + size, egptr());
+    return {gptr() - size, size};
+  }
 };
 
 // cereal's own containers allocate whatever a length says, so only its scalars are used.
@@ -138,12 +144,12 @@ class MetadataReader {
   void operator()(std::vector<T>& items) {
     const std::size_t count = read_length();
     budget_.spend(count * sizeof(T));
+    items.reserve(std::min<std::size_t>(count, 1U << 14U));  // The count may still be a lie.
     while (items.size() < count) (*this)(items.emplace_back());
   }
 
   void operator()(std::string& text) {
-    text.resize(read_length());
-    archive_(cereal::binary_data(text.data(), text.size()));
+    text = buffer_.take(read_length());
     require_sound(is_utf8(text), "its metadata has text that is not UTF-8");
   }
 

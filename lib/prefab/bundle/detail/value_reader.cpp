@@ -1,6 +1,7 @@
 #include <prefab/bundle/detail/value_reader.hpp>
 
 #include <algorithm>
+#include <cstring>
 
 #include <prefab/schema/detail/pool.hpp>
 
@@ -16,6 +17,7 @@ ValueReader::ValueReader(const Registry& registry, const Metadata& metadata, Str
                          Budget& budget, bool is_streamed)
     : registry_(registry), stream_(stream), budget_(budget), types_(registry, metadata, budget) {
   if (is_streamed) streamed_ = pool_of(registry).make_streamed_data(size_of_blobs(metadata));
+  lists_.reserve(metadata.lists.size());
   texts_.reserve(metadata.texts.size() + 1);
   texts_.emplace_back();
   for (const std::string& text : metadata.texts)
@@ -53,12 +55,22 @@ const std::byte* ValueReader::take_values(const Type& type, std::uint32_t count,
       stream_.take_all<std::byte>(std::uint64_t{count} * type.size);
   const std::byte* values = stored.data();
   if (has(type, has_handle)) {
-    std::byte* copy = arena.copy(values, stored.size());
-    fix_handles(type, copy, count, type.size);
-    values = copy;
+    std::byte* const own =
+        changes_stream_ ? const_cast<std::byte*>(values) : arena.copy(values, stored.size());
+    fix_handles(type, own, count, type.size);
+    values = own;
   }
+  if (!has(type, has_choice | has_tag | has_range)) return values;
+  const std::byte*& last = entry_of(type).last_checked;
+  if (count == 1 && last != nullptr && std::memcmp(last, values, type.size) == 0) return values;
   check(type, {values, count, type.size});
+  if (count != 0 && values == stored.data()) last = values;
   return values;
+}
+
+ValueReader::TypeEntry& ValueReader::entry_of(const Type& type) {
+  if (type.detail.id >= type_entries_.size()) type_entries_.resize(type.detail.id + 1);
+  return type_entries_[type.detail.id];
 }
 
 void ValueReader::check(const Type& type, const Items& values) {
@@ -111,14 +123,24 @@ void ValueReader::fix_keys(std::byte* entries, std::size_t count, std::size_t st
 ValueReader::Extent ValueReader::fix_handles(const Type& type, std::byte* values, std::size_t count,
                                              std::size_t stride) {
   Extent extent;
-  for_each_leaf(type, {values, count, stride}, has_handle,
-                [&](const Type& part, std::size_t offset) {
-                  if (part.kind != Kind::list && part.kind != Kind::map)
-                    return fix_text(part.kind, values + offset);
-                  const Extent inner = fix_list(part, values + offset);
-                  extent = {std::max(extent.depth, inner.depth),
-                            std::min(extent.weight + inner.weight, heaviest)};
-                });
+  const auto fix = [&](const Type& part, std::size_t offset) {
+    if (part.kind != Kind::list && part.kind != Kind::map)
+      return fix_text(part.kind, values + offset);
+    const Extent inner = fix_list(part, values + offset);
+    extent = {std::max(extent.depth, inner.depth),
+              std::min(extent.weight + inner.weight, heaviest)};
+  };
+  if (count != 1 || has(type, has_tag)) {
+    for_each_leaf(type, {values, count, stride}, has_handle, fix);
+    return extent;
+  }
+  auto& handles = entry_of(type).handles;
+  if (handles.empty()) {
+    for_each_leaf(type, {values, 1, stride}, has_handle, [&](const Type& part, std::size_t offset) {
+      handles.emplace_back(&part, offset);
+    });
+  }
+  for (const auto& [part, offset] : handles) fix(*part, offset);
   return extent;
 }
 

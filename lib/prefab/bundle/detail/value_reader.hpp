@@ -28,8 +28,10 @@ class ValueReader {
   const Type& type(std::uint32_t reference) const { return types_[reference]; }
   Text text(std::uint64_t handle) const;
 
-  /// Takes a piece of `count` values. They stay in the stream, unless they hold handles: then they
-  /// are copied into `arena`.
+  /// The stream's bytes are writable, and nothing will read them again.
+  void allow_changing_the_stream() { changes_stream_ = true; }
+  /// Takes a piece of `count` values. They stay in the stream, unless they hold handles and it may
+  /// not be changed: then they are copied into `arena`.
   const std::byte* take_values(const Type& type, std::uint32_t count, Arena& arena);
 
   /// For a value that the game's ranges or choices rule out.
@@ -57,6 +59,14 @@ class ValueReader {
     Extent extent;
   };
 
+  /// What is remembered of a type, as most of a game's bundle is single values of a few types.
+  struct TypeEntry {
+    /// Each handle and its offset. Only for a type without tags, where they are always the same.
+    std::vector<std::pair<const Type*, std::size_t>> handles;
+    const std::byte* last_checked = nullptr;  ///< One value, in the stream.
+  };
+
+  TypeEntry& entry_of(const Type& type);
   std::size_t size_of_blobs(const Metadata& metadata) const;
   const Blob* keep(std::span<const std::byte> items, std::size_t count);
   void take_list(const ListRecord& record, Arena& scratch);
@@ -73,7 +83,9 @@ class ValueReader {
   std::shared_ptr<StreamedData> streamed_;
   std::vector<TextEntry> texts_;  ///< By handle.
   std::vector<ListEntry> lists_;
+  std::vector<TypeEntry> type_entries_;  ///< By the type's id.
   CheckedLists checked_;
+  bool changes_stream_ = false;
 };
 
 }  // namespace prefab::detail

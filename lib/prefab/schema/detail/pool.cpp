@@ -9,19 +9,40 @@ namespace prefab::detail {
 
 const Blob* Pool::intern(std::span<const std::byte> items, std::size_t count) {
   if (count == 0) return nullptr;
+  const std::size_t hash =
+      std::hash<std::string_view>()({objects_at<char>(items.data()), items.size()});
   const std::scoped_lock lock(mutex_);
-  // Equal bytes may be lists of different lengths, such as four u8 and one u32.
-  const auto [first, last] = blobs_.equal_range({objects_at<char>(items.data()), items.size()});
-  for (auto same = first; same != last; ++same) {
-    if (same->second->count == count) return same->second;
+  if (2 * blob_count_ >= blobs_.size()) grow_table();
+  const std::size_t mask = blobs_.size() - 1;
+  std::size_t place = hash & mask;
+  for (; blobs_[place].blob != nullptr; place = (place + 1) & mask) {
+    const Entry& entry = blobs_[place];
+    // Equal bytes may be lists of different lengths, such as four u8 and one u32.
+    if (entry.hash == hash && entry.size == items.size() && entry.blob->count == count &&
+        std::memcmp(entry.blob->items(), items.data(), items.size()) == 0) {
+      return entry.blob;
+    }
   }
   std::byte* bytes = arena_.allocate(sizeof(Blob) + items.size() + 1);
   store(bytes, Blob{count});
   std::memcpy(bytes + sizeof(Blob), items.data(), items.size());
   bytes[sizeof(Blob) + items.size()] = std::byte{0};
   const Blob* blob = objects_at<Blob>(bytes);
-  blobs_.emplace(std::string_view(objects_at<char>(blob->items()), items.size()), blob);
+  blobs_[place] = {blob, items.size(), hash};
+  ++blob_count_;
   return blob;
+}
+
+void Pool::grow_table() {
+  std::vector<Entry> larger(std::max<std::size_t>(64, 2 * blobs_.size()));
+  const std::size_t mask = larger.size() - 1;
+  for (const Entry& entry : blobs_) {
+    if (entry.blob == nullptr) continue;
+    std::size_t place = entry.hash & mask;
+    while (larger[place].blob != nullptr) place = (place + 1) & mask;
+    larger[place] = entry;
+  }
+  blobs_.swap(larger);
 }
 
 PrefabSlot* Pool::slot(Text name) {

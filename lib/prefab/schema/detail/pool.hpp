@@ -59,9 +59,18 @@ class Pool {
   Stamps stamps;
 
  private:
+  struct Entry {
+    const Blob* blob = nullptr;
+    std::uint64_t size = 0;  ///< Of the items, in bytes.
+    std::size_t hash = 0;
+  };
+
+  void grow_table();
+
   std::mutex mutex_;
   Arena arena_;
-  std::unordered_multimap<std::string_view, const Blob*> blobs_;
+  std::vector<Entry> blobs_;  ///< Open addressing; a power of two in size, and at most half full.
+  std::size_t blob_count_ = 0;
   std::deque<PrefabSlot> slots_;
   std::unordered_map<const char*, PrefabSlot*> slots_by_name_;
   std::vector<std::shared_ptr<AddressRange>> ranges_;

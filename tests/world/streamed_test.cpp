@@ -44,7 +44,7 @@ class StreamedTest : public testing::Test {
   Text caption_of(Entity sign) const { return world_.get<Sprite>(sign).caption; }
 
   Library library_{specimen::schema()};
-  World world_{library_.registry()};
+  World world_{library_};
 };
 
 TEST_F(StreamedTest, EachOfAThousandLevelsIsGivenBack) {

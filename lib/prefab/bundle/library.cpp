@@ -40,8 +40,8 @@ struct LibraryState {
   std::mutex mutex;
   std::set<std::shared_ptr<const BundleContents>> bundles;
   LayerStack layers;
-  PrefabsByName prefabs;  ///< Without the hidden ones.
-  std::map<std::string_view, Prefab> old_names;      ///< All that any bundle has had.
+  PrefabsByName prefabs;                         ///< Without the hidden ones.
+  std::map<std::string_view, Prefab> old_names;  ///< All that any bundle has had.
 };
 
 namespace {

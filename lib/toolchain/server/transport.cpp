@@ -56,7 +56,8 @@ Message parse_message(const std::string& body) {
 /// Nothing at the end of the input.
 std::optional<Message> read_message(std::FILE* in, const std::function<void(Message)>& deliver) {
   constexpr std::string_view name = "content-length:";
-  std::optional<std::uint64_t> size;
+  std::uint64_t size = 0;
+  bool has_size = false;
   for (bool has_header = false;; has_header = true) {
     std::optional<std::string> line = read_line(in);
     while (line && line->empty() && !has_header) line = read_line(in);
@@ -66,20 +67,19 @@ std::optional<Message> read_message(std::FILE* in, const std::function<void(Mess
     if (at == std::string::npos) continue;
     const std::string_view digits =
         toolchain::trim(std::string_view(*line).substr(at + name.size()));
-    const auto [end, error] =
-        std::from_chars(digits.data(), digits.data() + digits.size(), size.emplace());
-    if (error != std::errc() || end != digits.data() + digits.size()) size.reset();
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), size);
+    has_size = error == std::errc() && end == digits.data() + digits.size();
   }
-  if (!size)
+  if (!has_size)
     return refused(Refusal::parse_error, "the header has no Content-Length that is a number");
   // It is refused at once, and then passed over without being kept.
-  const bool is_too_large = *size > largest_message;
+  const bool is_too_large = size > largest_message;
   if (is_too_large)
     deliver(refused(Refusal::invalid_request,
                     fmt::format("a message may have at most {} bytes", largest_message)));
   std::string body;
   std::array<char, 16 * 1024> piece{};
-  for (std::uint64_t left = *size; left != 0;) {
+  for (std::uint64_t left = size; left != 0;) {
     const std::size_t count = std::fread(
         piece.data(), 1, static_cast<std::size_t>(std::min<std::uint64_t>(left, piece.size())), in);
     if (count == 0) return std::nullopt;

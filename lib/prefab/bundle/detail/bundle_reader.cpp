@@ -167,7 +167,8 @@ class BundleReader {
 
 }  // namespace
 
-CheckedBundle read_bundle(const Registry& registry, const Body& body, const LoadOptions& options, bool is_last_use) {
+CheckedBundle read_bundle(const Registry& registry, const Body& body, const LoadOptions& options,
+                          bool is_last_use) {
   return BundleReader(registry, body, options).read(is_last_use);
 }
 

@@ -321,6 +321,7 @@ patches:
     Orc:
       components: {Health: {max: base * 3}}
       override: {arm: }
+      children: {tail: }
 prefabs:
   Cub: {extends: Chief}
   Pup: {extends: Cub}
@@ -337,7 +338,8 @@ prefabs:
         self.assertIn("from Orc (orcs.yaml:9):\n\n```yaml\n43\n", shown)
         for marked, wanted in [("    |Orc", "Chief"), ("{|arm", "post0"), ("{|tou", "toughness")]:
             self.assertIn(wanted, [one["label"] for one in self.on("completion", marked)])
-        self.assertEqual(len(self.on("rename", "extends: C|ub", newName="Kid")["changes"]), 1)
+        for marked in ["extends: C|ub", "t|ail"]:
+            self.assertEqual(len(self.on("rename", marked, newName="Zed")["changes"]), 1)
         reply = self.client.call("textDocument/rename", position=place(self.MOD, "C|hief"),
                                  textDocument=self.client.document("mod.yaml"), newName="Boss")
         self.assertIn("base", reply["error"]["message"])

@@ -44,7 +44,8 @@ class Prover {
     const bool is_it = renamed_ != nullptr && kind == renamed_->kind &&
                        one.where == renamed_->definition.where &&
                        one.name == renamed_->definition.name &&
-                       (owner == nullptr || owner->where == renamed_->owner->name.where);
+                       (owner == nullptr || owner->where == renamed_->owner->name.where ||
+                        owner == renamed_->owner->definition);
     return is_it ? new_name_ : one.name;
   }
 

@@ -156,6 +156,9 @@ std::optional<Named> defined_at(const Project& project, Location where) {
     if (is_here(*parameter)) return Named{NameKind::parameter, *parameter, owner, parameter};
   }
   const EntitySyntax* child = child_at(project, *prefab.syntax, where);
+  for (const PrefabPatch& patch : prefab.patches) {
+    if (child == nullptr) child = child_at(project, *patch.syntax, where);
+  }
   return child == nullptr ? std::nullopt
                           : std::optional(Named{NameKind::child, Definition::of(*child), owner});
 }

@@ -135,6 +135,25 @@ TEST(Patches, BaseInAConstantIsItsEarlierValue) {
             dump_layers({"constants: {a: 35, m: {x: 3}, v: [2, 4, 6]}" + user}));
 }
 
+TEST(Patches, BaseAloneKeepsAPartOfAConstantOfAnyType) {
+  const std::string user = "\nprefabs: {A: {components: {Health: {max: $m.hp}, Loot: $m.loot}}}";
+  EXPECT_EQ(dump_layers({"constants: {m: {hp: 1, loot: {tags: [a], prices: {a: 1}}}}" + user,
+                         "patches: {constants: {m: {hp: 2, loot: {tags: base.loot.tags}}}}",
+                         "patches: {constants: {m: base}}"}),
+            dump_layers({"constants: {m: {hp: 2, loot: {tags: [a]}}}" + user}));
+}
+
+TEST(Patches, AListAColourOrACaseThatTakesTheirRivalsPlaceGetsAWarning) {
+  EXPECT_TRUE(reports_over({"prefabs: {A: {}}", R"(patches: {prefabs: {A: {components: {
+  Loot: {tags: [a], prices: {a: 1}}, Sprite: {tint: "#ff0000"}, Collider: {shape: {circle: {}}, hits: []}}}}})"},
+                           R"(patches: {prefabs: {A: {components: {
+  Loot: {prices: {b: 1},
+    tags: [b]}, # warning: earlier layer
+  Sprite: {tint: "#00ff00"}, # warning: earlier layer
+  Collider: {hits: {append: []},
+    shape: {box: {}}}}}}} # warning: earlier layer)"));
+}
+
 TEST(Patches, MistakesAreReported) {
   const std::string base =
       "constants: {a: $b, b: 1}\nprefabs: {Orc: {was: [Ork], children: {x: {}}}, Imp: {}, Elf: {}}";

@@ -111,8 +111,11 @@ Templates::Meaning Templates::meaning_of(std::string_view reference, const Scope
 }
 
 bool Templates::is_known(const Node& node, const Scope& scope) const {
-  if (!node.is(NodeKind::scalar) || node.style == Style::cell || !is_reference(node.text()))
-    return false;
+  if (!node.is(NodeKind::scalar) || node.style == Style::cell) return false;
+  if (!is_reference(node.text())) {
+    return leading_word(node.text()) == "base" && reference_size(node.text()) == node.size &&
+           find_variable("base", scope.round) != nullptr;
+  }
   const Meaning meaning = meaning_of(node.text(), scope);
   // Where there are no parameters, a name alone can be nothing else. With keys, it may be text.
   return meaning == Meaning::variable || meaning == Meaning::constant ||

@@ -35,6 +35,16 @@ const Operand* source_of(const Value& value) {
   return last == operands.end() ? nullptr : &*last;
 }
 
+/// Else it edits what was there, or each of its parts is written on its own.
+bool replaces_whole(const Node& node, const Value& value, const Value& previous) {
+  const Kind kind = value.type->kind;
+  if (value.form != Form::literal || previous.form != Form::literal)
+    return value.type->fields.empty();
+  if (kind == Kind::variant) return value.tag() != previous.tag();
+  if (kind == Kind::structure || node.is(NodeKind::map)) return false;
+  return !prefab::detail::is_vector(kind) || node.has_text();
+}
+
 }  // namespace
 
 Value ValueReader::blank(const Write& write) {
@@ -70,6 +80,8 @@ ValueReader::Outcome ValueReader::read(const Write& write) {
     if (is_reference(write.node.text()) &&
         !stays_text(write.node, kind, write.site.scope, templates_))
       return read_reference(write);
+    if (write.node.text().starts_with("base") && templates_.is_known(write.node, write.site.scope))
+      return read_known(write);
     if (kind != Kind::map && Grammar::is_draw(write.node)) return read_draw(write);
   }
   switch (kind) {
@@ -100,25 +112,22 @@ Value* ValueReader::merge(const Value& previous, const Node& node, const Site& s
   if (outcome && outcome->height > max_yaml_depth) outcome = fail(node.where, nested_too_deep());
   if (outcome && (has_formula_ || !operands.empty()))
     outcome->working = templates_.keep(node.text(), operands, site.scope.round);
-  if (outcome && context_.has_patches) check_rivals(*outcome, previous, operands);
+  if (outcome && context_.has_patches) check_rivals(write, *outcome);
   return finish(write, outcome);
 }
 
-void ValueReader::check_rivals(const Value& value, const Value& previous,
-                               const Operands& operands) {
+void ValueReader::check_rivals(const Write& write, const Value& value) {
   const Project& project = context_.project;
+  const Value& previous = write.previous;
   const auto is_patched = [&](const Value& one) {
     const DefinitionSyntax* owner = project.owner_of(one.where);
     return owner != nullptr && owner->is_patch;
   };
-  const Kind kind = value.type->kind;
-  // Of a struct or a vector only the parts count, and lists, maps and flags can be edited in turn.
-  const bool is_plain = value.type->fields.empty() && kind != Kind::flags &&
-                        !value.type->is_shared() && !value.type->is_inline_container();
   const auto is_base = [](const Operand& one) { return one.name == "base"; };
-  if (is_plain && is_patched(value) && is_patched(previous) &&
+  if (is_patched(value) && is_patched(previous) &&
       project.layer_of(previous.where) < project.layer_of(value.where) &&
-      std::ranges::none_of(operands, is_base) && !equal_values(value, previous)) {
+      replaces_whole(write.node, value, previous) && std::ranges::none_of(*operands_, is_base) &&
+      !equal_values(value, previous)) {
     context_.warn_of_rival(value.where, previous.where);
   }
 }

@@ -87,7 +87,8 @@ class ValueReader {
   Value* finish(const Write& write, const Outcome& outcome);
   Outcome read(const Write& write);
   void check_range(const Value& value, const FieldModel& field);
-  void check_rivals(const Value& value, const Value& previous, const Operands& operands);
+  /// Warns if a patch replaces what the patch of an earlier layer wrote.
+  void check_rivals(const Write& write, const Value& value);
   const Value* implied_struct(const TypeModel& type);
 
   // In formulas.cpp:

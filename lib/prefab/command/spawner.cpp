@@ -9,7 +9,7 @@
 #include <prefab/command/detail/flat_entities.hpp>
 #include <prefab/command/detail/flat_row.hpp>
 #include <prefab/core/detail/counted.hpp>
-#include <prefab/core/detail/on_failure.hpp>
+#include <prefab/core/detail/failure.hpp>
 #include <prefab/schema/detail/prefab_slot.hpp>
 
 namespace prefab {

@@ -1,7 +1,7 @@
 #include <prefab/manager/manager.hpp>
 
 #include <prefab/manager/detail/controller_state.hpp>
-#include <prefab/schedule/detail/guarded.hpp>
+#include <prefab/core/detail/failure.hpp>
 
 namespace prefab {
 namespace {

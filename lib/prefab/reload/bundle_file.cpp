@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-#include <prefab/core/detail/catching_bad_alloc.hpp>
+#include <prefab/core/detail/failure.hpp>
 #include <prefab/core/detail/files.hpp>
 #include <prefab/schema/detail/pool.hpp>
 #include <prefab/schema/detail/text.hpp>

@@ -6,7 +6,7 @@
 
 #include <prefab/command/detail/arguments.hpp>
 #include <prefab/command/detail/name_index.hpp>
-#include <prefab/core/detail/catching_bad_alloc.hpp>
+#include <prefab/core/detail/failure.hpp>
 #include <prefab/reload/detail/newest_versions.hpp>
 #include <prefab/reload/detail/patch.hpp>
 #include <prefab/schema/detail/text.hpp>

@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include <prefab/command/recorder.hpp>
-#include <prefab/core/detail/catching_bad_alloc.hpp>
+#include <prefab/core/detail/failure.hpp>
 #include <prefab/schema/detail/text.hpp>
 #include <prefab/world/detail/structure.hpp>
 #include <prefab/world/world.hpp>

@@ -6,7 +6,7 @@
 #include <prefab/bundle/detail/bundle_info.hpp>
 #include <prefab/bundle/detail/migrate.hpp>
 #include <prefab/bundle/detail/refusal.hpp>
-#include <prefab/core/detail/catching_bad_alloc.hpp>
+#include <prefab/core/detail/failure.hpp>
 #include <prefab/core/detail/files.hpp>
 #include <prefab/reload/tracker.hpp>
 #include <prefab/save/detail/tables.hpp>

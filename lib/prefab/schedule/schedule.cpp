@@ -10,8 +10,7 @@
 #include <utility>
 
 #include <prefab/core/detail/counted.hpp>
-#include <prefab/core/detail/on_failure.hpp>
-#include <prefab/schedule/detail/guarded.hpp>
+#include <prefab/core/detail/failure.hpp>
 #include <prefab/schedule/detail/thread_pool.hpp>
 #include <prefab/schedule/detail/walker.hpp>
 #include <prefab/schema/detail/text.hpp>

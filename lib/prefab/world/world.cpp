@@ -7,8 +7,7 @@
 #include <prefab/bundle/library.hpp>
 #include <prefab/command/detail/name_index.hpp>
 #include <prefab/command/recorder.hpp>
-#include <prefab/core/detail/catching_bad_alloc.hpp>
-#include <prefab/core/detail/on_failure.hpp>
+#include <prefab/core/detail/failure.hpp>
 #include <prefab/schema/detail/pool.hpp>
 #include <prefab/schema/detail/text.hpp>
 #include <prefab/world/detail/world_state.hpp>

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <set>
 
-#include <prefab/schedule/detail/guarded.hpp>
+#include <prefab/core/detail/failure.hpp>
 #include <prefab/schema/detail/text.hpp>
 
 namespace prefab::detail {

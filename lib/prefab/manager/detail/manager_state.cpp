@@ -4,7 +4,7 @@
 #include <utility>
 
 #include <prefab/manager/detail/controller_state.hpp>
-#include <prefab/schedule/detail/guarded.hpp>
+#include <prefab/core/detail/failure.hpp>
 
 namespace prefab::detail {
 

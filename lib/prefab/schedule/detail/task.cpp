@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <prefab/schedule/detail/guarded.hpp>
+#include <prefab/core/detail/failure.hpp>
 #include <prefab/schema/detail/text.hpp>
 #include <prefab/world/detail/structure.hpp>
 

@@ -1,6 +1,6 @@
 #include <prefab/schedule/detail/thread_pool.hpp>
 
-#include <prefab/core/detail/on_failure.hpp>
+#include <prefab/core/detail/failure.hpp>
 
 namespace prefab::detail {
 

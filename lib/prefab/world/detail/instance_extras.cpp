@@ -1,7 +1,7 @@
 #include <prefab/world/detail/instance_extras.hpp>
 
 #include <prefab/command/detail/flat_row.hpp>
-#include <prefab/core/detail/on_failure.hpp>
+#include <prefab/core/detail/failure.hpp>
 
 namespace prefab::detail {
 namespace {

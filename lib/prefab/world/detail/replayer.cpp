@@ -6,7 +6,7 @@
 #include <bit>
 
 #include <prefab/core/detail/counted.hpp>
-#include <prefab/core/detail/on_failure.hpp>
+#include <prefab/core/detail/failure.hpp>
 #include <prefab/schema/detail/text.hpp>
 #include <prefab/world/detail/loop_runner.hpp>
 

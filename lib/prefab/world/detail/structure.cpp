@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <prefab/core/detail/on_failure.hpp>
+#include <prefab/core/detail/failure.hpp>
 
 namespace prefab::detail {
 namespace {

@@ -5,6 +5,7 @@
 #include <prefab/core/detail/files.hpp>
 
 #include "support/fails_with.hpp"
+#include "support/full_disk.hpp"
 #include "support/scratch_folder.hpp"
 
 #if !defined(_WIN32)
@@ -61,13 +62,6 @@ TEST_F(Files, ALinkIsFollowedAndPermissionsAreKept) {
   write(folder_.path() / "link", "new").value();
   EXPECT_EQ(contents(), "new");
   EXPECT_EQ(fs::status(path_).permissions(), private_file);
-}
-
-/// From here on this process can write no file past 4 KiB. Trying raises SIGXFSZ.
-void limit_file_size(void (*on_signal)(int)) {
-  const rlimit limit{4096, 4096};
-  setrlimit(RLIMIT_FSIZE, &limit);
-  std::signal(SIGXFSZ, on_signal);
 }
 
 TEST_F(Files, AFullDiskLeavesTheEarlierFileWhole) {

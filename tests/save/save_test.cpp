@@ -10,6 +10,7 @@
 #include <prefab/world/world.hpp>
 
 #include "support/fails_with.hpp"
+#include "support/full_disk.hpp"
 #include "support/scratch_folder.hpp"
 #include "support/specimens.hpp"
 
@@ -99,6 +100,26 @@ TEST(Save, OneFromTheFirstReleaseWithSavesStillLoads) {
   EXPECT_EQ(game.world.size(), 9U);
   EXPECT_EQ(game.world.get<Health>(game.world.singleton<Target>().entity).max, 4);
 }
+
+#if !defined(_WIN32)
+TEST(Save, AFullDiskOrAKillLeavesTheEarlierSave) {
+  const test::ScratchFolder folder;
+  const std::filesystem::path path = folder.path() / "slot.sav";
+  SavedGame game;
+  const Entity only = game.world.create(Health{3, 4});
+  save_world(game.world, path).value();
+  game.play();
+  const auto save_until = [&](void (*on_full_disk)(int)) {
+    test::limit_file_size(on_full_disk, 100);
+    std::_Exit(fails_with(save_world(game.world, path), ErrorCode::io) ? 0 : 1);
+  };
+  EXPECT_EXIT(save_until(SIG_IGN), testing::ExitedWithCode(0), "");
+  EXPECT_EXIT(save_until([](int) { std::raise(SIGKILL); }), testing::KilledBySignal(SIGKILL), "");
+  load_world(game.world, path).value();
+  EXPECT_EQ(game.world.size(), 1U);
+  EXPECT_EQ(game.world.get<Health>(only).max, 4);
+}
+#endif
 
 TEST(Save, AnEmptyWorldEmptiesAnother) {
   SavedGame game;

@@ -43,8 +43,8 @@ struct RandomPlay : Scene {
       world.destroy(bomb);
     });
     const auto notice = [](Entity entity, Changed<Velocity>, Hierarchy hierarchy,
-                           Singleton<Diary> diary) {
-      diary->note(entity.index + hierarchy.origin(entity).path.size());
+                           Singleton<Diary> notes) {
+      notes->note(entity.index + hierarchy.origin(entity).path.size());
     };
     const auto shed = [this](Entity entity, const Velocity&, Recorder& commands) {
       if ((entity.index + input) % 23 == 0) commands.call(spark, {.parent = entity});

@@ -1,7 +1,7 @@
 #include <prefab/manager/manager.hpp>
 
-#include <prefab/manager/detail/controller_state.hpp>
 #include <prefab/core/detail/failure.hpp>
+#include <prefab/manager/detail/controller_state.hpp>
 
 namespace prefab {
 namespace {

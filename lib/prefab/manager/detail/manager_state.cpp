@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include <prefab/manager/detail/controller_state.hpp>
 #include <prefab/core/detail/failure.hpp>
+#include <prefab/manager/detail/controller_state.hpp>
 
 namespace prefab::detail {
 

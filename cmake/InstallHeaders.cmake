@@ -9,6 +9,7 @@ function(prefab_install_headers root destination)
   endif()
   string(REGEX REPLACE "[][*?]" "[\\0]" folder "${root}")
   file(GLOB waiting RELATIVE "${root}" "${folder}/prefab/*.hpp" "${folder}/prefab/*/*.hpp")
+  list(APPEND waiting prefab/schema/detail/schema_tables.hpp) # Generated headers include it.
   set(installed "")
   while(waiting)
     list(POP_FRONT waiting header)

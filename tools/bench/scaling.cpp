@@ -1,5 +1,4 @@
-// Work whose cost must grow no faster than its size. Each row runs at a size and at ten times that,
-// and ratios.py holds the second to 12 times the first. A row is a function and a `SCALING` line.
+// How the costs of the world, of managers and of play2d grow.
 #include <cmath>
 #include <optional>
 #include <string>
@@ -9,25 +8,15 @@
 #include <prefab/play2d/play2d.hpp>
 #include <prefab/play2d/systems.hpp>
 #include <prefab_side.hpp>
+#include <scaling.hpp>
 
 #include "play2d_types.hpp"
-
-#define SCALING(name, size)    \
-  BENCHMARK(name)              \
-      ->Name("scaling/" #name) \
-      ->Arg(size)              \
-      ->Arg(10 * (size))       \
-      ->Unit(benchmark::kMicrosecond)
 
 namespace bench {
 namespace {
 
 using prefab::Entity;
 namespace play2d = prefab::play2d;
-
-std::size_t size_of(const benchmark::State& state) {
-  return static_cast<std::size_t>(state.range(0));
-}
 
 void unsubscribing(benchmark::State& state) {
   PrefabSide side;

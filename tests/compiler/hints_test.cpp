@@ -82,8 +82,8 @@ TEST(Hints, HelpNamesTheRealCause) {
   EXPECT_THAT(help_for_prefab(block), HasSubstr("write a value"));
   EXPECT_THAT(help_for_prefab(block + " # later"), HasSubstr("write a value"));
   EXPECT_THAT(help_for_prefab(block + " #5"), HasSubstr("starts a comment"));
-  for (const std::string indent : {"      ", "    "})
-    EXPECT_THAT(help_for_prefab(block + " 1\n" + indent + "muzzle: ."), HasSubstr("to 'Weapon'"));
+  for (const char* rest : {" 1\n      muzzle: .", " 1\n    muzzle: ."})
+    EXPECT_THAT(help_for_prefab(block + rest), HasSubstr("to 'Weapon'"));
   EXPECT_THAT(help_for_prefab("\n    components:\n      Transform:\n        scale:\n"
                               "          x: 1\n        y: 2"),
               HasSubstr("belongs to 'scale'"));

@@ -23,7 +23,7 @@ using test::fails_with;
 using testing::ElementsAre;
 
 struct SavedGame {
-  explicit SavedGame(std::vector<std::string> load_order = {"Turret", "Ship"}) {
+  explicit SavedGame(const std::vector<std::string>& load_order = {"Turret", "Ship"}) {
     for (const std::string& name : load_order)
       library.add(name, name == "Ship" ? ship(library.registry()) : turret(library.registry()))
           .value();

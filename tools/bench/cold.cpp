@@ -53,7 +53,8 @@ std::optional<double> run_in_new_process(const char* name, const fs::path& input
   if (fork() == 0) {
     dup2(channel[1], STDOUT_FILENO);
     prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
-    execl("/proc/self/exe", "prefab_bench", job_flag.data(), name, input.c_str(), nullptr);
+    execl("/proc/self/exe", "prefab_bench", std::string(job_flag).c_str(), name, input.c_str(),
+          nullptr);
     _exit(1);
   }
   close(channel[1]);

@@ -32,8 +32,8 @@ std::string_view joined(std::span<const std::string_view> lines, std::size_t beg
   if (begin == end) return {};
   std::size_t size = 0;
   for (const std::string_view line : lines.subspan(begin, end - begin)) size += line.size();
-  return {lines[begin].data(),
-          size};  // NOLINT(bugprone-suspicious-stringview-data-usage): adjacent
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the lines are adjacent
+  return {lines[begin].data(), size};
 }
 
 }  // namespace

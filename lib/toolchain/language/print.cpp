@@ -66,9 +66,8 @@ Infix infix_of(FormulaOperation operation, std::span<const Infix> operands) {
 
 std::string computed_text(const Value& computed, const Place& place, Notation notation) {
   const Computation& computation = *computed.computation;
-  const std::string text = computation.text.empty()
-                               ? formula_text(program_of(computed, place).steps)
-                               : std::string(computation.text);
+  std::string text = computation.text.empty() ? formula_text(program_of(computed, place).steps)
+                                              : std::string(computation.text);
   if (notation == Notation::json) return fmt::format(R"({{"$formula": {}}})", json_string(text));
   return text;
 }

@@ -18,7 +18,7 @@ constexpr std::size_t longest_header_line = 1024;
 constexpr std::uint64_t largest_message = toolchain::max_file_size + toolchain::max_file_size / 4;
 constexpr int deepest_message = 64;
 
-Message refused(Refusal::Code code, std::string why, std::optional<Json> id = {}) {
+Message refused(Refusal::Code code, std::string why, const std::optional<Json>& id = {}) {
   return {.id = id.value_or(nullptr), .refusal = Refusal{code, std::move(why)}};
 }
 

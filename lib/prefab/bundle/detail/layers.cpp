@@ -92,7 +92,7 @@ const Layer* last_word_on(Below layers, std::string_view name) {
 }
 
 LayerStack restack(LayerStack layers, const BundleContents* leaving,
-                   std::shared_ptr<const Layer> arriving) {
+                   const std::shared_ptr<const Layer>& arriving) {
   auto place = std::ranges::find(layers, leaving, [](const auto& layer) { return layer->bundle; });
   const auto first = static_cast<std::size_t>(place - layers.begin());
   if (place != layers.end()) place = layers.erase(place);

@@ -68,7 +68,7 @@ const Layer* last_word_on(std::span<const std::shared_ptr<const Layer>> layers,
 /// The stack with `arriving` in the place of `leaving`, or on top if that is not in it. Either may
 /// be null. Refuses if any layer would then not fit those below it.
 LayerStack restack(LayerStack layers, const BundleContents* leaving,
-                   std::shared_ptr<const Layer> arriving);
+                   const std::shared_ptr<const Layer>& arriving);
 
 [[noreturn]] void refuse_taken_name(std::string_view name);
 

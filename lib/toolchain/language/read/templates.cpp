@@ -385,7 +385,7 @@ std::optional<Templates::Computed> Templates::compute_anew(const Known& known, c
              (lane.count != 0 && node.text().find(',') != std::string_view::npos)) {
     result = lane_of(known, lane, operands);
   } else if (const auto filled = fill(name_of(node), known.scope, operands, true)) {
-    result = Quantity{.type = Quantity::Type::text, .text = *filled};
+    result = Quantity{.type = Quantity::Type::text, .text = filled};
   }
   if (!result) return std::nullopt;
   const bool has_result = node.has_text() && !lane.has_vector;
@@ -487,7 +487,8 @@ std::optional<std::string_view> Templates::fill(const Name& whole, const Scope& 
              whole);
     const std::optional<std::string> part = inside ? text_for(slot, scope, operands) : std::nullopt;
     if (!part) return std::nullopt;
-    if ((added += part->size()) > max_filled_size) {
+    added += part->size();
+    if (added > max_filled_size) {
       report({opening,
               fmt::format("this fills in more than the limit of {} KiB", max_filled_size >> 10U)},
              whole);

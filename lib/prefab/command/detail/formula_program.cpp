@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <span>
 
 #include <prefab/command/detail/buffer_data.hpp>
 #include <prefab/schema/detail/text.hpp>
@@ -46,6 +47,23 @@ std::pair<double, double> limits_within(Kind kind, const Range& range) {
     return {std::max(static_cast<double>(within->first), -most),
             std::min(static_cast<double>(within->second), most)};
   });
+}
+
+/// Stores numbers as a `T` until one is outside the limits, and gives how many it stored.
+template <class T>
+std::size_t store_while_within(std::span<const double> numbers, double low, double high,
+                               std::byte* result, std::size_t stride) {
+  for (std::size_t index = 0; index < numbers.size(); ++index, result += stride) {
+    double number = numbers[index];
+    if constexpr (!std::is_integral_v<T>) number = static_cast<T>(number);
+    if (!(number >= low && number <= high)) return index;
+    if constexpr (std::is_integral_v<T>) {
+      store(result, rounded(number));
+    } else {
+      store(result, static_cast<T>(number));
+    }
+  }
+  return numbers.size();
 }
 
 std::size_t choice_of(const std::vector<double>& thresholds, double number) {
@@ -414,7 +432,15 @@ Result<> FormulaProgram::run(const BufferData& data, BoundArgument* sources, std
       next += compiled.instruction_count;
 
       std::byte* result = results + first * stride + compiled.result_offset;
-      for (std::size_t instance = first; instance < first + some; ++instance, result += stride) {
+      std::size_t stored = 0;
+      if (argument.first == nullptr && compiled.ending <= Ending::integer) {
+        const auto store_some = compiled.ending == Ending::f32 ? store_while_within<float>
+                                                               : store_while_within<std::int64_t>;
+        stored = store_some({registers[0], some}, compiled.low, compiled.high, result, stride);
+        result += stored * stride;
+      }
+      for (std::size_t instance = first + stored; instance < first + some;
+           ++instance, result += stride) {
         if (argument.first == nullptr && finish(compiled, registers[0][instance - first], result))
             [[likely]] {
           continue;

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <string>
 
+#include <prefab/command/recorder.hpp>
 #include <prefab/compiler/compiler.hpp>
 #include <prefab_side.hpp>
 #include <scaling.hpp>

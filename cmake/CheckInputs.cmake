@@ -1,8 +1,9 @@
 # cmake -DSTATE=<path> -P CheckInputs.cmake
 #
 # Does a depfile's job for prefab_bake, where a depfile cannot. <path>.inputs is what prefabc read
-# when it last succeeded, one path to a line. If one of those is gone or has changed since, this
-# touches <path>.changed, on which prefabc's rule depends.
+# when it last succeeded, one path to a line. If one of those is gone or has changed since prefabc
+# last began, which is the time of <path>.started, this touches <path>.changed, on which prefabc's
+# rule depends. So an edit that is saved during a bake is seen too.
 
 cmake_policy(VERSION 3.22)
 
@@ -26,8 +27,8 @@ foreach(path IN LISTS paths)
   string(REPLACE "${semicolon}" ";" path "${path}")
   string(REPLACE "${opening}" "[" path "${path}")
   string(REPLACE "${closing}" "]" path "${path}")
-  # Equal times count as a change: an edit may fall in the same tick of the clock as the last bake.
-  if(NOT EXISTS "${path}" OR "${path}" IS_NEWER_THAN "${list}")
+  # This also holds for equal times, and if either file is missing.
+  if("${path}" IS_NEWER_THAN "${STATE}.started")
     file(TOUCH "${STATE}.changed")
     return()
   endif()

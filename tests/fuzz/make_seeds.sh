@@ -20,6 +20,7 @@ for source in "$cases"/valid/*.yaml; do
   "$prefabc" compile "$cases/schema.yaml" "$source" --level 0 -o "$seed.flat"
   "$prefabc" compile "$cases/schema.yaml" "$source" --level 0 --no-flatten -o "$seed.calls"
 done
+# shellcheck disable=SC2016 # The dollar is YAML's.
 printf 'constants: {a: 1}\nprefabs: {A: {}, B: {extends: A, if: $a == 1}}\n' >"$seeds/yaml/base.yaml"
 printf 'patches: {constants: {a: base + 1}, prefabs: {A: {children: {c: {}}}}}\n' >"$seeds/yaml/mod.yaml"
 "$prefabc" compile "$seeds/yaml/base.yaml" --level 0 --keep-sources -o "$seeds/bundle/base"

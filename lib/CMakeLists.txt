@@ -42,5 +42,6 @@ if(PREFAB_BUILD_COMPILER)
   target_link_libraries(prefab_compiler
     PUBLIC prefab::runtime
     PRIVATE fmt::fmt prefab::yaml prefab::utf8proc prefab::csv
-            $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+            $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+            $<BUILD_INTERFACE:FastFloat::fast_float>)
 endif()

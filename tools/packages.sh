@@ -1,8 +1,9 @@
 # shellcheck shell=bash disable=SC2034
 # The Debian packages that the project needs, and how to get them. For tools/dev and .ci/run.
 
-build_packages=(g++ cmake ninja-build ccache libcereal-dev libcli11-dev libfmt-dev libxxhash-dev
-  libcsv-dev libutf8proc-dev libutfcpp-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev)
+build_packages=(g++ cmake ninja-build ccache libcereal-dev libcli11-dev libfast-float-dev
+  libfmt-dev libxxhash-dev libcsv-dev libutf8proc-dev libutfcpp-dev libyaml-cpp-dev libzstd-dev
+  nlohmann-json3-dev)
 test_packages=(git libglm-dev libgmock-dev libgtest-dev librapidcheck-dev libsdl2-dev neovim
   python3 python3-jsonschema python3-yaml)
 bench_packages=(libbenchmark-dev python3)

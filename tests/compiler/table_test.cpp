@@ -113,7 +113,7 @@ TEST(Tables, OneIsAnInputThatIsParsedOnlyWhenItChanges) {
   files->write("a/b.yaml", "constants: {t: {$csv: ../t.csv}}\nprefabs: {$(r.id): {for: {r: $t}}}");
   const auto load = [&] { return workspace.load({.paths = {"a"}}); };
   files->write("T.csv", "");
-  EXPECT_THAT(messages_of(load().report), HasSubstr("did you mean 'T.csv'"));
+  EXPECT_THAT(messages_of(load().report), HasSubstr("did you mean '../T.csv'"));
   EXPECT_THAT(load().report.files, testing::Contains("t.csv"));
   files->write("t.csv", "id\nA");
   EXPECT_NE(load().find_prefab("A"), nullptr);

@@ -50,6 +50,17 @@ TEST(Numbers, AFloatIsTheNearestValueRoundedOnce) {
   }
 }
 
+TEST(Values, ARotationHasTheNearestSineAndCosineEvenWhereAFormulaGivesZero) {
+  const auto turned = [](const std::string& degrees) {
+    const Json prefabs = spawned(
+        "prefabs: {A: {components: {Transform: {rotation: {axis: [0, 0, 1], degrees: " + degrees +
+        "}}}}}");
+    return at_path(prefabs["A"])["Transform"]["rotation"].get<std::vector<float>>();
+  };
+  EXPECT_EQ(turned("60"), (std::vector<float>{0, 0, 0.5F, 0.8660254F}));
+  EXPECT_EQ(turned("180"), (std::vector<float>{0, 0, 1, 6.123234e-17F}));
+}
+
 TEST(Values, AWrongValueIsRefusedWithItsCause) {
   for (const std::string line : {
            "Weapon: {automatic: maybe} # error: bool",

@@ -8,7 +8,7 @@
 namespace prefabc {
 
 void BundleOptions::add_to(Usage& usage) {
-  usage.options.push_back({"BUNDLE", &path, "", "A file from 'prefabc compile'", true});
+  usage.options.push_back({"BUNDLE", &path, "", "A file from 'prefabc compile', or a save", true});
   usage.options.push_back({"PREFAB", &prefabs, "", "Which prefabs to show (default: all)"});
   add_base_option(usage, bases);
   add_size_limits(usage, limits);

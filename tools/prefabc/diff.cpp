@@ -30,8 +30,8 @@ class Diff final : public Subcommand {
                  "prefabc diff shipped.pfb game.pfb"}};
     usage.options = {
         {"PATH", &project_.paths, "",
-         "OLD and NEW, each a folder, a file or a bundle; with --git, what to read on both sides "
-         "(default: the project)"},
+         "OLD and NEW, each a folder, a file, a bundle or a save; with --git, what to read on both "
+         "sides (default: the project)"},
         {"--git", &range_, "REV[..REV]",
          "Compare a revision with the working tree, A..B, or A...B (from their merge base)"},
         {"--merge", &merge_, "REV",

@@ -17,10 +17,10 @@ class Migrate final : public Subcommand {
   Usage usage() override {
     Usage usage{
         "migrate",
-        "Convert a bundle to the project's schemas, and say what that changed",
+        "Convert a bundle or a save to the project's schemas, and say what that changed",
         {"prefabc migrate old.pfb -o new.pfb", "prefabc migrate mod.pfb schemas -o mod.pfb"},
-        {{"OLD", &old_, "", "A bundle that was baked for earlier schemas", true}}};
-    output_.add_to(usage, "The bundle to write");
+        {{"OLD", &old_, "", "A bundle or a save that was made for earlier schemas", true}}};
+    output_.add_to(usage, "The file to write");
     usage.options.push_back(
         {"--level", Count{&level_, 0, 22}, "N", "zstd's level (default: 3); 0 does not compress"});
     project_.add_to(usage);

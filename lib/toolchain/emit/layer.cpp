@@ -5,6 +5,7 @@
 
 #include <prefab/core/detail/files.hpp>
 #include <toolchain/emit/fingerprints.hpp>
+#include <toolchain/language/file_system.hpp>
 
 namespace prefab::toolchain {
 namespace {
@@ -121,9 +122,7 @@ std::vector<prefab::detail::KeptSource> sources_to_keep(const Project& project) 
   }
   fs::path top = paths.empty() ? fs::path() : paths.front().parent_path();
   for (const fs::path& path : paths) {
-    while (top.has_relative_path() &&
-           std::mismatch(top.begin(), top.end(), path.begin(), path.end()).first != top.end())
-      top = top.parent_path();
+    while (top.has_relative_path() && !lies_in(path, top)) top = top.parent_path();
   }
   for (std::size_t index = 0; index < kept.size(); ++index)
     kept[index].name = prefab::detail::to_utf8(paths[index].lexically_relative(top));

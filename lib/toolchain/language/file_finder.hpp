@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
+#include <map>
 #include <prefab/core/detail/files.hpp>
 #include <toolchain/language/workspace.hpp>
+#include <toolchain/syntax/text.hpp>
 
 namespace prefab::toolchain {
 
@@ -20,9 +21,10 @@ class FileFinder {
   };
 
   FileFinder(const FileSystem& files, Report& report, Reporter& reporter)
-      : files_(files), report_(report), reporter_(reporter) {}
+      : files_(files), spellings_(files), report_(report), reporter_(reporter) {}
 
-  /// A file or folder that is reached twice, by a link or on the command line, counts once.
+  /// A file or folder that is reached twice counts once: by a link, on the command line, or in
+  /// another letter case where the file system ignores that.
   std::vector<Found> find(std::span<const std::filesystem::path> paths) {
     for (const std::filesystem::path& path : paths) {
       const Result<FileInfo> info = files_.info(path);
@@ -44,15 +46,28 @@ class FileFinder {
     reporter_.error({}, fmt::format("cannot read '{}': {}", prefab::detail::to_utf8(path), reason));
   }
 
+  bool is_new(const FileInfo& info) {
+    const auto as_listed = [this](const std::filesystem::path& path) {
+      return spellings_.as_listed(path.root_path(), prefab::detail::to_utf8(path.relative_path()));
+    };
+    std::vector<std::filesystem::path>& alike =
+        seen_[fold_case(prefab::detail::to_utf8(info.identity))];
+    for (const std::filesystem::path& other : alike) {
+      if (other == info.identity || as_listed(other) == as_listed(info.identity)) return false;
+    }
+    alike.push_back(info.identity);
+    return true;
+  }
+
   void add_file(const std::filesystem::path& path, const FileInfo& info) {
-    if (!seen_.insert(info.identity.native()).second) return;
+    if (!is_new(info)) return;
     report_.files.push_back(path);
     found_.push_back({path, info.size});
   }
 
   /// Returns false if the folder is known to hold no source.
   bool search(const std::filesystem::path& folder, const FileInfo& own) {
-    if (!seen_.insert(own.identity.native()).second) return true;
+    if (!is_new(own)) return true;
     report_.folders.push_back(folder);
     Result<std::vector<std::filesystem::path>> paths = files_.list(folder);
     if (!paths) {
@@ -77,10 +92,11 @@ class FileFinder {
   }
 
   const FileSystem& files_;
+  Spellings spellings_;
   Report& report_;
   Reporter& reporter_;
   std::vector<Found> found_;
-  std::set<std::filesystem::path::string_type> seen_;
+  std::map<std::string, std::vector<std::filesystem::path>> seen_;  // Identities, by `fold_case`.
 };
 
 }  // namespace prefab::toolchain

@@ -55,15 +55,6 @@ fs::path plain_form(const fs::path& path) {
   return normal == "." ? fs::path() : normal;
 }
 
-bool lies_below(const fs::path& path, const fs::path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
-         folder.end();
-}
-
-Error no_such_file() {
-  return {ErrorCode::io, std::make_error_code(std::errc::no_such_file_or_directory).message()};
-}
-
 }  // namespace
 
 std::shared_ptr<const FileSystem> disk() { return std::make_shared<Disk>(); }
@@ -77,7 +68,7 @@ void MemoryFiles::remove(const fs::path& path) { files_.erase(plain_form(path));
 Result<FileInfo> MemoryFiles::info(const fs::path& path) const {
   const fs::path plain = plain_form(path);
   const auto found = files_.lower_bound(plain);
-  if (found == files_.end() || !lies_below(found->first, plain)) return no_such_file();
+  if (found == files_.end() || !lies_in(found->first, plain)) return no_such_file();
   if (found->first != plain) return FileInfo{FileInfo::Type::folder, 0, plain};
   return FileInfo{FileInfo::Type::file, found->second.size(), plain};
 }
@@ -86,8 +77,8 @@ Result<std::vector<fs::path>> MemoryFiles::list(const fs::path& folder) const {
   const fs::path plain = plain_form(folder);
   const auto depth = std::distance(plain.begin(), plain.end());
   std::vector<fs::path> paths;
-  for (auto file = files_.upper_bound(plain);
-       file != files_.end() && lies_below(file->first, plain); ++file) {
+  for (auto file = files_.upper_bound(plain); file != files_.end() && lies_in(file->first, plain);
+       ++file) {
     fs::path inside = folder / *std::next(file->first.begin(), depth);
     if (paths.empty() || paths.back() != inside) paths.push_back(std::move(inside));
   }
@@ -101,6 +92,42 @@ Result<std::string> MemoryFiles::read(const fs::path& path) const {
                fmt::format("cannot read '{}': {}", to_utf8(path), no_such_file().message)};
 }
 
+const Spellings::Listing& Spellings::listing_of(const fs::path& folder) {
+  const auto [known, is_new] = listings_.try_emplace(folder.native());
+  if (!is_new) return known->second;
+  if (Result<std::vector<fs::path>> inside = files_.list(folder.empty() ? "." : folder)) {
+    std::sort(inside->begin(), inside->end());
+    for (const fs::path& path : *inside) {
+      const std::string name = to_utf8(path.filename());
+      known->second.emplace(fold_case(name), name);
+    }
+  }
+  return known->second;
+}
+
+std::string Spellings::as_listed(const fs::path& folder, std::string_view path) {
+  std::string spelt;
+  for (fs::path here = folder; !path.empty();) {
+    const bool has_slash = path.find('/') != std::string_view::npos;
+    std::string_view step = take_until(path, '/');
+    const auto [first, last] = listing_of(here).equal_range(fold_case(step));
+    const auto is_exact = [&](const auto& name) { return name.second == step; };
+    if (first != last && std::none_of(first, last, is_exact)) step = first->second;
+    here /= prefab::detail::from_utf8(step);
+    spelt.append(step).append(has_slash ? "/" : "");
+  }
+  return spelt;
+}
+
+bool lies_in(const fs::path& path, const fs::path& folder) {
+  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
+         folder.end();
+}
+
+Error no_such_file() {
+  return {ErrorCode::io, std::make_error_code(std::errc::no_such_file_or_directory).message()};
+}
+
 bool is_source_file(const fs::path& path) {
   const std::string name = lower_case(to_utf8(path.filename()));
   // These two prefixes mark macOS's resource forks and Emacs's lock files.
@@ -108,7 +135,9 @@ bool is_source_file(const fs::path& path) {
          !name.starts_with(".#");
 }
 
-bool is_bundle_file(const fs::path& path) { return path.extension() == ".pfb"; }
+bool is_bundle_file(const fs::path& path) {
+  return lower_case(to_utf8(path.extension())) == ".pfb";
+}
 
 bool is_searched_folder(const fs::path& path) { return !to_utf8(path.filename()).starts_with('.'); }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <prefab/core/result.hpp>
+#include <string_view>
 
 namespace prefab::toolchain {
 
@@ -54,6 +55,30 @@ class MemoryFiles final : public FileSystem {
  private:
   std::map<std::filesystem::path, std::string> files_;
 };
+
+/// Finds how names are spelt where they lie, which a file system that ignores letter case does not
+/// say. Each folder is listed once, so it does not see later changes.
+class Spellings {
+ public:
+  explicit Spellings(const FileSystem& files) : files_(files) {}
+
+  /// The steps of `path`, which has '/' between them and starts in `folder`, each as its own folder
+  /// lists it: exactly so, or else in another letter case. A step that is not listed stays as it
+  /// is.
+  std::string as_listed(const std::filesystem::path& folder, std::string_view path);
+
+ private:
+  using Listing = std::multimap<std::string, std::string>;  // Names, by their `fold_case`.
+  const Listing& listing_of(const std::filesystem::path& folder);
+
+  const FileSystem& files_;
+  std::map<std::filesystem::path::string_type, Listing> listings_;
+};
+
+/// Whether `path` is `folder` or lies below it, going by their text. `folder` has no last slash.
+bool lies_in(const std::filesystem::path& path, const std::filesystem::path& folder);
+/// What `info` and `list` give for a path that leads nowhere.
+Error no_such_file();
 
 /// Whether a search takes a file of this name, and whether it enters a folder of this name.
 bool is_source_file(const std::filesystem::path& path);

@@ -197,9 +197,13 @@ std::optional<fs::path> find_project_file(const fs::path& start) {
 std::vector<fs::path> find_left_out(const FileSystem& files, const fs::path& folder) {
   Result<std::vector<fs::path>> paths = files.list(folder);
   if (!paths) return {};
+  Spellings spellings(files);
+  std::set<std::string> read;
+  for (const char* name : default_folders) {
+    if (files.info(folder / name)) read.insert(spellings.as_listed(folder, name));
+  }
   std::erase_if(*paths, [&](const fs::path& path) {
-    return std::ranges::find(default_folders, to_utf8(path.filename())) != default_folders.end() ||
-           !holds_prefabs(files, path);
+    return read.contains(to_utf8(path.filename())) || !holds_prefabs(files, path);
   });
   std::sort(paths->begin(), paths->end());
   return std::move(*paths);

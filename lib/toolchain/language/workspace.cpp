@@ -13,6 +13,7 @@
 #include <prefab/bundle/detail/kept_sources.hpp>
 #include <prefab/core/detail/files.hpp>
 #include <toolchain/language/file_finder.hpp>
+#include <toolchain/language/named_files.hpp>
 #include <toolchain/language/overlaid_files.hpp>
 #include <toolchain/language/read/definitions.hpp>
 #include <toolchain/language/read/grammar.hpp>
@@ -37,7 +38,8 @@ class Workspace::Loader {
       : workspace_(workspace),
         options_(options),
         files_(*workspace.files_, workspace.overlays_),
-        finder_(files_, project_.report, reporter_) {
+        finder_(files_, project_.report, reporter_),
+        named_(files_, project_.report, reporter_) {
     ++workspace.loads_;
   }
 
@@ -56,13 +58,17 @@ class Workspace::Loader {
       reporter_.add_all(file->document->problems());
       project_.documents.push_back(file->document);
     }
-    check_asset_root();
+    const fs::path& asset_root = options_.read.asset_root;
+    if (!asset_root.empty()) named_.check_asset_root(asset_root);
     if (project_.report.status == Status::ok) {
       Context context(project_, options_, reporter_);
       context.has_unread_file = has_unread_file_;
       context.read_table = [this](const Name& path) { return read_table(path); };
-      if (!options_.read.asset_root.empty())
-        context.check_asset = [this](const Name& path) { check_asset(path); };
+      if (!asset_root.empty()) {
+        context.check_asset = [&](const Name& path) {
+          if (!project_.is_in_base(path.where)) named_.check_asset(asset_root, path);
+        };
+      }
       read_definitions(context);
       resolve_prefabs(context);
       if (reporter_.failed()) project_.report.status = Status::invalid;
@@ -146,9 +152,9 @@ class Workspace::Loader {
         project_.base_files.erase(known->second->rows().where.file);
       return known->second;
     }
-    std::optional<std::string> bytes = origin.sealed
-                                           ? bytes_of_kept_table(*origin.sealed, path, written)
-                                           : bytes_of_table(path, written.where);
+    std::optional<std::string> bytes =
+        origin.sealed ? bytes_of_kept_table(*origin.sealed, path, written)
+                      : bytes_of_table(folder, {relative, written.where}, path);
     if (!bytes) return nullptr;
     Kept& file = keep(to_utf8(path), std::move(*bytes), origin);
     if (file.table == nullptr) {
@@ -172,24 +178,10 @@ class Workspace::Loader {
     return std::nullopt;
   }
 
-  std::optional<std::string> bytes_of_table(const fs::path& path, Location named_at) {
+  std::optional<std::string> bytes_of_table(const fs::path& folder, const Name& relative,
+                                            const fs::path& path) {
     if (Result<std::string> given = given_tables_.read(path)) return std::move(*given);
-    project_.report.files.push_back(path);
-    const Result<FileInfo> info = files_.info(path);
-    if (info && info->type == FileInfo::Type::file) {
-      Result<std::string> bytes = files_.read(path);
-      if (bytes) return std::move(*bytes);
-      reporter_.error(named_at, bytes.error().message);
-      return std::nullopt;
-    }
-    const std::string meant =
-        closest_in(path.has_parent_path() ? path.parent_path() : ".", to_utf8(path.filename()));
-    reporter_
-        .error(named_at, fmt::format("cannot read the table '{}': {}", to_utf8(path),
-                                     info ? "it is not a file" : info.error().message))
-        .help(meant.empty() || info ? "its path starts from the folder of this file"
-                                    : "did you mean " + quote(meant) + "?");
-    return std::nullopt;
+    return named_.read_table(folder, relative);
   }
 
   bool check_size(std::string_view name, std::uintmax_t size) {
@@ -263,60 +255,14 @@ class Workspace::Loader {
     for (std::future<void>& other : others) other.get();
   }
 
-  void check_asset(const Name& path) {
-    if (project_.is_in_base(path.where)) return;
-    const fs::path& root = options_.read.asset_root;
-    const auto [known, is_new] = assets_.emplace(path.text, false);
-    const fs::path inside = is_new ? from_utf8(path.text).relative_path().lexically_normal() : "..";
-    if (inside.empty() || *inside.begin() != "..")
-      known->second =
-          static_cast<bool>(files_.info(project_.report.assets.emplace_back(root / inside)));
-    if (known->second) return;
-    const std::string meant = closest_asset(path.text);
-    reporter_
-        .error(path.where, fmt::format("the asset {} does not exist under '{}'", quote(path.text),
-                                       to_utf8(root)))
-        .help(meant.empty() || meant == path.text ? "" : "did you mean " + quote(meant) + "?");
-  }
-
-  /// Mends a path step by step. Empty if some step is close to nothing.
-  std::string closest_asset(std::string_view path) const {
-    std::string meant;
-    while (!path.empty() && reporter_.wants_suggestions()) {
-      const std::string_view step = take_until(path, '/');
-      if (step.empty() || step == ".") continue;
-      const std::string closest = closest_in(options_.read.asset_root / from_utf8(meant), step);
-      if (closest.empty()) return {};
-      meant.append(meant.empty() ? "" : "/").append(closest);
-    }
-    return meant;
-  }
-
-  std::string closest_in(const fs::path& folder, std::string_view name) const {
-    const Result<std::vector<fs::path>> inside = files_.list(folder);
-    if (!inside) return {};
-    std::vector<std::string> names;
-    for (const fs::path& one : *inside) names.push_back(to_utf8(one.filename()));
-    if (std::find(names.begin(), names.end(), name) != names.end()) return std::string(name);
-    return std::string(Suggestion(name).offer_all(names).closest());
-  }
-
-  void check_asset_root() {
-    const fs::path& root = options_.read.asset_root;
-    if (root.empty()) return;
-    if (const auto info = files_.info(root); info && info->type == FileInfo::Type::folder) return;
-    project_.report.status = Status::unreadable;
-    reporter_.error({}, "the asset root '" + to_utf8(root) + "' is not a folder");
-  }
-
   Workspace& workspace_;
   const ProjectOptions& options_;
   OverlaidFiles files_;
   Project project_;
   Reporter reporter_;
   FileFinder finder_;
-  std::vector<Kept*> sources_;                         // In the order in which they were given.
-  std::unordered_map<std::string_view, bool> assets_;  // Whether each is there.
+  NamedFiles named_;
+  std::vector<Kept*> sources_;  // In the order in which they were given.
   MemoryFiles given_tables_;
   std::map<std::pair<const MemoryFiles*, fs::path>, const Table*> tables_;
   std::map<std::uint32_t, Origin> origins_;  // By file number.

@@ -76,7 +76,7 @@ class HoverText {
          lines += text.empty() ? "" : "\n") {
       for (const char letter : printable(trim(take_until(text, '\n')))) {
         const bool is_punctuation =
-            letter > ' ' && letter < 0x7F && !is_identifier(std::string{'_', letter});
+            is_visible_ascii(letter) && !is_identifier(std::string{'_', letter});
         lines.append(is_markdown_ && (is_punctuation || letter == '_') ? "\\" : "") += letter;
       }
     }

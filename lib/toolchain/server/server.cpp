@@ -152,7 +152,7 @@ class Server {
     constexpr std::array<const char*, 3> encodings{"utf-8", "utf-16", "utf-32"};
     Abilities& client = session_.client;
     for (const Json& offered : said("/capabilities/general/positionEncodings")) {
-      const auto* known = std::find(encodings.begin(), encodings.end(), offered);
+      const auto known = std::find(encodings.begin(), encodings.end(), offered);
       if (known == encodings.end()) continue;
       client.units = static_cast<Units>(known - encodings.begin());
       break;

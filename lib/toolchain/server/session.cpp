@@ -79,9 +79,7 @@ ProjectFile Session::find_sources() const {
   for (const auto& [name, file] : open_) {
     for (fs::path folder = from_utf8(name).parent_path(); folder.has_relative_path();
          folder = folder.parent_path()) {
-      const auto holds = [&](const fs::path& top) {
-        return *folder.lexically_relative(top).begin() != "..";
-      };
+      const auto holds = [&](const fs::path& top) { return lies_in(folder, top); };
       if (!folders.empty() && std::ranges::none_of(folders, holds)) break;
       starts.push_back(folder);
     }

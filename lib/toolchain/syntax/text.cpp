@@ -87,6 +87,18 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string fold_case(std::string_view text) {
+  std::string folded;
+  while (!text.empty()) {
+    const auto [code, size, valid] = first_character(text);
+    const utf8proc_int32_t upper = utf8proc_toupper(static_cast<utf8proc_int32_t>(code));
+    valid ? append_character(folded, static_cast<char32_t>(utf8proc_tolower(upper)))
+          : folded.push_back(text.front());
+    text.remove_prefix(size);
+  }
+  return folded;
+}
+
 std::string_view trim(std::string_view text) {
   const std::size_t first = text.find_first_not_of(" \t\n");
   if (first == std::string_view::npos) return {};

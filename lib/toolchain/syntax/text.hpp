@@ -26,10 +26,15 @@ bool is_unusual_space(char32_t code);
 std::size_t display_width(std::string_view text);
 
 constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+/// Whether it is ASCII and leaves a mark. It holds whether or not `char` has a sign.
+constexpr bool is_visible_ascii(char letter) { return letter > ' ' && letter <= '~'; }
 using prefab::detail::is_identifier;
 /// The letters, digits and underscores that it starts with.
 std::string_view leading_word(std::string_view text);
+/// Only the letters A to Z change.
 std::string lower_case(std::string_view text);
+/// The same in any alphabet, for comparing names as a file system that ignores case does.
+std::string fold_case(std::string_view text);
 std::string_view trim(std::string_view text);
 /// Takes what comes before the next `end` off the text, and that `end` too.
 std::string_view take_until(std::string_view& text, char end);

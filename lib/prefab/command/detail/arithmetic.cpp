@@ -131,10 +131,11 @@ double portable_sin(double x, int quarters) {
         -square, {over<18>, over<16>, over<14>, over<12>, over<10>, over<8>, over<6>, over<4>});
     result = (Wide{1} + r * Wide{-r.high / 2, -r.low / 2} + Wide{square * square * rest}).high;
   }
-  // No f64 is pi, so without this the sine of 180 degrees would not be 0.
-  if (std::abs(result) < 1e-12) return 0;
   return quadrant < 2 ? result : -result;
 }
+
+/// No f64 is pi, so without this the sine of 180 degrees would not be 0.
+double without_residue(double result) { return std::abs(result) < 1e-12 ? 0 : result; }
 
 /// It has the sign of the divisor.
 double floored_remainder(double dividend, double divisor) {
@@ -154,8 +155,8 @@ double apply_to_numbers(FormulaOperation operation, double a, double b, double c
     case ceil: return std::ceil(a);
     case round: return std::round(a);
     case sqrt: return std::sqrt(a);
-    case sin: return portable_sin(a, 0);
-    case cos: return portable_sin(a, 1);
+    case sin: return without_residue(sine(a));
+    case cos: return without_residue(cosine(a));
     case add: return a + b;
     case subtract: return a - b;
     case multiply: return a * b;
@@ -178,6 +179,9 @@ double apply_to_numbers(FormulaOperation operation, double a, double b, double c
 }
 
 }  // namespace
+
+double sine(double radians) { return portable_sin(radians, 0); }
+double cosine(double radians) { return portable_sin(radians, 1); }
 
 double apply(FormulaOperation operation, double first, double second, double third) {
   if (!std::isfinite(first)) return no_result;

@@ -35,6 +35,10 @@ inline constexpr double largest_whole_number = 0x1p53;
 /// is given NaN, unless the first operand of `and` or `or` settles it.
 double apply(FormulaOperation operation, double first, double second = 0, double third = 0);
 
+/// Of a finite angle. Unlike a formula's, a result that is nearly 0 stays as it is.
+double sine(double radians);
+double cosine(double radians);
+
 /// Why `apply` gave NaN for these numbers, such as "it divides by zero".
 const char* explain_failure(FormulaOperation operation, double first, double second = 0);
 

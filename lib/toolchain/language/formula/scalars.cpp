@@ -1,5 +1,6 @@
 #include <toolchain/language/formula/scalars.hpp>
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -131,11 +132,8 @@ Scalar to_integer(const Decimal& number, std::string_view text, Kind kind,
 template <class Float>
 double nearest(const Decimal& number) {
   const std::string text = "0" + number.digits + "e" + std::to_string(number.exponent);
-  Float value = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc() &&
-      number.exponent + std::ssize(number.digits) > 0) {
-    value = std::numeric_limits<Float>::infinity();
-  }
+  Float value = 0;  // Out of range, fast_float still gives infinity or zero.
+  fast_float::from_chars(text.data(), text.data() + text.size(), value);
   return number.negative ? -value : value;
 }
 

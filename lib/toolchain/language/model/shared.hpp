@@ -91,8 +91,12 @@ class SharedMap {
     T value;
   };
 
+  /// Not `std::hash`: the order of `for_each` decides which of two alike mistakes is reported, and
+  /// that must not depend on the standard library.
   static std::uint32_t hash_of(std::string_view key) {
-    return static_cast<std::uint32_t>(std::hash<std::string_view>{}(key));
+    std::uint32_t hash = 0x811C9DC5U;
+    for (const char letter : key) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x01000193U;
+    return hash ^ (hash >> 15U);
   }
 
   template <class Visit>

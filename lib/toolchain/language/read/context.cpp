@@ -159,7 +159,7 @@ Name Context::part_of(const Name& whole, std::size_t offset, std::size_t size) c
   std::size_t at =
       written.starts_with('>') || written.starts_with('"') || written.starts_with('\'') ? 1 : 0;
   for (std::size_t index = 0; index <= offset && index < whole.text.size(); ++index) {
-    if (whole.text[index] <= ' ') continue;
+    if (!is_visible_ascii(whole.text[index])) continue;
     at = written.find(whole.text[index], at);
     if (at == written.npos) return {part, whole.where};
     if (index < offset) ++at;

@@ -186,7 +186,7 @@ void Grammar::list_patches(const Node& patches) {
 }
 
 void Grammar::list_section(const Entry& section, bool is_patch) {
-  const auto* key = std::find(section_keys.begin(), section_keys.end(), section.key.text());
+  const auto key = std::find(section_keys.begin(), section_keys.end(), section.key.text());
   if (key == section_keys.end() || !section.value.is(NodeKind::map)) context_.lose(section.value);
   if (key == section_keys.end()) return;
   const auto which = static_cast<Section>(key - section_keys.begin());
@@ -538,7 +538,7 @@ std::optional<RotationSyntax> Grammar::lower_rotation(const Node& map) {
 
 bool is_section_key(std::string_view key) { return has_key(section_keys, key); }
 std::optional<Section> section_of(std::string_view key) {
-  const auto* found = std::find(section_keys.begin(), section_keys.end(), key);
+  const auto found = std::find(section_keys.begin(), section_keys.end(), key);
   return found == section_keys.end()
              ? std::nullopt
              : std::optional(static_cast<Section>(found - section_keys.begin()));

@@ -68,7 +68,7 @@ std::string comma_hint(std::string_view source, std::size_t offset, std::size_t 
 
 std::string empty_value_hint(std::string_view source, const Node& empty) {
   const std::size_t next = source.find_first_not_of(" \t", empty.range.end);
-  if (next < source.size() - 1 && source[next] == '#' && source[next + 1] > ' ')
+  if (next < source.size() - 1 && source[next] == '#' && is_visible_ascii(source[next + 1]))
     return "'#' starts a comment, so put a value such as \"#ff8000\" in quotes";
   const std::string hint =
       comma_hint(source, empty.where.offset, empty.range.end - empty.where.offset);

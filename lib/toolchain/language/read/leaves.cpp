@@ -111,7 +111,8 @@ void ValueReader::warn_of_text(const Write& write) {
   if (node.style != Style::plain || node.is_alias) return;
   const SourceText& source = context_.project.source_of(node.where);
   const std::string_view after = source.text().substr(node.range.end, 3);
-  if (after.size() == 3 && after.starts_with(" #") && after[2] > ' ' && after[2] != '#') {
+  if (after.size() == 3 && after.starts_with(" #") && is_visible_ascii(after[2]) &&
+      after[2] != '#') {
     context_.reporter
         .warning({node.where.file, node.range.end + 1},
                  fmt::format("'#' starts a comment here, so the text is only {}", quote(text)))

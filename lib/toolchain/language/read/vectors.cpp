@@ -8,6 +8,7 @@
 #include <cmath>
 #include <numbers>
 
+#include <prefab/command/detail/arithmetic.hpp>
 #include <toolchain/language/read/values.hpp>
 #include <toolchain/syntax/text.hpp>
 
@@ -30,7 +31,8 @@ ValueReader::Outcome ValueReader::read_vector(const Write& write) {
 void ValueReader::warn_of_lanes(const Value& vector) {
   const auto lane = [&](std::size_t index) { return real(*vector.items()[index]); };
   if (vector.type->kind == Kind::quat) {
-    const double length = std::hypot(std::hypot(lane(0), lane(1)), std::hypot(lane(2), lane(3)));
+    const double length =
+        std::sqrt(lane(0) * lane(0) + lane(1) * lane(1) + lane(2) * lane(2) + lane(3) * lane(3));
     if (std::abs(length - 1) <= 0.05) return;
     context_.reporter
         .warning(vector.where, fmt::format("this is no rotation: a quaternion has the length 1, "
@@ -160,9 +162,10 @@ ValueReader::Outcome ValueReader::read_rotation(const Write& write) {
   if (length == 0 || !std::isfinite(length) || !std::isfinite(half)) {
     return fail(write.node.where, "a rotation needs an axis that is not zero, and finite numbers");
   }
-  const double sine = std::sin(half);
-  return from_numbers(
-      write, std::array{x / length * sine, y / length * sine, z / length * sine, std::cos(half)});
+  // The last bit of `std::sin` differs between C libraries, and a bundle's must not.
+  const double sine = half == 0 ? half : prefab::detail::sine(half);
+  return from_numbers(write, std::array{x / length * sine, y / length * sine, z / length * sine,
+                                        prefab::detail::cosine(half)});
 }
 
 }  // namespace prefab::toolchain

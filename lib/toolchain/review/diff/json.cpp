@@ -130,9 +130,13 @@ void add_type_change(std::string& out, const Diff& diff, const TypeChange& chang
   out.append("{\"type\": ").append(json_string(change.type));
   if (!change.member.empty()) add_member(out, "member", json_string(change.member));
   add_member(out, "kind", json_string(kind_names[static_cast<std::size_t>(change.kind)]));
-  if (!change.aspect.empty()) add_member(out, "aspect", json_string(change.aspect));
-  if (!change.before.empty()) add_member(out, "old", json_string(change.before));
-  if (!change.after.empty()) add_member(out, "new", json_string(change.after));
+  if (change.aspect == "name") {
+    add_member(out, "renamed_from", json_string(change.before));
+  } else {
+    if (!change.aspect.empty()) add_member(out, "aspect", json_string(change.aspect));
+    if (!change.before.empty()) add_member(out, "old", json_string(change.before));
+    if (!change.after.empty()) add_member(out, "new", json_string(change.after));
+  }
   add_member(out, "effect", json_string(migration_names[static_cast<std::size_t>(change.effect)]));
   if (change.cause.where) add_member(out, "cause", cause_json(diff, change.cause));
   out += '}';

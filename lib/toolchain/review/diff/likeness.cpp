@@ -206,10 +206,10 @@ bool Judge::have_same_target(const Bound& before, const Bound& after) const {
   const std::optional<std::string> is = after.target();
   if (!was || !is || was == is) return was == is;
   const auto [from, to] = moved_child;
-  const auto lies_in = [](const std::string& path, std::string_view child) {
+  const auto is_within = [](const std::string& path, std::string_view child) {
     return path.starts_with(child) && (path.size() == child.size() || path[child.size()] == '/');
   };
-  if (!from.empty() && lies_in(*was, from) && lies_in(*is, to) &&
+  if (!from.empty() && is_within(*was, from) && is_within(*is, to) &&
       was->substr(from.size()) == is->substr(to.size()))
     return true;
   return leads_to(*was, after) || leads_to(*is, before);

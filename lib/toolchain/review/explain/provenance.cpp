@@ -17,7 +17,7 @@ std::string label_below(const std::string& label, std::string_view name) {
   return label.empty() ? std::string(name) : fmt::format("{}.{}", label, name);
 }
 
-bool lies_in(std::string_view inner, std::string_view outer) {
+bool is_within(std::string_view inner, std::string_view outer) {
   return outer.empty() ||
          (inner.starts_with(outer) && (inner.size() == outer.size() || inner[outer.size()] == '.'));
 }
@@ -89,9 +89,9 @@ void Provenance::add_override(std::string text, const Value& earlier, const Plac
 }
 
 void Provenance::explain(const std::string& label, const Value& value, const Place& place) {
-  const bool is_wanted = lies_in(label, wanted_);
+  const bool is_wanted = is_within(label, wanted_);
   if (!is_wanted) other_labels.insert(label);
-  if (!is_wanted && !lies_in(wanted_, label)) return;
+  if (!is_wanted && !is_within(wanted_, label)) return;
   const Kind kind = value.type->kind;
   if (value.form != Form::literal) {
     const std::string_view part = is_wanted ? "" : wanted_.substr(label.size() + 1);
@@ -122,7 +122,7 @@ void Provenance::explain_entries(const std::string& label, const Value& map, con
 }
 
 void Provenance::explain_union(const std::string& label, const Value& value, const Place& place) {
-  if (lies_in(label, wanted_)) {
+  if (is_within(label, wanted_)) {
     add(0, fmt::format("{} = {}", label, case_name(value)), value)
         .is("value", label)
         .with("value", json_of(value, place));

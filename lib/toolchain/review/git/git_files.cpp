@@ -20,10 +20,6 @@ using EntryType = GitEntry::Type;
 
 constexpr std::size_t largest_file = std::numeric_limits<std::uint32_t>::max();
 
-Error not_there() {
-  return {ErrorCode::io, std::make_error_code(std::errc::no_such_file_or_directory).message()};
-}
-
 bool is_lfs_pointer(std::string_view bytes) {
   return bytes.size() < 1024 && bytes.starts_with("version ") &&
          bytes.find("\noid sha256:") != std::string_view::npos;
@@ -33,6 +29,8 @@ bool is_lfs_pointer(std::string_view bytes) {
 
 GitFiles::GitFiles(const Repository& repository, const std::optional<std::string>& id)
     : top_(repository.top()), is_working_tree_(!id) {
+  std::error_code absent;
+  ignores_case_ = fs::exists(top_ / ".GIT", absent);
   add_repository(repository, id);
 }
 
@@ -49,6 +47,8 @@ void GitFiles::add_repository(Repository repository, const std::optional<std::st
                .second)
         break;
     }
+    if (id && ignores_case_)
+      by_folded_path_.emplace(toolchain::fold_case(prefix + path), prefix + path);
     items_[prefix + path] = {std::move(entry), kept};
   }
 }
@@ -68,8 +68,10 @@ void GitFiles::enter_submodule(const fs::path& real, Item& item) const {
                    to_utf8(real.lexically_proximate(here_)), item.entry.id)});
 }
 
-bool GitFiles::is_inside(const fs::path& real) const {
-  return std::mismatch(top_.begin(), top_.end(), real.begin(), real.end()).first == top_.end();
+fs::path GitFiles::as_git_has_it(const fs::path& real) const {
+  if (!ignores_case_ || items_.contains(to_utf8(real))) return real;
+  const auto other = by_folded_path_.find(toolchain::fold_case(to_utf8(real)));
+  return other == by_folded_path_.end() ? real : from_utf8(other->second);
 }
 
 std::optional<GitFiles::Found> GitFiles::find(const fs::path& path, int links_left) const {
@@ -81,7 +83,8 @@ std::optional<GitFiles::Found> GitFiles::find(const fs::path& path, int links_le
     // Only now, so that one that the search passes over need not be readable.
     if (found->item != nullptr && found->item->entry.type == EntryType::submodule)
       enter_submodule(found->real, items_.at(to_utf8(found->real)));
-    found = step(name == ".." ? found->real.parent_path() : found->real / name, links_left);
+    found = step(name == ".." ? found->real.parent_path() : as_git_has_it(found->real / name),
+                 links_left);
   }
   return found_[path.native()] = found;
 }
@@ -94,7 +97,7 @@ std::optional<GitFiles::Found> GitFiles::step(const fs::path& real, int links_le
   const auto known = items_.find(to_utf8(real));
   const Item* item = known == items_.end() ? nullptr : &known->second;
   const bool is_link = item != nullptr && item->entry.type == EntryType::link;
-  if (is_working_tree_ || !is_inside(real)) {
+  if (is_working_tree_ || !toolchain::lies_in(real, top_)) {
     std::error_code error;
     const fs::file_status status = fs::symlink_status(real, error);
     if (fs::is_symlink(status)) return follow(fs::read_symlink(real, error));
@@ -125,7 +128,7 @@ const std::string& GitFiles::blob_of(const Item& item) const {
 
 Result<FileInfo> GitFiles::info(const fs::path& path) const {
   const std::optional<Found> found = find(path);
-  if (!found) return not_there();
+  if (!found) return toolchain::no_such_file();
   if (found->item == nullptr) return toolchain::disk()->info(found->real);
   if (found->item->entry.type != EntryType::file)
     return FileInfo{FileInfo::Type::folder, 0, found->real};
@@ -137,7 +140,7 @@ Result<FileInfo> GitFiles::info(const fs::path& path) const {
 
 Result<std::vector<fs::path>> GitFiles::list(const fs::path& folder) const {
   const std::optional<Found> found = find(folder);
-  if (!found) return not_there();
+  if (!found) return toolchain::no_such_file();
   const bool is_submodule =
       found->item != nullptr && found->item->entry.type == EntryType::submodule;
   if (is_submodule) enter_submodule(found->real, items_.at(to_utf8(found->real)));
@@ -164,7 +167,7 @@ Result<std::string> GitFiles::read(const fs::path& path) const {
     return Error{ErrorCode::io, fmt::format("cannot read '{}': {}", to_utf8(path), reason)};
   };
   const std::optional<Found> found = find(path);
-  if (!found) return failure(not_there().message);
+  if (!found) return failure(toolchain::no_such_file().message);
   if (found->item != nullptr && found->item->entry.type != EntryType::file)
     return failure("it is a folder");
   Result<std::string> bytes = found->item == nullptr

@@ -49,7 +49,8 @@ class GitFiles final : public toolchain::FileSystem {
 
   void add_repository(Repository repository, const std::optional<std::string>& id) const;
   void enter_submodule(const std::filesystem::path& real, Item& item) const;
-  bool is_inside(const std::filesystem::path& real) const;
+  /// Where the disk ignores letter case, a checkout of `prefabs` is found as `Prefabs` too.
+  std::filesystem::path as_git_has_it(const std::filesystem::path& real) const;
   std::optional<Found> find(const std::filesystem::path& path, int links_left = 16) const;
   std::optional<Found> step(const std::filesystem::path& real, int links_left) const;
   const std::string& blob_of(const Item& item) const;
@@ -57,10 +58,12 @@ class GitFiles final : public toolchain::FileSystem {
   std::filesystem::path here_ = std::filesystem::canonical(".");
   std::filesystem::path top_;
   bool is_working_tree_;
+  bool ignores_case_ = false;
   // All of these fill up as submodules are entered and files are read.
   mutable std::deque<Repository> repositories_;
   /// By absolute path. For the working tree, only those of which the disk may give a wrong picture.
   mutable std::map<std::string, Item> items_;
+  mutable std::map<std::string, std::string> by_folded_path_;  // A revision's, if `ignores_case_`.
   mutable std::map<std::filesystem::path::string_type, std::optional<Found>> found_;
   mutable std::map<std::string, std::string> blobs_;
   mutable std::map<std::filesystem::path, std::string> unread_;

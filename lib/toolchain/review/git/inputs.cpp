@@ -96,7 +96,7 @@ class GitSides {
     fs::path full = (here_ / path).lexically_normal();
     // An absolute path may come to the working tree by way of a link.
     if (path.is_absolute()) full = fs::weakly_canonical(path);
-    if (*full.lexically_proximate(repository.top()).begin() == "..") {
+    if (!toolchain::lies_in(full, repository.top())) {
       throw Exception({ErrorCode::io, fmt::format("{} is outside the repository; pass it with -I",
                                                   quote(to_utf8(path)))});
     }

@@ -39,7 +39,7 @@ TEST(Play2dPage, TheBallCrossesTheGoalBouncesOffTheWallAndIsDrawn) {
   world.emplace_singleton<prefab::play2d::ColliderIndex>();
   schedule.add("index", prefab::play2d::index_colliders)
       .add("look", [&](prefab::Singleton<const prefab::play2d::ColliderIndex> index) {
-        nearby = index->overlapping(prefab::play2d::Circle{50}, {0, 0}, game::Layer::ball);
+        index->overlapping(prefab::play2d::Circle{50}, {0, 0}, game::Layer::ball, nearby);
       });
 
   int goals = 0;

@@ -193,21 +193,24 @@ TEST_F(BroadPhase, CrowdedSolidsTouchAtEachHitAndNeverSinkIn) {
 struct RowOfCrates : BroadPhase {
   RowOfCrates() {
     for (int crate = 0; crate < 1000; ++crate) {
-      crates.push_back(world.create(Position{{3.0F * static_cast<float>(crate), 0}},
-                                    Collider{box(2, 2), wall, wall}));
+      crates.push_back(world.create(Position{}, Collider{box(2, 2), wall, wall}));
     }
   }
-  /// Calls `change` when the crate with this number is hit, and returns how far the push got.
+  /// Lines the crates up, calls `change` when the one with this number is hit, and returns how far
+  /// the push got.
   Entity push(std::size_t number, const std::function<void()>& change) {
-    world.events().subscribe<Hit>([&, number](const Hit& hit) {
+    for (std::size_t crate = 0; crate < crates.size(); ++crate)
+      world.get<Position>(crates[crate]).at.x = 3.0F * static_cast<float>(crate);
+    const Subscription pushing = world.events().subscribe<Hit>([&](const Hit& hit) {
       if (hit.other == crates[number]) change();
       if (world.get<Collider>(hit.other).hits != Layers{}) queue(hit.other, {1.5F, 0});
     });
     move(crates[0], {1.5F, 0});
+    world.events().unsubscribe(pushing);
     return hits.back().other;
   }
-  void block() { world.get<Position>(far_wall).at = {3 * 20 + 2.2F, 0}; }
 
+  static constexpr Vec2 gap_ahead{3 * 20 + 2.2F, 0};  ///< What is there stops the 20th crate.
   std::vector<Entity> crates;
 };
 
@@ -224,17 +227,60 @@ TEST_F(RowOfCrates, ANewColliderIsSeenDeepInTheChain) {
   EXPECT_THAT(errors, IsEmpty());
 }
 
-TEST_F(RowOfCrates, AStrangerThatIsMovedDeepInTheChainIsSeenAfterRefresh) {
-  const auto change = [&] {
-    block();
-    refresh(world, far_wall);
-  };
-  EXPECT_EQ(push(20, change), far_wall);
+TEST_F(RowOfCrates, AWriteThroughAKeptPointerIsSeenDeepInTheChain) {
+  Position* const kept = &world.get<Position>(far_wall);
+  EXPECT_EQ(push(20, [&] { kept->at = gap_ahead; }), far_wall);
   EXPECT_THAT(errors, IsEmpty());
 }
 
-TEST_F(RowOfCrates, WithoutRefreshTheMissIsReported) {
-  push(20, [&] { block(); });
+TEST_F(RowOfCrates, EveryWayOfPuttingAStrangerInTheWayIsSeenDeepInTheChain) {
+  const Entity near = world.create(Position{gap_ahead});
+  const Entity far = world.create(Position{{0, 500}});
+  const Entity bare = world.create();
+  const Entity thing = obstacle(box(2, 2), {});
+  const auto place_under = [&](Entity parent, Vec2 at) {
+    world.set_parent(bare, parent).value();
+    world.set_parent(thing, bare).value();
+    world.add(thing, Position{at});
+  };
+  const auto hide = [&] { place_under(far, gap_ahead); };
+  const auto line_up = [&] { place_under(near, {}); };
+  const Collider solid = world.get<Collider>(thing);
+  // What keeps it out of the way, and what then puts it there.
+  const std::vector<std::pair<std::function<void()>, std::function<void()>>> ways{
+      {hide, [&] { world.get<Position>(far).at = {}; }},
+      {hide, [&] { world.remove<Position>(far); }},
+      {hide, [&] { world.set_parent(bare, {}).value(); }},
+      {[&] { world.set_enabled(near, false); }, [&] { world.set_enabled(near, true); }},
+      {[&] { world.remove<Collider>(thing); }, [&] { world.add(thing, solid); }},
+      {[&] { world.get<Collider>(thing).layer = {}; },
+       [&] { world.get<Collider>(thing).layer = wall; }},
+  };
+  for (std::size_t way = 0; way < ways.size(); ++way) {
+    world.add(far, Position{{0, 500}});
+    line_up();
+    ways[way].first();
+    EXPECT_EQ(push(20, ways[way].second), thing) << way;
+  }
+  EXPECT_THAT(errors, IsEmpty());
+}
+
+TEST_F(RowOfCrates, AMoverThatIsPutBackWhereItWasIsMetThere) {
+  const Entity ghost = world.create(Position{gap_ahead}, Collider{box(2, 2), wall});
+  world.events().subscribe<Hit>([&](const Hit& hit) {
+    if (hit.other == crates[19]) queue(ghost, {0, 500});
+  });
+  EXPECT_EQ(push(20, [&] { world.get<Position>(ghost).at = gap_ahead; }), ghost);
+  EXPECT_THAT(errors, IsEmpty());
+}
+
+TEST_F(RowOfCrates, AMissWithinABatchIsReportedDeepInTheChainToo) {
+  world.events().subscribe<Interlude>(
+      [&](const Interlude&) { world.get<Position>(far_wall).at = gap_ahead; });
+  push(20, [&] {
+    queue(crates[0], {});
+    world.events().raise(Interlude{});
+  });
   EXPECT_THAT(errors, ElementsAre(HasSubstr("call play2d::refresh")));
 }
 
@@ -246,7 +292,8 @@ TEST_F(BroadPhase, AnIndexGivesTheSameOverlapsAsTestingEveryCollider) {
     all[index] = obstacle(shape, dice.within(40), index % 3 == 0 ? zone : actor);
   }
   ColliderIndex index;
-  EXPECT_THROW(index.overlapping({}, {}, actor), Exception);
+  std::vector<Entity> found;
+  EXPECT_THROW(index.overlapping({}, {}, actor, found), Exception);
   index.update(world);
   std::size_t total = 0;
   for (int round = 0; round < 100; ++round) {
@@ -259,7 +306,8 @@ TEST_F(BroadPhase, AnIndexGivesTheSameOverlapsAsTestingEveryCollider) {
       return collider.layer == actor && gap(shape, centre, collider.shape, at(entity)) < 0;
     });
     std::sort(expected.begin(), expected.end());
-    ASSERT_EQ(index.overlapping(shape, centre, actor), expected);
+    index.overlapping(shape, centre, actor, found);
+    ASSERT_EQ(found, expected);
     total += expected.size();
   }
   EXPECT_GT(total, 500U);

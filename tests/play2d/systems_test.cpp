@@ -153,7 +153,9 @@ TEST(StockSystems, ChunksOnSeveralThreadsAskOneIndex) {
   Schedule schedule{scene.world, {.threads = 4}};
   const auto count = [](const Position& position, Renderer& renderer,
                         Singleton<const ColliderIndex> index) {
-    renderer.order = static_cast<int>(index->overlapping(circle(2.5F), position.at, wall).size());
+    std::vector<Entity> found;
+    index->overlapping(circle(2.5F), position.at, wall, found);
+    renderer.order = static_cast<int>(found.size());
   };
   schedule.add("index", index_colliders).add_split("count", count, 8).run(0).value();
   int total = 0;

@@ -27,9 +27,9 @@ Result<> install(World& world, Options options = {});
 
 /// Tells the broad phase that an entity, or any below it, was placed, reshaped or spawned directly.
 ///
-/// Only two kinds of subscriber need this: one to an event that is queued among `Move` events, and
-/// one deep in a chain of `Hit` and `Move` that changes an entity which its event does not name. If
-/// a `Move` crosses a collider for which the call was missing, `Options::on_error` hears of it.
+/// Only a subscriber to an event that is queued among `Move` events needs this: the broad phase is
+/// brought up to date for each such batch, and follows `Move`, `Spawn` and all removals by itself.
+/// If a `Move` crosses a collider for which the call was missing, `Options::on_error` hears of it.
 void refresh(World& world, Entity entity);
 
 /// The sum of the `Position` of an entity and of all above it. Zero for a dead entity.

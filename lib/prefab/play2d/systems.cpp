@@ -70,12 +70,6 @@ void index_colliders(Join<const Collider> colliders, Join<const Position> positi
               [&](Entity entity) { return place_in_system(hierarchy, positions, entity); });
 }
 
-std::vector<Entity> ColliderIndex::overlapping(const Shape& shape, Vec2 at, Layers layers) const {
-  std::vector<Entity> found;
-  overlapping(shape, at, layers, found);
-  return found;
-}
-
 void ColliderIndex::overlapping(const Shape& shape, Vec2 at, Layers layers,
                                 std::vector<Entity>& found) const {
   if (grid_ == nullptr) {

@@ -47,10 +47,9 @@ class ColliderIndex {
   /// Fills it afresh. Among systems, `index_colliders` does that.
   void update(World& world);
 
-  /// The entities on any of `layers` whose colliders overlap `shape`, in ascending order. `at` is
-  /// its centre, in the world. Throws `Exception` if the index has never been filled.
-  std::vector<Entity> overlapping(const Shape& shape, Vec2 at, Layers layers) const;
-  /// The same into `found`, which it clears first, so that the memory can be used again.
+  /// Clears `found`, and fills it with the entities on any of `layers` whose colliders overlap
+  /// `shape`, in ascending order. `at` is the shape's centre, in the world. Throws `Exception` if
+  /// the index has never been filled.
   void overlapping(const Shape& shape, Vec2 at, Layers layers, std::vector<Entity>& found) const;
 
  private:

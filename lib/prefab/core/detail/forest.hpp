@@ -20,6 +20,8 @@ class Forest {
   explicit Forest(Links* links = nullptr) : links_(links) {}
 
   Links* data() { return links_; }
+  /// For when its owner has moved the links.
+  void point_at(Links* links) { links_ = links; }
   const Links& operator[](std::uint32_t node) const { return links_[node]; }
 
   /// Makes `child`, which has no parent, the last child of `parent`.
@@ -50,8 +52,11 @@ class Forest {
     if (parent != 0 && lies_within(parent, child)) return false;
     detach(child);
     if (parent != 0) append(links_, child, parent);
+    ++parents_set_;
     return true;
   }
+  /// Goes up with each `set_parent`.
+  std::uint64_t parents_set() const { return parents_set_; }
 
   /// The node after `node` in a pre-order walk of the tree under `top`, or 0 at its end.
   std::uint32_t next_in_tree(std::uint32_t node, std::uint32_t top) const {
@@ -90,6 +95,7 @@ class Forest {
   }
 
   Links* links_;
+  std::uint64_t parents_set_ = 0;
 };
 
 }  // namespace prefab::detail

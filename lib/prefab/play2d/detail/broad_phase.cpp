@@ -8,8 +8,8 @@ namespace prefab::play2d::detail {
 
 struct BatchEnded {};
 
-constexpr std::size_t batches_with_own_grid = 8;
-constexpr std::size_t colliders_read_per_move = 32;
+/// Most frames have no batch after this one, and so need no watch.
+constexpr std::size_t first_watched_batch = 2;
 
 BroadPhase::BroadPhase(World& world, std::function<void(const Error&)> on_error)
     : world_(world),
@@ -18,7 +18,8 @@ BroadPhase::BroadPhase(World& world, std::function<void(const Error&)> on_error)
       positions_(std::as_const(world).lookup<Position>()),
       colliders_(std::as_const(world).lookup<Collider>()),
       disabled_(std::as_const(world).lookup<Disabled>()),
-      all_colliders_(world.query<const Collider>()) {
+      all_colliders_(world.query<const Collider>()),
+      watch_(world) {
   world.events().define<BatchEnded>({.change = [this](BatchEnded&, Entity) { end_batch(); }});
 }
 
@@ -28,8 +29,6 @@ void BroadPhase::begin_move(Entity mover) {
   is_fresh_ = false;
   in_batch_ ? refresh(last_mover_) : begin_batch();
   last_mover_ = mover;
-  note_named(mover);
-  ++moves_;
 }
 
 std::span<const Obstacle> BroadPhase::obstacles_of(const Sweep& sweep) {
@@ -44,16 +43,24 @@ std::span<const Obstacle> BroadPhase::obstacles_of(const Sweep& sweep) {
   return obstacles_;
 }
 
-void BroadPhase::refresh(Entity root) {
-  if (!in_batch_ && run_ != events_.runs) return;
-  entities_.assign(1, root);
+/// Visits each of `entities_` and all below it, and leaves that empty.
+template <class Visit>
+void BroadPhase::visit_trees(const Visit& visit) {
   while (!entities_.empty()) {
     const Entity entity = entities_.back();
     entities_.pop_back();
-    if (const std::optional<Grid::Entry> entry = entry_of(entity); entry && grid_.put(*entry))
-      ++known_;
+    visit(entity);
     for (const Entity child : world_.children(entity)) entities_.push_back(child);
   }
+}
+
+void BroadPhase::refresh(Entity root) {
+  if (!in_batch_) return;
+  watch_.suspect(root);
+  entities_.assign(1, root);
+  visit_trees([&](Entity entity) {
+    if (const std::optional<Grid::Entry> entry = entry_of(entity)) grid_.put(*entry);
+  });
 }
 
 std::optional<Grid::Entry> BroadPhase::entry_of(Entity entity) const {
@@ -75,14 +82,9 @@ bool BroadPhase::is_within(Entity entity, Entity root) const {
 
 Entity BroadPhase::rebuild() {
   grid_.clear();
-  unverified_.clear();
-  named_.clear();
-  named_before_.clear();
-  is_carried_ = is_spoilt_ = false;
-  moves_ = known_ = 0;
+  watch_.stop();
   Entity broken;
   all_colliders_.each([&](Entity entity, const Collider& collider) {
-    ++known_;
     if (const std::optional<Grid::Entry> entry = entry_of(entity, collider)) {
       grid_.put(*entry);
     } else {
@@ -93,19 +95,14 @@ Entity BroadPhase::rebuild() {
 }
 
 void BroadPhase::begin_batch() {
-  if (std::exchange(run_, events_.runs) != events_.runs) {
-    batches_ = 0;
-    is_carried_ = false;
-  }
-  if (++batches_ > batches_with_own_grid) refresh_named();
+  if (std::exchange(run_, events_.runs) != events_.runs) batches_ = 0;
   Entity broken;
-  if (may_carry_grid()) {
-    is_carried_ = true;
-  } else {
-    if (is_carried_) verify();
+  if (++batches_ <= first_watched_batch || !catch_up()) {
     broken = rebuild();
-    is_fresh_ = true;
+    if (batches_ >= first_watched_batch && !broken) watch_.start();
   }
+  unverified_.clear();
+  is_fresh_ = true;
   world_.events().raise(BatchEnded{});
   in_batch_ = true;
   if (broken) {
@@ -114,46 +111,45 @@ void BroadPhase::begin_batch() {
   }
 }
 
-bool BroadPhase::may_carry_grid() {
-  if (batches_ <= batches_with_own_grid || is_spoilt_) return false;
-  const std::size_t count = all_colliders_.count();
-  const bool has_strangers = count > std::exchange(known_, count);
-  return !has_strangers && moves_ * colliders_read_per_move < count;
-}
-
-void BroadPhase::refresh_named() {
-  for (const Entity entity : named_before_) refresh(entity);
-  for (const Entity entity : named_) refresh(entity);
-  named_before_.swap(named_);
-  named_.clear();
+/// Returns false if the grid has to be built afresh after all.
+bool BroadPhase::catch_up() {
+  if (!watch_.take_changes(entities_)) return false;
+  bool are_finite = true;
+  visit_trees([&](Entity entity) {
+    if (const std::optional<Grid::Entry> entry = entry_of(entity)) {
+      grid_.put(*entry);
+    } else if (colliders_.try_get(entity) != nullptr && disabled_.try_get(entity) == nullptr) {
+      are_finite = false;
+    }
+  });
+  return are_finite;
 }
 
 void BroadPhase::end_batch() {
   refresh(last_mover_);
-  if (std::exchange(in_batch_, false) && !is_carried_) verify();
-}
-
-void BroadPhase::end_frame() {
-  if (!std::exchange(is_carried_, false) || run_ != events_.runs) return;
-  refresh_named();
-  verify();
+  if (std::exchange(in_batch_, false) && !unverified_.empty()) verify();
 }
 
 void BroadPhase::verify() {
-  if (unverified_.empty()) return;
   changed_.clear();
-  all_colliders_.each([&](Entity entity, const Collider& collider) {
-    const std::optional<Grid::Entry> entry = entry_of(entity, collider);
+  const auto compare = [&](const std::optional<Grid::Entry>& entry) {
     if (entry && !grid_.holds(*entry)) changed_.push_back(*entry);
-  });
+  };
+  if (watch_.take_changes(entities_)) {
+    // The next batch is still to hear of them.
+    for (const Entity entity : entities_) watch_.suspect(entity);
+    visit_trees([&](Entity entity) { compare(entry_of(entity)); });
+  } else {
+    all_colliders_.each(
+        [&](Entity entity, const Collider& collider) { compare(entry_of(entity, collider)); });
+  }
   if (!changed_.empty()) report_misses();
-  unverified_.clear();
 }
 
 /// Repeats the sweeps against only those colliders that changed unannounced.
 void BroadPhase::report_misses() {
   grid_.clear();
-  is_spoilt_ = true;
+  watch_.stop();
   for (const Grid::Entry& entry : changed_) grid_.put(entry);
   is_fresh_ = true;
   for (const Sweep& sweep : unverified_) {

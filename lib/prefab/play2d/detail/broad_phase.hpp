@@ -9,9 +9,8 @@
 //
 //   Move a | ended, Hit b | Move b | ended, Hit c | Move c | ...
 //
-// Reading all n crates for each would take n * n. So after a frame's first few batches the grid is
-// carried over, with the entities that the last events named read again, until enough Moves have
-// run to pay for a new one. The search for misses waits until then, or until the frame ends.
+// So after a frame's first batches the grid is kept, and takes in only what a `ColliderWatch` finds
+// changed. The result is that of building it afresh.
 #pragma once
 
 #include <cstdint>
@@ -19,6 +18,7 @@
 #include <span>
 #include <vector>
 
+#include <prefab/play2d/detail/collider_watch.hpp>
 #include <prefab/play2d/detail/grid.hpp>
 #include <prefab/world/world.hpp>
 
@@ -50,12 +50,9 @@ class BroadPhase {
   /// Call ahead of each Move. The mover is read again ahead of the next, so that neither the Move
   /// nor its subscribers need to refresh it.
   void begin_move(Entity mover);
-  /// An event names this entity, so its subscribers are likely to change it.
-  void note_named(Entity entity) { named_.push_back(entity); }
   /// What a sweep may meet, as it is now. Valid until the next call.
   std::span<const Obstacle> obstacles_of(const Sweep& sweep);
   void refresh(Entity root);
-  void end_frame();
 
   /// Its entries may be out of date, except just after `rebuild`.
   const Grid& grid() const { return grid_; }
@@ -67,9 +64,10 @@ class BroadPhase {
 
  private:
   std::optional<Grid::Entry> entry_of(Entity entity, const Collider& collider) const;
+  template <class Visit>
+  void visit_trees(const Visit& visit);
   void begin_batch();
-  bool may_carry_grid();
-  void refresh_named();
+  bool catch_up();
   void end_batch();
   void verify();
   void report_misses();
@@ -82,18 +80,13 @@ class BroadPhase {
   Lookup<const Disabled> disabled_;
   Query<const Collider> all_colliders_;
   Grid grid_;
+  ColliderWatch watch_;  ///< While it is on, the grid is right but for what it finds.
   bool in_batch_ = false;
-  bool is_fresh_ = false;                  ///< No subscriber has run since the grid was built.
-  bool is_carried_ = false;                ///< The grid was built for an earlier batch.
-  bool is_spoilt_ = false;                 ///< The search for misses has used it.
+  bool is_fresh_ = false;                  ///< No subscriber has run since the batch began.
   std::uint64_t run_ = ~std::uint64_t{0};  ///< That of the last batch.
   std::size_t batches_ = 0;                ///< In that run.
-  std::size_t moves_ = 0;                  ///< Since the grid was built.
-  std::size_t known_ = 0;                  ///< How many colliders the grid accounts for.
   std::uint64_t losses_ = 0;
   Entity last_mover_;
-  /// By this batch and the one before, whose last Hit may be delivered after this one began.
-  std::vector<Entity> named_, named_before_;
   std::vector<Sweep> unverified_;
 
   // Kept for their memory.

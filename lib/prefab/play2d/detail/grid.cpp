@@ -86,7 +86,7 @@ void Grid::clear() {
   }
 }
 
-bool Grid::put(const Entry& entry) {
+void Grid::put(const Entry& entry) {
   const Vector centre = entry.body.centre;
   const Vector reach = entry.body.reach();
   const int number = std::min(level_above(2 * std::max(reach.x, reach.y)), level_count - 1);
@@ -95,7 +95,6 @@ bool Grid::put(const Entry& entry) {
   if (entry.entity.index >= by_slot_.size()) by_slot_.resize(entry.entity.index + std::size_t{1});
   Place& place = by_slot_[entry.entity.index];
   const Entry* earlier = entry_in_slot(entry.entity);
-  const bool is_new = earlier == nullptr || earlier->entity != entry.entity;
   const bool stays = earlier != nullptr && place.level == number;
   // If memory runs out below, no table is left half changed.
   std::uint32_t filled = level.filled.load(std::memory_order_relaxed);
@@ -117,7 +116,6 @@ bool Grid::put(const Entry& entry) {
   for (std::uint32_t rest = filled; rest != 0; rest &= rest - 1)
     level.tables[std::countr_zero(rest)].place(place.index, centre);
   level.filled.store(filled, std::memory_order_relaxed);
-  return is_new;
 }
 
 bool Grid::holds(const Entry& entry) const {

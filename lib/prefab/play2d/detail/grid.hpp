@@ -37,8 +37,8 @@ class Grid {
 
   /// Keeps the memory.
   void clear();
-  /// Adds an entry, in place of any earlier one for its entity's slot. Says if the entity is new.
-  bool put(const Entry& entry);
+  /// Adds an entry, in place of any earlier one for its entity's slot.
+  void put(const Entry& entry);
   bool holds(const Entry& entry) const;
 
   /// Calls `visit(const Entry&)` once for each whose bounding box lies near the way of `mover`.

@@ -30,11 +30,6 @@ Mover::Mover(World& world, Options options)
       broad_phase_(world, [this](const Error& error) { report(error); }),
       visits_(world, broad_phase_, options_.triggers) {}
 
-void Mover::end_frame() {
-  broad_phase_.end_frame();
-  visits_.end_frame();
-}
-
 bool Mover::accepts(const Move& move, Entity entity) {
   is_accepted_ = (!entity || world_.is_enabled(entity)) && is_sound(move, entity);
   return is_accepted_;
@@ -87,7 +82,6 @@ void Mover::travel(Entity entity, const Collider& collider, Position& position, 
 
     const Vector normal = block->contact.normal;
     const Entity other = block->obstacle->entity;
-    broad_phase_.note_named(other);
     world_.events().raise(Hit{other, narrow(origin + widen(position.at)), narrow(normal)}, entity);
     // Sliding along this solid would lead back into the last one: the two form a corner.
     const bool is_wedged =
@@ -154,7 +148,6 @@ void Mover::raise_triggers(const Sweep& sweep, std::span<const Obstacle> obstacl
     return std::tie(left.overlap.time, left.entity) < std::tie(right.overlap.time, right.entity);
   });
   for (auto zone = zones_.begin() + known; zone != zones_.end(); ++zone) {
-    broad_phase_.note_named(zone->entity);
     if (visits_.is_heard()) visits_.note_crossing(sweep.mover, zone->entity);
     world_.events().raise(Trigger{zone->entity, zone->overlap.entered}, sweep.mover);
   }

@@ -17,7 +17,7 @@ class Mover {
   void apply(Move& move, Entity entity);
   void report(const Error& error) const { options_.on_error(error); }
   void refresh(Entity entity) { broad_phase_.refresh(entity); }
-  void end_frame();
+  void end_frame() { visits_.end_frame(); }
 
  private:
   struct Block {

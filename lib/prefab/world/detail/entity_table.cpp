@@ -25,7 +25,7 @@ EntityTable::EntityTable() {
 
 void EntityTable::find_columns() {
   slots_ = objects_at<Slot>(memory_.column(0));
-  hierarchy = Forest(objects_at<Forest::Links>(memory_.column(1)));
+  hierarchy.point_at(objects_at<Forest::Links>(memory_.column(1)));
   free_ = objects_at<Entity>(memory_.column(2));
 }
 

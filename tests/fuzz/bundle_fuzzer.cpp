@@ -70,7 +70,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static_cast<void>(detail::unpack_sources(*bytes, small_limits.max_bytes));
   Library library(info->schema);
   LoadOptions alone = small_limits;
-  alone.ignore_bases = !info->layer.needs.empty();
+  alone.detail.ignore_bases = !info->layer.needs.empty();
   const Result<Bundle> bundle = library.load(*bytes, bytes, alone);
   if (!bundle) return 0;
   // It may be a layer over itself.

@@ -6,7 +6,7 @@
 
 #include <prefab/bundle/detail/bundle_info.hpp>
 #include <prefab/save/save.hpp>
-#include <prefab/world/describe.hpp>
+#include <prefab/world/dump.hpp>
 #include <prefab/world/hash.hpp>
 #include <prefab/world/world.hpp>
 
@@ -31,7 +31,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     return 0;
   }
 
-  static_cast<void>(describe(world));
+  static_cast<void>(dump(world));
   static_cast<void>(world.run_events());
   for (int count = 0; count < 20; ++count) world.create();
   const std::uint64_t played = world_hash(world);

@@ -107,17 +107,17 @@ TEST(Migration, AHookComputesAFieldAndDecidesWhatDoesNotFit) {
                          "u8 cannot hold exactly"));
   const auto idle =
       prefab::migration_hook<Fuse>([](const prefab::OldValue& old, Fuse&) { old["power"]; });
-  EXPECT_TRUE(fails_with(library.load(mod, {.migrate = true, .hooks = {idle}}),
+  EXPECT_TRUE(fails_with(library.load(mod, {.migrate = true, .migration_hooks = {idle}}),
                          ErrorCode::stale_bundle, "is 900"));
   const auto careless = prefab::migration_hook<Fuse>([](const prefab::OldValue& old, Fuse& fuse) {
     old.take("power");
     fuse.power = 255;
   });
-  EXPECT_TRUE(fails_with(library.load(mod, {.migrate = true, .hooks = {careless}}),
+  EXPECT_TRUE(fails_with(library.load(mod, {.migrate = true, .migration_hooks = {careless}}),
                          ErrorCode::stale_bundle, "Fuse.power is 255, above the max"));
   const auto mistaken =
       prefab::migration_hook<Fuse>([](const prefab::OldValue& old, Fuse&) { old["second"]; });
-  EXPECT_TRUE(fails_with(library.load(mod, {.migrate = true, .hooks = {mistaken}}),
+  EXPECT_TRUE(fails_with(library.load(mod, {.migrate = true, .migration_hooks = {mistaken}}),
                          ErrorCode::stale_bundle, "'second'"));
   EXPECT_TRUE(library.prefabs().empty());
 
@@ -125,12 +125,12 @@ TEST(Migration, AHookComputesAFieldAndDecidesWhatDoesNotFit) {
     if (old.has("seconds")) fuse.frames = static_cast<int>(old.take("seconds").number() * 60);
     fuse.power = static_cast<std::uint8_t>(std::clamp(old.take("power").number(), 0.0, 100.0));
   });
-  library.load(mod, {.migrate = true, .hooks = {hook}}).value();
+  library.load(mod, {.migrate = true, .migration_hooks = {hook}}).value();
   EXPECT_EQ(spawned<Fuse>(library, "Bomb").frames, 90);
   EXPECT_EQ(spawned<Fuse>(library, "Bomb").power, 100);
   // An argument would pass the hook by.
   EXPECT_TRUE(fails_with(library.load(old_bomb("{seconds: $t}", ", params: {t: f32}"),
-                                      {.migrate = true, .hooks = {hook}}),
+                                      {.migrate = true, .migration_hooks = {hook}}),
                          ErrorCode::stale_bundle, "a hook converts it"));
 }
 
@@ -148,7 +148,7 @@ TEST(Migration, AHookReadsAnyOldValue) {
       "{structs: {Dot: {fields: {at: vec2}}}, unions: {Shape: {cases: {none: null, dot: Dot}}}, "
       "components: {Fuse: {fields: {by: map<list<string>>, shape: Shape}}}}",
       "{Bomb: {components: {Fuse: {by: {a: [], b: [x]}, shape: {dot: {at: [1, 5]}}}}}}");
-  library.load(bytes, {.migrate = true, .hooks = {hook}}).value();
+  library.load(bytes, {.migrate = true, .migration_hooks = {hook}}).value();
   EXPECT_EQ(spawned<Fuse>(library, "Bomb").frames, 7);
 }
 

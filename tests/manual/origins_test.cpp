@@ -6,7 +6,7 @@
 #include <iterator>
 
 #include <prefab/bundle/library.hpp>
-#include <prefab/world/describe.hpp>
+#include <prefab/world/dump.hpp>
 #include <prefab/world/world.hpp>
 
 #include "game_components.hpp"
@@ -34,9 +34,9 @@ TEST_F(OriginsPage, PrintsWhatThePageShows) {
   EXPECT_THAT(testing::internal::GetCapturedStdout(), testing::StartsWith("Turret/barrel of 1v1"));
 
   testing::internal::CaptureStdout();
-  std::cout << prefab::describe(world, turret);
+  std::cout << prefab::dump(world, turret);
   EXPECT_THAT(testing::internal::GetCapturedStdout(), testing::StartsWith("1v1 Turret"));
-  EXPECT_THAT(page, testing::HasSubstr("```\n" + prefab::describe(world) + "```"));
+  EXPECT_THAT(page, testing::HasSubstr("```\n" + prefab::dump(world) + "```"));
 }
 
 TEST_F(OriginsPage, OnlyTheBarOfWhatWasHurtIsRedrawn) {

@@ -1,5 +1,5 @@
 #include <prefab/schedule/schedule.hpp>
-#include <prefab/world/describe.hpp>
+#include <prefab/world/dump.hpp>
 
 #include "reloading.hpp"
 #include "support/formulas.hpp"
@@ -143,7 +143,7 @@ TEST_F(KeepingOrigins, AWorldIsDescribedTreeByTree) {
   const Entity root = spawn(creature(5));
   world.set_enabled(world.find(root, "arm").value(), false);
   const Entity loose = world.create(Health{2, 3});
-  EXPECT_EQ(describe(world),
+  EXPECT_EQ(dump(world),
             "1v1 Thing\n"
             "  Health: {current: 1, max: 5}\n"
             "  2v1 Thing/arm (disabled)\n"
@@ -151,7 +151,7 @@ TEST_F(KeepingOrigins, AWorldIsDescribedTreeByTree) {
             "4v1\n"
             "  Health: {current: 2, max: 3}\n");
   world.destroy(loose);
-  EXPECT_EQ(describe(world, loose), "4v1 is not alive\n");
+  EXPECT_EQ(dump(world, loose), "4v1 is not alive\n");
 }
 
 TEST_F(Reloading, TheTextOfALongChainGrowsOnlyWithItsLength) {
@@ -160,8 +160,7 @@ TEST_F(Reloading, TheTextOfALongChainGrowsOnlyWithItsLength) {
     const Entity entity = world.create();
     world.set_parent(entity, std::exchange(last, entity)).value();
   }
-  EXPECT_THAT(describe(world),
-              testing::EndsWith("\n" + std::string(64, ' ') + "1000v1 under 999v1\n"));
+  EXPECT_THAT(dump(world), testing::EndsWith("\n" + std::string(64, ' ') + "1000v1 under 999v1\n"));
 }
 
 TEST_F(KeepingOrigins, AnInstanceKeepsItsDrawsHoweverItGotItsSeed) {

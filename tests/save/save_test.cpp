@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include <prefab/save/save.hpp>
-#include <prefab/world/describe.hpp>
+#include <prefab/world/dump.hpp>
 #include <prefab/world/hash.hpp>
 #include <prefab/world/snapshot.hpp>
 #include <prefab/world/world.hpp>
@@ -61,7 +61,7 @@ struct SavedGame {
       world.spawn(library.find("Turret").value(), {.parent = world.singleton<Target>().entity})
           .value();
       world.run_events().value();
-      heard.push_back(describe(world) + std::to_string(world_hash(world) ^ world.next_seed()));
+      heard.push_back(dump(world) + std::to_string(world_hash(world) ^ world.next_seed()));
     }
     return heard;
   }

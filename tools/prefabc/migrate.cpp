@@ -34,8 +34,8 @@ class Migrate final : public Subcommand {
     const prefab::LoadOptions options{
         .max_bytes = project_.limits.bytes,
         .max_entities = static_cast<std::uint32_t>(project_.limits.entities),
-        .ignore_bases = true,
-        .migrate = true};
+        .migrate = true,
+        .detail = {.ignore_bases = true}};
     const std::filesystem::path path = prefab::detail::from_utf8(old_);
     const prefab::Bundle bundle = library.load(path, options).value();
     const std::string file = prefab::detail::read_file(path, options.max_bytes + 4096).value();

@@ -46,16 +46,17 @@ struct LoadOptions {
   /// Caps on the bundle's size once decompressed, and on any one prefab with its calls expanded.
   std::uint64_t max_bytes = std::uint64_t{1} << 30U;
   std::uint32_t max_entities = 1U << 23U;
-  /// For tools that look into one file: a layer loads as a plain bundle, which needs no base and
-  /// hides nothing.
-  bool ignore_bases = false;
   /// Its texts and lists are given back once it has been unloaded and nothing keeps them, where
   /// they would otherwise last as long as the library. Reading one after that throws `Exception`.
   bool streamed = false;
   /// Converts a bundle that was baked for an earlier schema, where it would be refused as stale.
   bool migrate = false;
   /// For that, at most one for each type.
-  std::vector<MigrationHook> hooks{};
+  std::vector<MigrationHook> migration_hooks{};
+  /// This may change in any release.
+  struct Internal {
+    bool ignore_bases = false;  ///< A layer loads as a plain bundle, for a tool to look into.
+  } detail{};
 };
 
 /// A registry, and the prefabs that are loaded. It is the one object that threads share: any member

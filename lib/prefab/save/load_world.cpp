@@ -257,7 +257,7 @@ class WorldLoader {
   }
 
   void restore_singleton(const Type& type, const std::byte* value) {
-    const Singletons& singletons = state_of(world_).singletons;
+    const Singletons& singletons = detail::state_of(world_).singletons;
     for (const SingletonCopier& copier : singletons.copiers) {
       if (find_by_key(world_.registry(), copier.key) == &type)
         return decode(type, value, static_cast<std::byte*>(singletons.find(copier.key)));
@@ -268,7 +268,7 @@ class WorldLoader {
   }
 
   void restore_own_singletons() const {
-    const Singletons& singletons = state_of(world_).singletons;
+    const Singletons& singletons = detail::state_of(world_).singletons;
     for (const SingletonCopier& copier : singletons.copiers) {
       if (copier.from_words == nullptr) continue;
       const auto saved = tables_.singletons.find(copier.name);

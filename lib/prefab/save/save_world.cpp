@@ -40,7 +40,7 @@ class WorldSaver {
   }
 
   std::vector<std::byte> save() {
-    if (structure_.events.is_running() || state_of(world_).runner.is_replaying())
+    if (structure_.events.is_running() || detail::state_of(world_).runner.is_replaying())
       refuse(ErrorCode::invalid_argument, "that must wait until the frame's events have run");
     number_live_entities();
     add_blocks();
@@ -190,7 +190,7 @@ class WorldSaver {
   }
 
   void add_singletons() {
-    const Singletons& singletons = state_of(world_).singletons;
+    const Singletons& singletons = detail::state_of(world_).singletons;
     for (const SingletonCopier& copier : singletons.copiers) {
       if (is_left_out(copier.key)) continue;
       const void* const object = singletons.find(copier.key);

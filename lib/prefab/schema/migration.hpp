@@ -5,7 +5,7 @@
 //   const auto hook = prefab::migration_hook<Fuse>([](const prefab::OldValue& old, Fuse& fuse) {
 //     if (old.has("seconds")) fuse.frames = static_cast<int>(old.take("seconds").number() * 60);
 //   });
-//   library.load("mod.pfb", {.migrate = true, .hooks = {hook}});
+//   library.load("mod.pfb", {.migrate = true, .migration_hooks = {hook}});
 #pragma once
 
 #include <cstddef>

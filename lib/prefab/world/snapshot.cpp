@@ -14,7 +14,7 @@ struct Snapshot::State {
     std::shared_ptr<void> object;
   };
 
-  explicit State(World& its_world) : world(its_world), parts(state_of(its_world)) {}
+  explicit State(World& its_world) : world(its_world), parts(detail::state_of(its_world)) {}
 
   void expect_idle() const {
     detail::expect(!parts.structure.events.is_running() && !parts.runner.is_replaying(),
@@ -130,7 +130,7 @@ void Snapshot::restore() const {
 }
 
 void detail::include_in_snapshots(World& world, const SingletonCopier& copier) {
-  Singletons& singletons = state_of(world).singletons;
+  Singletons& singletons = detail::state_of(world).singletons;
   singletons.get(copier.key, copier.name);
   singletons.add_copier(copier);
 }

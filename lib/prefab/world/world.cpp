@@ -155,6 +155,8 @@ World::World(const Library& library)
 // The singletons end while the world is whole, so that their destructors can use it.
 World::~World() { state_->singletons.clear(); }
 
+detail::WorldState& detail::state_of(World& world) { return *world.state_; }
+const detail::WorldState& detail::state_of(const World& world) { return *world.state_; }
 detail::Structure& structure_of(World& world) { return world.state_->structure; }
 const detail::Structure& structure_of(const World& world) { return world.state_->structure; }
 detail::BufferRunner& runner_of(World& world) { return world.state_->runner; }

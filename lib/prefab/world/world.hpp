@@ -25,9 +25,13 @@ namespace prefab {
 
 class Library;
 class Recorder;
+class World;
 namespace detail {
 class BufferRunner;
 struct WorldState;
+// Here, and not beside `World`, where a game's own `state_of(world)` would find them too.
+WorldState& state_of(World& world);
+const WorldState& state_of(const World& world);
 }  // namespace detail
 
 /// Entities, their components and hierarchy, singletons, and a queue of events.
@@ -238,8 +242,8 @@ class World {
  private:
   friend detail::Structure& structure_of(World& world);
   friend const detail::Structure& structure_of(const World& world);
-  friend detail::WorldState& state_of(World& world) { return *world.state_; }
-  friend const detail::WorldState& state_of(const World& world) { return *world.state_; }
+  friend detail::WorldState& detail::state_of(World& world);
+  friend const detail::WorldState& detail::state_of(const World& world);
   friend detail::BufferRunner& runner_of(World& world);
 
   template <class T>

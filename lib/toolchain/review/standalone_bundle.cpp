@@ -37,7 +37,7 @@ BundleFile view_of(const compiler::Source& file) {
 StandaloneBundle open_stack(std::span<const BundleFile> files, const compiler::Limits& limits) {
   const LoadOptions options{.max_bytes = limits.bytes,
                             .max_entities = static_cast<std::uint32_t>(limits.entities),
-                            .ignore_bases = files.size() == 1};
+                            .detail = {.ignore_bases = files.size() == 1}};
   prefab::detail::BundleInfo info;
   prefab::detail::SchemaSpec types;
   std::set<std::string> type_names;

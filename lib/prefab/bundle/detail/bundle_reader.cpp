@@ -42,7 +42,7 @@ class BundleReader {
       previous = prefab.name;
     }
     check_order(metadata_.layer);
-    if (!options_.ignore_bases) bundle.layer = std::move(metadata_.layer);
+    if (!options_.detail.ignore_bases) bundle.layer = std::move(metadata_.layer);
     return bundle;
   }
 

@@ -407,7 +407,7 @@ CheckedBundle migrate_bundle(const Registry& registry, const Body& body,
   if (!old_registry) damaged("in its table of types, " + old_registry.error().message);
   const CheckedBundle old = read_bundle(**old_registry, body, options);
 
-  Converter converter(**old_registry, registry, options.hooks, options.max_bytes);
+  Converter converter(**old_registry, registry, options.migration_hooks, options.max_bytes);
   std::unordered_map<const BufferData*, Buffer> done;
   const std::function<const Buffer&(const Buffer&)> migrated =
       [&](const Buffer& buffer) -> const Buffer& {

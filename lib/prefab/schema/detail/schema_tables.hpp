@@ -1,8 +1,9 @@
 // The form in which a generated header describes its types: constant tables, which take a compiler
 // no time, where a call for each field would take it half a minute for a large game.
 //
-// Games keep generated headers, so every later release must compile these as they are. Add members
-// only at the end.
+// A game may have committed such a header, so this file is promised although it lies in `detail`:
+// its path, these names, `find_type_key`, and the order and meaning of each row's members. Add
+// members only at the end, with defaults. tests/compat/v2/generated_then.inc uses all of it.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-#include <prefab/world/describe.hpp>
+#include <prefab/world/dump.hpp>
 
 #include <algorithm>
 #include <vector>
@@ -51,14 +51,14 @@ void describe_tree(const World& world, Entity root, std::string& text) {
 
 }  // namespace
 
-std::string describe(const World& world, Entity entity) {
+std::string dump(const World& world, Entity entity) {
   if (!world.is_alive(entity)) return detail::entity_to_string(entity) + " is not alive\n";
   std::string text;
   describe_tree(world, entity, text);
   return text;
 }
 
-std::string describe(const World& world) {
+std::string dump(const World& world) {
   const detail::EntityTable& entities = structure_of(world).entities;
   std::string text;
   for (std::uint32_t index = 1; index < entities.slot_count(); ++index) {

@@ -17,8 +17,8 @@ namespace prefab {
 class World;
 
 /// An entity, and all below it.
-std::string describe(const World& world, Entity entity);
+std::string dump(const World& world, Entity entity);
 /// Each tree of the world, in the order of the roots' indices.
-std::string describe(const World& world);
+std::string dump(const World& world);
 
 }  // namespace prefab

@@ -64,8 +64,8 @@ if(UNIX)
   find_program(PREFAB_PYTHON python3 HINTS /usr/bin REQUIRED)
   add_test(NAME check_layers
     COMMAND "${PREFAB_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/layers/check_layers_test.py")
-  foreach(script review/json_schema review/recipes prefabc/depfile prefabc/diff_property
-      prefabc/merge_property prefabc/migration_property prefabc/lsp)
+  foreach(script manual/designers review/json_schema review/recipes prefabc/depfile
+      prefabc/diff_property prefabc/merge_property prefabc/migration_property prefabc/lsp)
     string(REPLACE "/" "." name ${script})
     cmake_path(GET script PARENT_PATH label)
     add_test(NAME ${name} COMMAND "${PREFAB_PYTHON}"

@@ -33,7 +33,7 @@ class Links(unittest.TestCase):
 
     def test_the_readme_leads_to_every_page(self):
         linked = {path for _, path, _ in links_of("README.md")}
-        self.assertEqual([page for page in pages() if ROOT / page not in linked], ["README.md"])
+        self.assertEqual([page for page in pages()[1:] if ROOT / page not in linked], [])
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ HOLDERS = {
 READ_FROM_THE_PAGE = {
     ("docs/architecture.md", "yaml"): "tests/compiler/manual_test.cpp",
     ("docs/command-line.md", "yaml"): "tests/scenarios/project_file_details.txt",
+    ("docs/designers.md", "yaml"): "tests/manual/designers_test.py",
     ("docs/language.md", "yaml"): "tests/compiler/manual_test.cpp",
     ("docs/review.md", "yaml"): "tests/review/recipes_test.py",
     ("docs/templating.md", "yaml"): "tests/compiler/manual_test.cpp",

@@ -24,9 +24,6 @@ include(cmake/Targets.cmake)
 include(cmake/Dependencies.cmake)
 
 if(PREFAB_BUILD_TESTS)
-  if(NOT PREFAB_BUILD_COMPILER)
-    message(FATAL_ERROR "The tests need PREFAB_BUILD_COMPILER; set it, or PREFAB_BUILD_TESTS=OFF")
-  endif()
   enable_testing()
 endif()
 

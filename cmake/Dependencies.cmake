@@ -34,7 +34,7 @@ if(PREFAB_BUILD_COMPILER)
   endif()
 endif()
 
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND NOT TARGET EnTT::EnTT)
   find_package(EnTT 3.16 QUIET)
 endif()
 

@@ -12,12 +12,18 @@ endif()
 function(prefab_own_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /utf-8 $<$<BOOL:${PREFAB_WERROR}>:/WX>)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 /bigobj /fp:precise
+      $<$<BOOL:${PREFAB_WERROR}>:/WX>)
   else()
     # Option structs are filled with designated initializers, which leave members out on purpose.
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
       -Wno-missing-field-initializers $<$<BOOL:${PREFAB_WERROR}>:-Werror>)
+    # Sums come out the same everywhere only if no multiplication is fused with an addition.
+    target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off)
+  endif()
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(${target} PRIVATE -Wa,-mbig-obj)
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # When it optimizes, g++ 12 sees overlapping copies in `"text" + std::string`.

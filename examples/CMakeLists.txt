@@ -26,7 +26,8 @@ add_subdirectory(pong)
 prefab_own_target(pong)
 if(PREFAB_BUILD_TESTS)
   add_test(NAME Pong.EndsTheSameOnAnyNumberOfThreads COMMAND "${CMAKE_COMMAND}"
-    "-DPONG=$<TARGET_FILE:pong>" -P "${PROJECT_SOURCE_DIR}/tests/play2d/pong_is_deterministic.cmake")
+    "-DPONG=${CMAKE_CROSSCOMPILING_EMULATOR};$<TARGET_FILE:pong>"
+    -P "${PROJECT_SOURCE_DIR}/tests/play2d/pong_is_deterministic.cmake")
   set_tests_properties(Pong.EndsTheSameOnAnyNumberOfThreads PROPERTIES LABELS "examples;pong")
   add_test(NAME Pong.PlaysWithItsMod
     COMMAND pong --headless --frames 2400 --mod "${CMAKE_CURRENT_BINARY_DIR}/pong/hard.pfb")

@@ -1,12 +1,6 @@
 prefab_library(core prefab/core prefab/schema prefab/command prefab/bundle)
 target_include_directories(prefab_core SYSTEM PRIVATE
   "${PREFAB_XXHASH_INCLUDE_DIR}" "${PREFAB_UTFCPP_INCLUDE_DIR}")
-if(NOT MSVC)
-  # A formula gives the same bits everywhere only if no multiplication is fused with an addition.
-  set_source_files_properties(
-    prefab/command/detail/arithmetic.cpp prefab/command/detail/formula_program.cpp
-    PROPERTIES COMPILE_OPTIONS "-fno-fast-math;-ffp-contract=off")
-endif()
 target_link_libraries(prefab_core
   PUBLIC Threads::Threads
   PRIVATE fmt::fmt prefab::zstd $<BUILD_INTERFACE:cereal::cereal>)

@@ -4,7 +4,7 @@
 build_packages=(g++ cmake ninja-build ccache libcereal-dev libcli11-dev libfast-float-dev
   libfmt-dev libxxhash-dev libcsv-dev libutf8proc-dev libutfcpp-dev libyaml-cpp-dev libzstd-dev
   nlohmann-json3-dev)
-test_packages=(git libglm-dev libgmock-dev libgtest-dev librapidcheck-dev libsdl2-dev neovim
+test_packages=(git libglm-dev libgmock-dev libgtest-dev libsdl2-dev neovim
   python3 python3-jsonschema python3-yaml)
 bench_packages=(libbenchmark-dev python3)
 lint_packages=(clang-format-19 clang-tidy-19 flake8 mypy shellcheck)
@@ -31,5 +31,5 @@ need_packages() {
   fi
   "${as_root[@]}" apt-get update --quiet=2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install --quiet=2 --yes --no-install-recommends "${missing[@]}" >/dev/null
+    apt-get install --quiet=2 --yes --no-install-recommends --no-remove "${missing[@]}" >/dev/null
 }

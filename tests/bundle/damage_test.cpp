@@ -3,6 +3,7 @@
 #include <prefab/bundle/detail/bundle_info.hpp>
 #include <prefab/bundle/detail/envelope.hpp>
 #include <prefab/bundle/library.hpp>
+#include <prefab/core/detail/sizes.hpp>
 
 #include "support/fails_with.hpp"
 #include "support/specimens.hpp"
@@ -112,7 +113,8 @@ TEST(WrongContents, AChangeToAnyWordOfTheStreamsIsRefusedOrHarmless) {
     const std::vector<std::byte> sound =
         bake(specimen::prefabs(library.registry()), {0, flatten}).value();
     const std::size_t streams =
-        sizeof(Header) + detail::align_up(detail::load<Header>(sound.data()).metadata_size, 8);
+        sizeof(Header) +
+        detail::align_up(detail::to_size(detail::load<Header>(sound.data()).metadata_size), 8);
     for (std::size_t at = streams; at < sound.size(); at += 4) {
       std::vector<std::byte> bytes = sound;
       detail::store(&bytes[at], detail::load<std::uint32_t>(&bytes[at]) + 1);

@@ -1,6 +1,5 @@
 // The resolver shares and replays. This holds it to the rule as the manual words it: list the
 // ancestors, and apply the edits of each from nothing.
-#include <rapidcheck.h>
 
 #include "support/compiling.hpp"
 #include "support/property.hpp"
@@ -78,11 +77,11 @@ Json as_written(const RandomPrefab& prefab, std::size_t number) {
 void random_bases_resolve_plainly() {
   PlainResolver model;
   Json file;
-  const auto coin = rc::gen::element(false, true);
+  const auto coin = [] { return pick(2) == 1; };
   for (std::size_t number = 0; number < 12; ++number) {
-    RandomPrefab prefab{{}, *coin, *coin, *coin, *coin};
-    for (int count = number == 0 ? 0 : *rc::gen::element(0, 1, 2, 2, 3); count > 0; --count) {
-      prefab.bases.push_back(*rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, number)));
+    RandomPrefab prefab{{}, coin(), coin(), coin(), coin()};
+    for (int count = number == 0 ? 0 : std::array{0, 1, 2, 2, 3}[pick(5)]; count > 0; --count) {
+      prefab.bases.push_back(pick(static_cast<int>(number)));
     }
     model.add(prefab);
     file["prefabs"][std::to_string(number)] = as_written(model.all.back(), number);
@@ -93,12 +92,12 @@ void random_bases_resolve_plainly() {
     model.apply(number, want);
     const Json& got = all[std::to_string(number)];
     Json root = at_path(got);
-    RC_ASSERT(root["Loot"]["tags"].get<std::vector<std::string>>() == want.tags);
-    RC_ASSERT(root.contains("Health") == !want.health_adders.empty());
-    if (root.contains("Health")) RC_ASSERT(root["Health"]["max"].get<std::size_t>() == want.max);
+    MUST_HOLD(root["Loot"]["tags"].get<std::vector<std::string>>() == want.tags);
+    MUST_HOLD(root.contains("Health") == !want.health_adders.empty());
+    if (root.contains("Health")) MUST_HOLD(root["Health"]["max"].get<std::size_t>() == want.max);
     std::vector<std::string> paths;
     for (const Json& entity : got["entities"]) paths.push_back(entity["path"]);
-    RC_ASSERT(paths == want.paths);
+    MUST_HOLD(paths == want.paths);
   }
 }
 

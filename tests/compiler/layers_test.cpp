@@ -1,7 +1,6 @@
 // Patches, kept sources, and what a layer holds. tests/manual/layers_test.cpp has the library's
 // side.
 #include <gmock/gmock.h>
-#include <rapidcheck.h>
 
 #include <prefab/bundle/detail/envelope.hpp>
 #include <prefab/bundle/detail/kept_sources.hpp>
@@ -67,19 +66,18 @@ testing::AssertionResult reports_over(const std::vector<std::string>& bases,
 
 /// Each prefab's lines are dealt out to a base and two layers, and also written all in one place.
 void patching_is_editing() {
-  const auto below = [](int end) { return *rc::gen::resize(100, rc::gen::inRange(0, end)); };
   std::array<Json, 3> layers{Json::object(), Json::object(), Json::object()};
   Json edited;
-  const int patcher = 1 + below(2);
+  const int patcher = 1 + pick(2);
   layers[0]["constants"]["k"] = 3;
   layers[patcher]["patches"]["constants"]["k"] = "base * 2";
   edited["constants"]["k"] = 6;
   for (int number = 0; number < 8; ++number) {
     const std::string name = "P" + std::to_string(number);
-    const auto earlier = [&] { return "P" + std::to_string(below(number)); };
+    const auto earlier = [&] { return "P" + std::to_string(pick(number)); };
     Json& whole = edited["prefabs"][name];
-    whole = {{"abstract", below(4) == 0}, {"components", {{"Loot", Json::object()}}}};
-    for (int count = number == 0 ? 0 : below(4); count > 0; --count)
+    whole = {{"abstract", pick(4) == 0}, {"components", {{"Loot", Json::object()}}}};
+    for (int count = number == 0 ? 0 : pick(4); count > 0; --count)
       whole["extends"].push_back(earlier());
     layers[0]["prefabs"][name] = whole;
     const auto write = [&](int layer, const Json& lines) {
@@ -87,7 +85,7 @@ void patching_is_editing() {
       (layer == 0 ? layers[0] : layers[layer]["patches"])["prefabs"][name].merge_patch(lines);
     };
     const auto maybe_write = [&](const Json& lines) {
-      if (below(2) == 0) write(below(3), lines);
+      if (pick(2) == 0) write(pick(3), lines);
     };
     const auto field = [](const char* type, const char* key, const Json& value) {
       Json lines;
@@ -97,14 +95,14 @@ void patching_is_editing() {
     maybe_write(field("Health", "max", number + 1));
     maybe_write(field("Health", "current", "$k + " + std::to_string(number)));
     maybe_write(field("Loot", "tags", Json{{"append", Json::array({name})}}));
-    if (number == 0 || below(2) == 0) continue;
+    if (number == 0 || pick(2) == 0) continue;
     Json child = field("Weapon", "damage", number);
     child["extends"] = earlier();
-    write(below(3), Json{{"children", {{"of_" + name, child}}}});
+    write(pick(3), Json{{"children", {{"of_" + name, child}}}});
   }
   const std::string want =
       dump_text(compile_text(edited.dump()), {.format = review::DumpFormat::json});
-  RC_ASSERT(dump_layers({layers[0].dump(), layers[1].dump(), layers[2].dump()}, below(2) == 0) ==
+  MUST_HOLD(dump_layers({layers[0].dump(), layers[1].dump(), layers[2].dump()}, pick(2) == 0) ==
             want);
 }
 

@@ -3,6 +3,8 @@
 #include <mutex>
 #include <stdexcept>
 #include <thread>
+
+#include <prefab/core/detail/platform_thread.hpp>
 #include <tuple>
 
 #include <prefab/world/hash.hpp>
@@ -162,7 +164,7 @@ class OwnJobs final : public JobSystem {
 
   void wait() noexcept override {
     for (std::unique_lock lock(mutex_); !threads_.empty(); lock.lock()) {
-      std::vector<std::jthread> started = std::exchange(threads_, {});
+      std::vector<prefab::detail::JoiningThread> started = std::exchange(threads_, {});
       lock.unlock();
       started.clear();
     }
@@ -173,7 +175,7 @@ class OwnJobs final : public JobSystem {
  private:
   bool is_inline_;
   std::mutex mutex_;
-  std::vector<std::jthread> threads_;
+  std::vector<prefab::detail::JoiningThread> threads_;
 };
 
 TEST_F(Parallel, TheGamesOwnJobSystemGivesThatWorldToo) {

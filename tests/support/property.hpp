@@ -1,29 +1,51 @@
+// Property tests: a function makes its own random case with `pick`, and checks it with MUST_HOLD.
 #pragma once
 
 #include <gtest/gtest.h>
-#include <rapidcheck.h>
 
-#include <sstream>
+#include <cstdint>
+#include <random>
+#include <stdexcept>
+#include <string>
+
+/// Ends the case unless the condition is true.
+#define MUST_HOLD(...) \
+  prefab::test::must_hold(static_cast<bool>(__VA_ARGS__), #__VA_ARGS__, __LINE__)
 
 namespace prefab::test {
 
-/// A number from 0 to `count` - 1, inside a property.
-inline int pick(int count) {
-  return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, count));
+struct PropertyCase {
+  std::mt19937 random;
+  std::string notes;  ///< Shown if the case fails.
+};
+
+inline PropertyCase& current_case() {
+  static PropertyCase current;
+  return current;
 }
 
-/// Tries a RapidCheck property on the same `cases` in every run.
+/// A number from 0 to `count` - 1. The standard's distributions would differ between platforms.
+inline int pick(int count) {
+  return static_cast<int>(current_case().random() % static_cast<std::uint32_t>(count));
+}
+
+inline void must_hold(bool holds, const char* condition, int line) {
+  if (!holds) throw std::logic_error("line " + std::to_string(line) + ": not " + condition);
+}
+
+/// Tries a property on the same `cases` in every run.
 template <class Property>
 testing::AssertionResult holds_for(int cases, const Property& property) {
-  rc::detail::TestParams parameters;
-  parameters.seed = 20261225;
-  parameters.maxSuccess = cases;
-  const rc::detail::TestResult result =
-      rc::detail::checkTestable(property, rc::detail::TestMetadata{}, parameters);
-  if (result.is<rc::detail::SuccessResult>()) return testing::AssertionSuccess();
-  std::ostringstream message;
-  rc::detail::printResultMessage(result, message);
-  return testing::AssertionFailure() << message.str();
+  for (int number = 0; number < cases; ++number) {
+    current_case() = {std::mt19937(20261225 + number), ""};
+    try {
+      property();
+    } catch (const std::exception& failure) {
+      return testing::AssertionFailure() << "case " << number << ": " << failure.what() << '\n'
+                                         << current_case().notes;
+    }
+  }
+  return testing::AssertionSuccess();
 }
 
 }  // namespace prefab::test

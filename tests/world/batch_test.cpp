@@ -1,6 +1,5 @@
 // Stencils, runs of calls and batches are only faster ways to do what the commands say.
 #include <gtest/gtest.h>
-#include <rapidcheck.h>
 
 #include <array>
 #include <string>
@@ -108,10 +107,10 @@ struct Game : Subject {
 
   void expect_to_be(const World& expected) {
     world.run_events().value();
-    RC_ASSERT(world.size() == expected.nodes.size());
-    RC_ASSERT_FALSE(read() != expected.nodes);
-    RC_ASSERT_FALSE(events != expected.events);
-    RC_ASSERT(mirror_is_consistent);
+    MUST_HOLD(world.size() == expected.nodes.size());
+    MUST_HOLD(read() == expected.nodes);
+    MUST_HOLD(events == expected.events);
+    MUST_HOLD(mirror_is_consistent);
   }
 
   std::vector<prefab::Prefab> prefabs;
@@ -142,11 +141,11 @@ void applied_runs_equal_their_commands() {
       game->handles.insert(game->handles.end(), made.begin(), made.end());
       game->expect_to_be(expected);
     }
-    RC_ASSERT(report.skipped == expected.skipped);
-    RC_ASSERT(report.cycles == expected.cycles);
-    RC_ASSERT_FALSE(applied.lifecycle != sealed.lifecycle);
-    RC_ASSERT_FALSE(applied.rows() != sealed.rows());
-    RC_ASSERT(world_hash(applied.world) == world_hash(sealed.world));
+    MUST_HOLD(report.skipped == expected.skipped);
+    MUST_HOLD(report.cycles == expected.cycles);
+    MUST_HOLD(applied.lifecycle == sealed.lifecycle);
+    MUST_HOLD(applied.rows() == sealed.rows());
+    MUST_HOLD(world_hash(applied.world) == world_hash(sealed.world));
   }
 }
 

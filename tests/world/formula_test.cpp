@@ -243,9 +243,9 @@ TEST_F(Formulas, CompiledInstructionsGiveTheBitsOfTheirSteps) {
     // The first spawn goes the way of a batch, and the second that of one row.
     for (int time = 0; time < 2; ++time) {
       const Result<Entity> made = world.spawn(bundle.prefabs()[0], {.args = {x(given)}});
-      RC_ASSERT(static_cast<bool>(made) == std::isfinite(expected));
+      MUST_HOLD(static_cast<bool>(made) == std::isfinite(expected));
       if (!made) continue;
-      RC_ASSERT(world.get<Badge>(*made).weight == expected);
+      MUST_HOLD(world.get<Badge>(*made).weight == expected);
       world.destroy(*made);
     }
     library.unload(bundle).value();

@@ -99,7 +99,7 @@ TEST_F(Growth, ShrinkingKeepsWhatLivesAndRevivesNoHandle) {
 TEST_F(Growth, WithALimitOnAddressesItGrowsOnTheHeap) {
   rlimit before{};
   ASSERT_EQ(getrlimit(RLIMIT_AS, &before), 0);
-  const rlimit limited{std::min<rlim_t>(before.rlim_cur, rlim_t{1} << 62U), before.rlim_max};
+  const rlimit limited{std::min<rlim_t>(before.rlim_cur, RLIM_INFINITY - 1), before.rlim_max};
   ASSERT_EQ(setrlimit(RLIMIT_AS, &limited), 0);
   const std::vector<Entity> crowd = crowd_of(world, 20'000);
   setrlimit(RLIMIT_AS, &before);

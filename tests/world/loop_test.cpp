@@ -119,7 +119,7 @@ TEST(Loops, EqualTheirCommandsWhetherAppliedOrSealed) {
     };
     LoopSubject looped(true, listens);
     LoopSubject plain(false, listens);
-    RC_ASSERT(run(looped) == run(plain));
+    MUST_HOLD(run(looped) == run(plain));
   }));
   EXPECT_GT(with_loops, 100);
 }

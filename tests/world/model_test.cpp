@@ -1,5 +1,4 @@
 #include <gtest/gtest.h>
-#include <rapidcheck.h>
 
 #include <string>
 
@@ -108,7 +107,7 @@ prefab::Buffer make_buffer(Subject& subject, std::vector<Program>& programs) {
     World trial;
     trial.replay(programs, default_arguments, 0);
     const prefab::Result<prefab::Buffer> flat = buffers.back().flatten();
-    RC_ASSERT(static_cast<bool>(flat) == (trial.skipped + trial.cycles == 0));
+    MUST_HOLD(static_cast<bool>(flat) == (trial.skipped + trial.cycles == 0));
     if (flat && pick(2) == 0) buffers.back() = *flat;
   }
   if (!buffers.back().is_relative() || pick(2) == 0) return buffers.back();
@@ -132,8 +131,8 @@ void replay_on_both(Subject& subject, World& expected, const std::vector<Program
   const prefab::ReplayReport report = subject.world.replay(buffer, options).value();
   subject.handles.insert(subject.handles.end(), made.begin(), made.end());
   subject.world.run_events().value();
-  RC_ASSERT(report.skipped == expected.skipped);
-  RC_ASSERT(report.cycles == expected.cycles);
+  MUST_HOLD(report.skipped == expected.skipped);
+  MUST_HOLD(report.cycles == expected.cycles);
 }
 
 void check_mirror(const Subject& subject, const World& expected) {
@@ -143,8 +142,8 @@ void check_mirror(const Subject& subject, const World& expected) {
     for (const auto& component : node.components)
       present.emplace(subject.handles[id], component.first);
   }
-  RC_ASSERT(subject.mirror_is_consistent);
-  RC_ASSERT_FALSE(subject.mirror != present);
+  MUST_HOLD(subject.mirror_is_consistent);
+  MUST_HOLD(subject.mirror == present);
 }
 
 void check_queries(Subject& subject, World& expected) {
@@ -152,8 +151,8 @@ void check_queries(Subject& subject, World& expected) {
   for (const auto& [id, node] : expected.nodes) {
     if (expected.is_enabled(id)) enabled.insert(id);
   }
-  RC_ASSERT_FALSE(subject.visited_by(subject.world.query<>()) != enabled);
-  RC_ASSERT_FALSE(subject.visited_by(subject.changed) != expected.take_changes());
+  MUST_HOLD(subject.visited_by(subject.world.query<>()) == enabled);
+  MUST_HOLD(subject.visited_by(subject.changed) == expected.take_changes());
 }
 
 void random_buffers_match_the_model() {
@@ -164,12 +163,12 @@ void random_buffers_match_the_model() {
   for (int round = 0; round < 4; ++round) {
     std::vector<Program> programs;
     const prefab::Buffer buffer = make_buffer(subject, programs);
-    RC_LOG() << buffer.to_string() << '\n';
+    prefab::test::current_case().notes += buffer.to_string() + '\n';
     for (int times = 1 + pick(2); times > 0; --times) {
       replay_on_both(subject, expected, programs, buffer);
-      RC_ASSERT(subject.world.size() == expected.nodes.size());
-      RC_ASSERT_FALSE(subject.read() != expected.nodes);
-      RC_ASSERT_FALSE(subject.events != expected.events);
+      MUST_HOLD(subject.world.size() == expected.nodes.size());
+      MUST_HOLD(subject.read() == expected.nodes);
+      MUST_HOLD(subject.events == expected.events);
       check_queries(subject, expected);
       if (is_mirrored) check_mirror(subject, expected);
     }

@@ -10,6 +10,7 @@
 
 #include <prefab/core/detail/files.hpp>
 #include <prefab/core/detail/platform.hpp>
+#include <prefab/core/detail/platform_files.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefabc {
@@ -49,10 +50,9 @@ fs::path repository_top(fs::path folder) {
 /// GitHub places a file only by its path from the top of the repository. That is the current
 /// folder's, which a submodule's files lie in too, or else the file's own.
 void name_from_repository_top(std::string& file) {
-  std::error_code error;
-  const fs::path path = fs::weakly_canonical(fs::absolute(from_utf8(file), error), error);
-  if (file.empty() || error) return;
-  for (const fs::path& start : {fs::current_path(error), path.parent_path()}) {
+  const fs::path path = prefab::detail::real_path(from_utf8(file));
+  if (file.empty()) return;
+  for (const fs::path& start : {prefab::detail::real_path("."), path.parent_path()}) {
     const fs::path from_top = path.lexically_relative(repository_top(start));
     if (from_top.empty() || *from_top.begin() == "..") continue;
     file = prefab::detail::to_utf8(from_top);

@@ -1,6 +1,5 @@
 #include <cstdio>
 
-#include <prefab/core/detail/platform.hpp>
 #include <toolchain/server/server.hpp>
 
 #include "subcommand.hpp"
@@ -18,7 +17,6 @@ class Lsp final : public Subcommand {
   }
 
   Exit run(Console& /*console*/) override {
-    prefab::detail::make_streams_binary();
     return prefab::server::serve(stdin, stdout, PREFAB_VERSION) ? Exit::success : Exit::bad_input;
   }
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include <prefab/core/detail/files.hpp>
+#include <prefab/core/detail/platform_files.hpp>
 #include <toolchain/emit/depfile.hpp>
 #include <toolchain/language/file_system.hpp>
 #include <toolchain/language/project_file.hpp>
@@ -37,12 +38,6 @@ void write_text(const std::string& name, const std::string& text) {
   prefab::detail::write_file(from_utf8(name), std::as_bytes(std::span(text))).value();
 }
 
-/// Renaming a file into a searched folder leaves that folder newer than the file.
-void touch(const fs::path& path) {
-  std::error_code ignored;
-  fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);
-}
-
 }  // namespace
 
 void OutputOptions::add_to(Usage& usage, const std::string& help) {
@@ -64,9 +59,7 @@ Exit OutputOptions::write(std::span<const std::byte> bytes, const prefab::compil
                                 ": it is an input, or named like one",
                             "give the output a name of its own");
     }
-    std::error_code unreachable;  // Writing it will say so.
-    const fs::path real = fs::weakly_canonical(fs::absolute(from_utf8(name)), unreachable);
-    if (!unreachable && !taken.insert(real).second)
+    if (!taken.insert(prefab::detail::real_path(from_utf8(name))).second)
       return console.misuse("two of the outputs are the same file");
   }
 
@@ -79,11 +72,12 @@ Exit OutputOptions::write(std::span<const std::byte> bytes, const prefab::compil
   }
   if (!keep_if_equal || !already_holds(output, bytes)) {
     prefab::detail::write_file(output, bytes).value();
-    if (!depfile.empty()) touch(output);
+    // Renaming a file into a searched folder leaves that folder newer than the file.
+    if (!depfile.empty()) prefab::detail::touch_file(output);
   }
   if (!input_list.empty()) {
     write_text(input_list, prefab::toolchain::format_input_list(report));
-    touch(from_utf8(input_list));
+    prefab::detail::touch_file(from_utf8(input_list));
   }
   return Exit::success;
 }

@@ -15,6 +15,7 @@
 #include <prefab/bundle/detail/prefab_name.hpp>
 #include <prefab/command/detail/buffer_data.hpp>
 #include <prefab/core/detail/files.hpp>
+#include <prefab/core/detail/sizes.hpp>
 #include <prefab/schema/detail/pool.hpp>
 #include <prefab/schema/detail/streamed_data.hpp>
 
@@ -56,7 +57,7 @@ std::vector<Asset> sorted_and_unique(std::vector<Asset> assets) {
 
 /// No bundle whose body is within `max_bytes` is larger, even one that compressing has enlarged.
 std::size_t largest_file(std::uint64_t max_bytes) {
-  const std::uint64_t body = std::min(max_bytes, std::numeric_limits<std::uint64_t>::max() / 4);
+  const std::size_t body = within_reach(max_bytes);
   return sizeof(Header) + body + body / 128 + 1024;
 }
 
@@ -68,7 +69,7 @@ Result<FileBytes> read_without_sources(const std::filesystem::path& path, std::s
   if (end && *end < size && *end <= max_size) {
     const FileBytes second = read_file_part(path, *end, sizeof(Header));
     if (starts_envelope({second.bytes.get(), second.size}, size - *end))
-      return read_file_part(path, 0, *end);
+      return read_file_part(path, 0, to_size(*end));
   }
   return read_large_file(path, max_size);
 }

@@ -10,6 +10,7 @@
 #include <prefab/command/detail/flat_row.hpp>
 #include <prefab/core/detail/counted.hpp>
 #include <prefab/core/detail/failure.hpp>
+#include <prefab/core/detail/sizes.hpp>
 #include <prefab/schema/detail/prefab_slot.hpp>
 
 namespace prefab {
@@ -230,7 +231,8 @@ Result<> Spawner::spawn(SpawnTarget& target, Prefab prefab, std::span<Entity> ro
   const detail::Blueprint& blueprint = **found;
   // It is taken out meanwhile, because the target may start another spawn.
   detail::SpawnScratch scratch = std::exchange(state_->scratch, {});
-  const std::size_t count = roots.size() * blueprint.entities.top_down().size();
+  const std::size_t count =
+      detail::size_of_many(roots.size(), blueprint.entities.top_down().size());
   Result<> checked = detail::check_room(entities, count);
   if (checked)
     checked =

@@ -41,6 +41,8 @@ constexpr bool is_relative(Entity entity) { return entity.generation > detail::l
 template <>
 struct std::hash<prefab::Entity> {
   std::size_t operator()(prefab::Entity entity) const noexcept {
-    return (std::size_t{entity.generation} << 32U) | entity.index;
+    // With 32 bits, the generation goes into the bits that few indices reach.
+    constexpr unsigned shift = sizeof(std::size_t) < 8 ? 24 : 32;
+    return (std::size_t{entity.generation} << shift) ^ entity.index;
   }
 };

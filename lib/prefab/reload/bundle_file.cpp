@@ -6,6 +6,7 @@
 
 #include <prefab/core/detail/failure.hpp>
 #include <prefab/core/detail/files.hpp>
+#include <prefab/core/detail/sizes.hpp>
 #include <prefab/schema/detail/pool.hpp>
 #include <prefab/schema/detail/text.hpp>
 
@@ -14,7 +15,7 @@ namespace {
 
 /// Keeps a file that is far too large from being read. The library applies the exact limit.
 std::size_t most_to_read(const LoadOptions& options) {
-  return std::min(options.max_bytes, std::uint64_t{1} << 60U) * 2 + 4096;
+  return detail::within_reach(options.max_bytes) * 2 + 4096;
 }
 
 std::uint64_t retirements_of(const Library& library) {

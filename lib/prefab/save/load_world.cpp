@@ -8,6 +8,7 @@
 #include <prefab/bundle/detail/refusal.hpp>
 #include <prefab/core/detail/failure.hpp>
 #include <prefab/core/detail/files.hpp>
+#include <prefab/core/detail/sizes.hpp>
 #include <prefab/reload/tracker.hpp>
 #include <prefab/save/detail/tables.hpp>
 #include <prefab/save/save.hpp>
@@ -355,7 +356,7 @@ Result<LoadReport> load_world(World& world, std::span<const std::byte> bytes,
 Result<LoadReport> load_world(World& world, const std::filesystem::path& path,
                               const LoadOptions& options) {
   return detail::catching_bad_alloc([&]() -> Result<LoadReport> {
-    const std::uint64_t most = std::min(options.max_bytes, std::uint64_t{1} << 60U) * 2 + 4096;
+    const std::size_t most = detail::within_reach(options.max_bytes) * 2 + 4096;
     const Result<std::string> file = detail::read_file(path, most);
     if (!file) return file.error();
     Result<LoadReport> report = load_world(world, std::as_bytes(std::span(*file)), options);

@@ -13,7 +13,7 @@ void detail::throw_unloaded() {
        "the Bundle, or copy it with Registry::text or Registry::list"});
 }
 
-std::string_view PrefabRef::name() const { return slot_ == nullptr ? "" : slot_->name.view(); }
+std::string_view PrefabRef::name() const { return *this ? slot_.pointer->name.view() : ""; }
 
 std::ostream& operator<<(std::ostream& out, Text text) { return out << text.view(); }
 

@@ -18,14 +18,25 @@ namespace prefab {
 namespace detail {
 [[noreturn]] void throw_unloaded();
 
+/// A pointer that fills 8 bytes on every target, so that a component has one layout everywhere.
+template <class T, std::size_t = sizeof(T*)>
+struct alignas(8) WidePointer {
+  T* pointer = nullptr;
+};
+template <class T>
+struct alignas(8) WidePointer<T, 4> {
+  T* pointer = nullptr;
+  std::uint32_t upper_half = 0;
+};
+
 /// `count` items follow this header, and then a zero byte. There is none for no items.
-struct Blob {
+struct alignas(8) Blob {
   std::uint64_t count;
   std::size_t checked_count() const {
     if (count == 0) [[unlikely]] {
       throw_unloaded();
     }
-    return count;
+    return static_cast<std::size_t>(count);
   }
   const std::byte* items() const { return bytes_of(*this) + sizeof(Blob); }
 };
@@ -44,15 +55,17 @@ template <class T>
 class BlobView {
  public:
   constexpr BlobView() = default;
-  constexpr explicit BlobView(const Blob* blob) : blob_(blob) {}
+  constexpr explicit BlobView(const Blob* blob) : blob_{blob} {}
 
-  std::size_t size() const { return blob_ == nullptr ? 0 : blob_->checked_count(); }
+  std::size_t size() const { return blob() == nullptr ? 0 : blob()->checked_count(); }
   bool empty() const { return size() == 0; }
-  const T* begin() const { return blob_ == nullptr ? nullptr : objects_at<T>(blob_->items()); }
+  const T* begin() const { return blob() == nullptr ? nullptr : objects_at<T>(blob()->items()); }
   const T* end() const { return begin() + size(); }
 
  private:
-  const Blob* blob_ = nullptr;
+  PREFAB_INLINE const Blob* blob() const { return blob_.pointer; }
+
+  WidePointer<const Blob> blob_;
 };
 }  // namespace base
 
@@ -91,17 +104,19 @@ inline constexpr Text text_literal{Letters.count == 0 ? nullptr : &Letters};
 class PrefabRef {
  public:
   constexpr PrefabRef() = default;
-  constexpr explicit PrefabRef(detail::PrefabSlot* slot) : slot_(slot) {}
+  constexpr explicit PrefabRef(detail::PrefabSlot* slot) : slot_{slot} {}
 
   /// True unless null.
-  explicit operator bool() const { return slot_ != nullptr; }
+  explicit operator bool() const { return slot_.pointer != nullptr; }
   /// Empty for null.
   std::string_view name() const;
-  friend bool operator==(PrefabRef, PrefabRef) = default;
+  friend constexpr bool operator==(PrefabRef left, PrefabRef right) {
+    return left.slot_.pointer == right.slot_.pointer;
+  }
 
  private:
-  friend detail::PrefabSlot* slot_of(PrefabRef prefab) { return prefab.slot_; }
-  detail::PrefabSlot* slot_ = nullptr;
+  friend detail::PrefabSlot* slot_of(PrefabRef prefab) { return prefab.slot_.pointer; }
+  detail::WidePointer<detail::PrefabSlot> slot_;
 };
 
 /// Prints its name.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <prefab/core/detail/files.hpp>
+#include <prefab/core/detail/platform_files.hpp>
 #include <toolchain/edit/line_diff.hpp>
 #include <toolchain/syntax/limits.hpp>
 #include <toolchain/syntax/text.hpp>
@@ -51,12 +52,12 @@ Result<> Rewrite::write() const {
   Result<> outcome;
   while (outcome && targets.size() < files.size()) {
     const RewrittenFile& file = files[targets.size()];
-    outcome = stage(file, targets.emplace_back(fs::weakly_canonical(
-                              prefab::detail::from_utf8(file.before->name), error)));
+    outcome = stage(file, targets.emplace_back(prefab::detail::real_path(
+                              prefab::detail::from_utf8(file.before->name))));
   }
   std::size_t moved = 0;
   while (outcome && moved < files.size()) {
-    fs::rename(staged_path(targets[moved]), targets[moved], error);
+    error = prefab::detail::replace_file(staged_path(targets[moved]), targets[moved]);
     if (error) outcome = cannot_write(files[moved], error.message());
     moved += error ? 0 : 1;
   }

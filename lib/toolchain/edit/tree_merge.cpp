@@ -281,7 +281,8 @@ class TreeMerger {
       if (!layout) return false;
       const std::ptrdiff_t own = layout->column + versions[side].shift;
       const Layout& old = collection.layouts[0];
-      const bool is_moved = !old.is_block || own != old.column + versions[0].shift;
+      const bool is_moved =
+          !old.is_block || own != static_cast<std::ptrdiff_t>(old.column) + versions[0].shift;
       if (layout->is_block && side != 0 && (is_moved || !collection.is_block))
         collection.column = own;
       collection.is_block = collection.is_block || (layout->is_block && side != 0);

@@ -7,6 +7,7 @@
 
 #include <prefab/compiler/input.hpp>
 #include <prefab/core/detail/files.hpp>
+#include <prefab/core/detail/platform_files.hpp>
 #include <toolchain/syntax/limits.hpp>
 #include <toolchain/syntax/text.hpp>
 
@@ -27,8 +28,7 @@ class Disk final : public FileSystem {
       const std::uintmax_t size = fs::file_size(path, error);
       found = {FileInfo::Type::file, error ? 0 : size};
     }
-    found.identity = fs::canonical(path, error);
-    if (error) found.identity = path;
+    found.identity = prefab::detail::real_path(path);
     return found;
   }
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include <prefab/bundle/detail/refusal.hpp>
+#include <prefab/core/detail/sizes.hpp>
 
 namespace prefab::detail {
 
@@ -16,7 +17,7 @@ namespace prefab::detail {
 /// Caps the tables that a load builds, since a few bytes of a file can stand for many in memory.
 class Budget {
  public:
-  explicit Budget(std::uint64_t max_bytes) : max_bytes_(max_bytes) {}
+  explicit Budget(std::uint64_t max_bytes) : max_bytes_(within_reach(max_bytes)) {}
 
   std::uint64_t max_bytes() const { return max_bytes_; }
 

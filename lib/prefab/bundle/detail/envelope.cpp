@@ -15,6 +15,7 @@
 #include <prefab/bundle/detail/checksum.hpp>
 #include <prefab/core/detail/bytes.hpp>
 #include <prefab/core/detail/platform_memory.hpp>
+#include <prefab/core/detail/sizes.hpp>
 
 namespace prefab::detail {
 namespace {
@@ -63,11 +64,12 @@ std::vector<std::byte> compress_for_loading(std::span<const std::byte> file, int
 std::shared_ptr<std::byte[]> decompress(std::span<const std::byte> frame, std::size_t declared) {
   require_sound(ZSTD_findFrameCompressedSize(frame.data(), frame.size()) == frame.size(),
                 "its body is not one zstd frame");
-  constexpr std::size_t first_room = 256 * 1024;
-  for (std::size_t room = first_room + frame.size() * 64;; room *= 8) {
-    room = std::min(room, declared);
+  constexpr std::uint64_t first_room = 256 * 1024;
+  const std::uint64_t likely = std::uint64_t{frame.size()} * 64;
+  for (std::uint64_t wanted = first_room + likely;; wanted *= 8) {
+    const std::size_t room = std::min(within_reach(wanted), declared);
     std::shared_ptr<std::byte[]> body = allocate_body(room);
-    if (room == declared) populate_pages(body.get(), std::min(room, frame.size() * 64));
+    if (room == declared) populate_pages(body.get(), std::min(room, within_reach(likely)));
     const std::size_t size = ZSTD_decompress(body.get(), room, frame.data(), frame.size());
     if (size == declared) return body;
     throw_if_out_of_memory(size);
@@ -89,8 +91,8 @@ void check_magic(std::span<const std::byte> file) {
 std::span<const std::byte> first_envelope(std::span<const std::byte> file) {
   const std::optional<std::uint64_t> end = start_of_second_envelope(file);
   const bool has_second =
-      end && *end < file.size() && starts_envelope(file.subspan(*end), file.size() - *end);
-  return has_second ? file.first(*end) : file;
+      end && *end < file.size() && starts_envelope(file.subspan(to_size(*end)), file.size() - *end);
+  return has_second ? file.first(to_size(*end)) : file;
 }
 
 Header read_header(std::span<const std::byte> file) {
@@ -128,7 +130,7 @@ bool starts_envelope(std::span<const std::byte> head, std::uint64_t size) {
 }
 
 std::span<const std::byte> second_envelope(std::span<const std::byte> file) {
-  return file.subspan(sizeof(Header) + read_header(first_envelope(file)).stored_size);
+  return file.subspan(sizeof(Header) + to_size(read_header(first_envelope(file)).stored_size));
 }
 
 void write_checksum(std::span<std::byte> file) {
@@ -161,6 +163,7 @@ std::vector<std::byte> pack(std::span<const std::byte> metadata,
 
 Body unpack(std::span<const std::byte> file, std::shared_ptr<const void> owner,
             std::uint64_t max_bytes) {
+  max_bytes = within_reach(max_bytes);
   file = first_envelope(file);
   const Header header = read_header(file);
   if (header.body_size > max_bytes) {
@@ -171,19 +174,21 @@ Body unpack(std::span<const std::byte> file, std::shared_ptr<const void> owner,
   require_sound(header.metadata_size <= header.body_size && header.body_size % 8 == 0 &&
                     (!is_plain || header.body_size == header.stored_size),
                 "the sizes in its header contradict each other");
+  const std::size_t body_size = to_size(header.body_size);
+  const std::size_t metadata_size = to_size(header.metadata_size);
 
   std::span<const std::byte> body = file.subspan(sizeof(Header));
   if (!is_plain || owner == nullptr || std::bit_cast<std::uintptr_t>(body.data()) % 8 != 0) {
     const std::shared_ptr<std::byte[]> own =
-        is_plain ? allocate_body(body.size()) : decompress(body, header.body_size);
+        is_plain ? allocate_body(body.size()) : decompress(body, body_size);
     if (is_plain) {
       populate_pages(own.get(), body.size());
       copy_bytes(own.get(), body.data(), body.size());
     }
-    body = {own.get(), header.body_size};
+    body = {own.get(), body_size};
     owner = own;
   }
-  return {header, body.first(header.metadata_size), body.subspan(align_up(header.metadata_size, 8)),
+  return {header, body.first(metadata_size), body.subspan(align_up(metadata_size, 8)),
           std::move(owner)};
 }
 

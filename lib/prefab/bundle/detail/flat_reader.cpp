@@ -60,9 +60,9 @@ class FlatReader {
     marks_.resize(head.entities, Mark::unplaced);
     std::uint64_t rows = 0;
     for (std::uint32_t block = 0; block < head.blocks; ++block) rows += read_block();
-    require_sound(
-        rows == head.entities && (rows == 0 || std::memchr(marks_.data(), 0, rows) == nullptr),
-        "an entity is in no block, or in two");
+    require_sound(rows == head.entities &&
+                      (rows == 0 || std::memchr(marks_.data(), 0, marks_.size()) == nullptr),
+                  "an entity is in no block, or in two");
     read_links(head.links);
     for (std::uint32_t event = 0; event < head.events; ++event) read_event();
     read_names(head.names_size);

@@ -4,6 +4,7 @@
 
 #include <prefab/bundle/detail/envelope.hpp>
 #include <prefab/bundle/detail/metadata.hpp>
+#include <prefab/core/detail/sizes.hpp>
 #include <prefab/schema/detail/text.hpp>
 
 namespace prefab::detail {
@@ -50,9 +51,10 @@ Result<std::vector<KeptSource>> unpack_sources(std::span<const std::byte> bundle
       require_sound(record.is_table <= 1, "a kept source is of an unknown kind");
       require_sound(record.size <= texts.size(), "a kept source reaches past their end");
       budget.spend(sizeof(KeptSource));
-      std::string bytes(record.size, '\0');
-      std::ranges::copy(texts.first(record.size), std::as_writable_bytes(std::span(bytes)).begin());
-      texts = texts.subspan(record.size);
+      const std::size_t size = to_size(record.size);
+      std::string bytes(size, '\0');
+      std::ranges::copy(texts.first(size), std::as_writable_bytes(std::span(bytes)).begin());
+      texts = texts.subspan(size);
       sources.push_back({std::move(record.name), record.is_table != 0, std::move(bytes)});
     }
     require_sound(texts.size() < 8, "there are bytes left over after its kept sources");

@@ -11,6 +11,7 @@
 #include <variant>
 
 #include <prefab/core/detail/bytes.hpp>
+#include <prefab/core/detail/sizes.hpp>
 #include <prefab/schema/detail/text.hpp>
 
 namespace prefab::detail {
@@ -143,7 +144,7 @@ class MetadataReader {
   template <class T>
   void operator()(std::vector<T>& items) {
     const std::size_t count = read_length();
-    budget_.spend(count * sizeof(T));
+    budget_.spend(std::uint64_t{count} * sizeof(T));
     items.reserve(std::min<std::size_t>(count, 1U << 14U));  // The count may still be a lie.
     while (items.size() < count) (*this)(items.emplace_back());
   }
@@ -182,7 +183,7 @@ class MetadataReader {
   std::size_t read_length() {
     const auto length = read<std::uint64_t>();
     require_sound(length <= buffer_.left(), "a length reaches past the end of its metadata");
-    return length;
+    return to_size(length);
   }
 
   SpanBuffer buffer_;

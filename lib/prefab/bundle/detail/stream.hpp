@@ -9,6 +9,7 @@
 
 #include <prefab/bundle/detail/refusal.hpp>
 #include <prefab/core/detail/bytes.hpp>
+#include <prefab/core/detail/sizes.hpp>
 
 namespace prefab::detail {
 
@@ -86,7 +87,7 @@ class StreamReader {
   template <class T>
   std::span<const T> take_all(std::uint64_t count) {
     require_sound(count <= rest_.size() / sizeof(T), "a count reaches past the end of its streams");
-    const std::span<const T> items(objects_at<T>(rest_.data()), count);
+    const std::span<const T> items(objects_at<T>(rest_.data()), to_size(count));
     rest_ = rest_.subspan(align_up(items.size_bytes(), 8));
     return items;
   }

@@ -37,7 +37,7 @@ std::size_t ValueReader::size_of_blobs(const Metadata& metadata) const {
     items_size = std::min<std::uint64_t>(items_size, stream_.left());
     size += StreamedData::room_for(0);
   }
-  return size + items_size;
+  return size + to_size(items_size);
 }
 
 const Blob* ValueReader::keep(std::span<const std::byte> items, std::size_t count) {
@@ -47,7 +47,7 @@ const Blob* ValueReader::keep(std::span<const std::byte> items, std::size_t coun
 
 Text ValueReader::text(std::uint64_t handle) const {
   require_sound(handle < texts_.size(), "a handle is past the end of the texts");
-  return texts_[handle].text;
+  return texts_[to_size(handle)].text;
 }
 
 const std::byte* ValueReader::take_values(const Type& type, std::uint32_t count, Arena& arena) {
@@ -89,7 +89,8 @@ void ValueReader::take_list(const ListRecord& record, Arena& scratch) {
   require_sound(record.count != 0, "a shared list has no items");
   budget_.spend(sizeof(ListEntry));
   const std::size_t stride = item_stride(type);
-  const std::span<const std::byte> stored = stream_.take_all<std::byte>(record.count * stride);
+  const std::span<const std::byte> stored =
+      stream_.take_all<std::byte>(std::uint64_t{record.count} * stride);
   scratch.clear();
   std::byte* items = scratch.copy(stored.data(), stored.size());
   std::byte* values = items;
@@ -147,7 +148,7 @@ ValueReader::Extent ValueReader::fix_handles(const Type& type, std::byte* values
 void ValueReader::fix_text(Kind kind, std::byte* handle) {
   const auto index = load<std::uint64_t>(handle);
   store(handle, text(index));
-  TextEntry& entry = texts_[index];
+  TextEntry& entry = texts_[to_size(index)];
   if (kind == Kind::asset) entry.is_asset = true;
   if (kind == Kind::prefab) {
     if (!entry.prefab) entry.prefab = registry_.prefab(entry.text.view());
@@ -159,9 +160,9 @@ ValueReader::Extent ValueReader::fix_list(const Type& type, std::byte* handle) c
   const auto index = load<std::uint64_t>(handle);
   if (index == 0) return {};
   require_sound(index <= lists_.size(), "a handle names a list that does not come before it");
-  const ListEntry& entry = lists_[index - 1];
+  const ListEntry& entry = lists_[to_size(index - 1)];
   require_sound(entry.type == &type, "a handle names a list of another type");
-  store(handle, entry.blob);
+  store(handle, WidePointer<const Blob>{entry.blob});
   return entry.extent;
 }
 

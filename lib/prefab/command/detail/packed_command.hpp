@@ -25,9 +25,12 @@ struct PackedCommand {
     std::uint32_t from;
   };
 
+  /// A `set` and an `extension` keep a pointer in this many bytes before their `data`.
+  static constexpr std::size_t prefix_size = sizeof(Text);
+
   /// The type of the field that a `set` writes. Null if the component has no schema.
-  const Type* part() const { return load<const Type*>(data - sizeof(void*)); }
-  Text extension_name() const { return load<Text>(data - sizeof(Text)); }
+  const Type* part() const { return load<const Type*>(data - prefix_size); }
+  Text extension_name() const { return load<Text>(data - prefix_size); }
 };
 
 }  // namespace prefab::detail

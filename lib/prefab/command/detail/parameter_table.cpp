@@ -128,7 +128,7 @@ ParameterTable::ParameterTable(const BufferData& data) {
   for (const ParameterInfo& info : data.parameters) {
     const auto index = static_cast<std::uint32_t>(entries_.size());
     Entry& entry = entries_.emplace_back();
-    entry.name = std::bit_cast<const void*>(info.name);
+    entry.name = std::bit_cast<WidePointer<const void>>(info.name).pointer;
     entry.type = info.type;
     entry.form = Argument::one(info, info.default_value.data()).form_;
     entry.bit = std::uint64_t{1} << index;

@@ -90,7 +90,8 @@ class ParameterTable {
     const Argument* argument = arguments.begin();
     for (const Argument* const end = argument + arguments.size(); argument != end;
          ++argument, ++entry) {
-      const auto* const name = std::bit_cast<const void*>(argument->parameter_.name);
+      const auto* const name =
+          std::bit_cast<WidePointer<const void>>(argument->parameter_.name).pointer;
       // Most arguments come in the order of their parameters.
       if (entry->name != name) [[unlikely]] {
         for (entry = first_; entry->name != name; ++entry) {

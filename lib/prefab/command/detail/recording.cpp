@@ -125,7 +125,7 @@ void Recording::note_and_bind(Entity entity) try {
 
 PackedCommand& Recording::push_value(Operation operation, const Type& type, const std::byte* value,
                                      std::uint32_t size, const std::byte* prefix) {
-  const std::size_t prefix_size = prefix == nullptr ? 0 : sizeof(void*);
+  const std::size_t prefix_size = prefix == nullptr ? 0 : PackedCommand::prefix_size;
   std::byte* copy = data_.arena.allocate(prefix_size + size);
   copy_bytes(copy, prefix, prefix_size);
   copy_bytes(copy + prefix_size, value, size);
@@ -200,7 +200,8 @@ void Recording::set(Entity entity, const Type& type, std::uint32_t offset, const
     return;
   }
   bind(entity);
-  PackedCommand& command = push_value(Operation::set, type, value, size, bytes_of(part));
+  PackedCommand& command =
+      push_value(Operation::set, type, value, size, bytes_of(WidePointer<const Type>{part}));
   command.offset = static_cast<std::uint16_t>(offset);
   command.number = size;
   if (part != nullptr) patch_entities_in(*part, value);

@@ -23,8 +23,7 @@
 
 namespace prefab::detail {
 
-static_assert(std::endian::native == std::endian::little && sizeof(void*) == 8,
-              "prefab needs a 64-bit, little-endian target");
+static_assert(std::endian::native == std::endian::little, "prefab needs a little-endian target");
 
 template <class T>
 T load(const std::byte* from) {
@@ -66,7 +65,7 @@ PREFAB_INLINE void prefetch([[maybe_unused]] const void* place,
 /// `alignment` is a power of two.
 template <class T>
 constexpr T align_up(T size, std::size_t alignment) {
-  return static_cast<T>((size + alignment - 1) & ~(alignment - 1));
+  return static_cast<T>((size + alignment - 1) & ~static_cast<T>(alignment - 1));
 }
 
 /// `memcpy` for the sizes that components have, where the call would cost more than the copy.

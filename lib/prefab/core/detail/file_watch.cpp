@@ -1,6 +1,7 @@
 #include <prefab/core/detail/file_watch.hpp>
 
 #include <chrono>
+#include <limits>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -12,7 +13,7 @@ namespace {
 
 /// The coarsest file times in use, which are FAT's.
 constexpr std::chrono::seconds file_time_step{2};
-constexpr std::size_t largest_watched_file = std::size_t{1} << 32U;
+constexpr std::size_t largest_watched_file = std::numeric_limits<std::uint32_t>::max();
 
 }  // namespace
 

@@ -17,13 +17,13 @@ std::string to_utf8(const std::filesystem::path& path);
 std::filesystem::path from_utf8(std::string_view text);
 
 /// The file's bytes. Fails with `ErrorCode::limit` if there are more than `max_size`.
-Result<std::string> read_file(const std::filesystem::path& path, std::size_t max_size);
+Result<std::string> read_file(const std::filesystem::path& path, std::uint64_t max_size);
 /// The same for a file that may be large, with no pass over the memory before it is read into.
 struct FileBytes {
   std::shared_ptr<std::byte[]> bytes;
   std::size_t size = 0;
 };
-Result<FileBytes> read_large_file(const std::filesystem::path& path, std::size_t max_size);
+Result<FileBytes> read_large_file(const std::filesystem::path& path, std::uint64_t max_size);
 
 /// Up to `size` bytes from `offset` on. Fewer, or none, if the file does not have or give them.
 FileBytes read_file_part(const std::filesystem::path& path, std::uint64_t offset, std::size_t size);

@@ -7,11 +7,7 @@
 #include <tuple>
 
 #ifdef _WIN32
-#define WIN32_LEAN_AND_MEAN
-#ifndef NOMINMAX
-#define NOMINMAX
-#endif
-#include <windows.h>
+#include <prefab/core/detail/windows_api.hpp>
 #else
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -82,6 +78,7 @@ void populate_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t s
 }
 
 AddressRange::AddressRange(std::size_t size) {
+  if (sizeof(void*) < 8) return;
   std::size_t padded = size + huge_page_size;
   if (set_aside.fetch_add(padded) + padded <= most_set_aside) mapping_ = map_addresses(padded);
   if (mapping_ == nullptr) {

@@ -24,7 +24,7 @@ class AddressRange {
 
   AddressRange() = default;
   /// A range that starts at a huge page. It is empty where addresses are scarce: the process has a
-  /// limit on them, the target has no virtual memory, or other ranges have had their share.
+  /// limit on them, they have only 32 bits, or other ranges have had their share.
   explicit AddressRange(std::size_t size);
   AddressRange(AddressRange&& other) noexcept { swap(other); }
   AddressRange& operator=(AddressRange&& other) noexcept {

@@ -4,19 +4,14 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
-#include <memory>
 #include <system_error>
 #include <vector>
 
-#ifdef _WIN32
-#define WIN32_LEAN_AND_MEAN
-#ifndef NOMINMAX
-#define NOMINMAX
-#endif
-#include <io.h>
-#include <windows.h>
+#include <prefab/core/detail/platform_files.hpp>
 
+#ifdef _WIN32
 #include <prefab/core/detail/files.hpp>
+#include <prefab/core/detail/windows_api.hpp>
 #else
 #include <spawn.h>
 #include <sys/wait.h>
@@ -29,11 +24,8 @@ extern char** environ;
 namespace prefab::detail {
 namespace {
 
-struct CloseScratch {
-  void operator()(std::FILE* file) const { std::fclose(file); }
-};
 /// Standard input, output and error. They are nameless files, since pipes can fill up and block.
-using ScratchStreams = std::array<std::unique_ptr<std::FILE, CloseScratch>, 3>;
+using ScratchStreams = std::array<File, 3>;
 
 /// `setting` is `NAME=value`.
 template <class Letter>
@@ -60,24 +52,20 @@ std::wstring quote_argument(const std::wstring& argument) {
 std::error_code spawn_and_wait(std::span<const std::string> arguments,
                                std::span<const std::string_view> unset,
                                const ScratchStreams& streams, int& status) {
-  const auto failure = [] {
-    return std::error_code(static_cast<int>(GetLastError()), std::system_category());
-  };
   // Left to itself, CreateProcess would prefer a program in the current folder.
   std::wstring search(32768, L'\0');
   std::wstring program(32768, L'\0');
   GetEnvironmentVariableW(L"PATH", search.data(), 32768);
   if (SearchPathW(search.c_str(), from_utf8(arguments.front()).c_str(), L".exe", 32768,
                   program.data(), nullptr) == 0) {
-    return failure();
+    return last_windows_error();
   }
   std::wstring command;
   for (const std::string& argument : arguments) {
     command += quote_argument(from_utf8(argument).wstring()) + L' ';
   }
   const auto inherited = [&](std::size_t index) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the C runtime hands out handles as integers.
-    const auto handle = reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(streams[index].get())));
+    HANDLE handle = handle_of(streams[index].get());
     SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
     return handle;
   };
@@ -97,7 +85,7 @@ std::error_code spawn_and_wait(std::span<const std::string> arguments,
   if (CreateProcessW(program.c_str(), command.data(), nullptr, nullptr, TRUE,
                      CREATE_UNICODE_ENVIRONMENT, environment.data(), nullptr, &startup,
                      &process) == 0) {
-    return failure();
+    return last_windows_error();
   }
   WaitForSingleObject(process.hProcess, INFINITE);
   DWORD code = 1;
@@ -164,9 +152,10 @@ Result<ProcessOutput> run_process(std::span<const std::string> arguments, std::s
     return failure("a temporary file failed: " + reason);
   };
   ScratchStreams streams;
-  for (auto& stream : streams) {
-    stream.reset(std::tmpfile());
-    if (!stream) return scratch_failure();
+  for (File& stream : streams) {
+    std::error_code error;
+    stream = create_scratch_file(error);
+    if (!stream) return failure("a temporary file failed: " + error.message());
   }
   if ((!input.empty() && std::fwrite(input.data(), input.size(), 1, streams[0].get()) != 1) ||
       std::fflush(streams[0].get()) != 0 || std::fseek(streams[0].get(), 0, SEEK_SET) != 0) {

@@ -19,7 +19,7 @@ bool mentions(std::string_view name, std::initializer_list<std::string_view> mar
 }
 
 TypeKey key_with_address(std::string_view name, std::size_t size, const void* address) {
-  return make_key(name, size ^ (reinterpret_cast<std::uintptr_t>(address) << 16U));
+  return make_key(name, size ^ (std::uint64_t{reinterpret_cast<std::uintptr_t>(address)} << 16U));
 }
 
 #if !defined(_MSC_VER)

@@ -105,7 +105,7 @@ template <class T>
 class KeyMap {
  public:
   T* find(TypeKey key) const {
-    for (std::size_t at = key >> 32U;; ++at) {
+    for (auto at = static_cast<std::size_t>(key >> 32U);; ++at) {
       const Entry& entry = entries_[at & mask_];
       if (entry.key == key || entry.key == 0) [[likely]] {
         return entry.value;
@@ -134,7 +134,7 @@ class KeyMap {
   };
 
   void place(Entry entry) {
-    std::size_t at = entry.key >> 32U;
+    auto at = static_cast<std::size_t>(entry.key >> 32U);
     while (entries_[at & mask_].key != 0) ++at;
     entries_[at & mask_] = entry;
   }

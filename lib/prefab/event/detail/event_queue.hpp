@@ -23,7 +23,9 @@ struct QueuedEvent {
   TypeKey key() const { return tag & ~TypeKey{0xFFFF}; }
   /// Lifecycle events are about what has happened already, and have no precondition.
   bool is_checked() const { return (tag & 1U) != 0; }
-  std::size_t footprint() const { return sizeof(QueuedEvent) + (tag & 0xFFFEU) * 4; }
+  std::size_t footprint() const {
+    return sizeof(QueuedEvent) + static_cast<std::size_t>(tag & 0xFFFEU) * 4;
+  }
   const std::byte* payload() const { return bytes_of(*this) + sizeof(QueuedEvent); }
 };
 

@@ -45,7 +45,8 @@ ControllerState::ControllerState(Library& its_library, const ManagerOptions& opt
 }
 
 ManagerState& ControllerState::add(std::string_view name, const ManagerOptions& options) {
-  return managers_.emplace_back(*this, static_cast<ManagerId>(managers_.size() + 1), name, options);
+  return managers_.emplace_back(*this, static_cast<ManagerId>(managers_.size() + 1), name,
+                                has_threads ? options : on_this_thread(options));
 }
 
 ManagerState& ControllerState::manager(ManagerId id) {
@@ -141,8 +142,8 @@ void ControllerState::launch() {
   for (ManagerState& manager : managers_) manager.owner = std::this_thread::get_id();
   for (ManagerState& manager : managers_) {
     if (manager.options.on_controller_thread) continue;
-    std::jthread& thread = threads_[manager.id];
-    thread = std::jthread([this, &manager] { serve(manager); });
+    JoiningThread& thread = threads_[manager.id];
+    thread = JoiningThread([this, &manager] { serve(manager); });
     manager.owner = thread.get_id();
   }
 }
@@ -197,7 +198,7 @@ Result<> ControllerState::stop() {
 void ControllerState::end(ManagerState& manager) {
   loader_.wait_until_idle();
   manager.mailbox.close();
-  if (std::jthread& thread = threads_[manager.id]; thread.joinable()) {
+  if (JoiningThread& thread = threads_[manager.id]; thread.joinable()) {
     thread.join();
   } else {
     manager.finish();

@@ -6,9 +6,9 @@
 #include <functional>
 #include <map>
 #include <string_view>
-#include <thread>
 #include <vector>
 
+#include <prefab/core/detail/platform_thread.hpp>
 #include <prefab/manager/detail/loader.hpp>
 #include <prefab/manager/detail/manager_state.hpp>
 
@@ -67,7 +67,7 @@ class ControllerState {
   Result<> outcome_;
   // These use all of the above, so they end first.
   Loader loader_;
-  std::map<ManagerId, std::jthread> threads_;
+  std::map<ManagerId, JoiningThread> threads_;
 };
 
 }  // namespace prefab::detail

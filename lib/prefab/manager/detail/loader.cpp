@@ -11,8 +11,9 @@ Loader::~Loader() {
 }
 
 void Loader::enqueue(std::function<void()> work) {
+  if (!has_threads) return work();
   const std::scoped_lock lock(mutex_);
-  if (!thread_.joinable()) thread_ = std::jthread([this] { serve(); });
+  if (!thread_.joinable()) thread_ = JoiningThread([this] { serve(); });
   queue_.push_back(std::move(work));
   changed_.notify_all();
 }

@@ -4,7 +4,8 @@
 #include <deque>
 #include <functional>
 #include <mutex>
-#include <thread>
+
+#include <prefab/core/detail/platform_thread.hpp>
 
 namespace prefab::detail {
 
@@ -28,7 +29,7 @@ class Loader {
   std::condition_variable changed_;
   std::deque<std::function<void()>> queue_;  ///< Its front stays until it is done.
   bool is_ending_ = false;
-  std::jthread thread_;
+  JoiningThread thread_;
 };
 
 }  // namespace prefab::detail

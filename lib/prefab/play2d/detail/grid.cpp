@@ -73,7 +73,8 @@ void Grid::Table::place(std::uint32_t index, Vector centre) {
 // Neighbours in a row get neighbouring buckets, which a search reads together.
 std::size_t Grid::Table::bucket_of(Cell cell) const {
   const std::uint64_t row = static_cast<std::uint64_t>(cell.y) * 0x9E37'79B9'7F4A'7C15U;
-  return ((row >> 32U) + static_cast<std::uint32_t>(cell.x)) & (buckets.size() - 1);
+  return (static_cast<std::size_t>(row >> 32U) + static_cast<std::uint32_t>(cell.x)) &
+         (buckets.size() - 1);
 }
 
 void Grid::clear() {

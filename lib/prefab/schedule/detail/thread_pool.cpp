@@ -7,7 +7,8 @@ namespace prefab::detail {
 ThreadPool::ThreadPool(std::size_t concurrency) {
   queued_.reserve(concurrency);
   const OnFailure release_started([this] { end(); });
-  while (threads_.size() + 1 < concurrency) threads_.emplace_back([this] { serve(); });
+  while (has_threads && threads_.size() + 1 < concurrency)
+    threads_.emplace_back([this] { serve(); });
 }
 
 void ThreadPool::submit(Job job) noexcept {

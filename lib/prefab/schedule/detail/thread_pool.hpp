@@ -3,9 +3,9 @@
 #include <condition_variable>
 #include <cstddef>
 #include <mutex>
-#include <thread>
 #include <vector>
 
+#include <prefab/core/detail/platform_thread.hpp>
 #include <prefab/schedule/job_system.hpp>
 
 namespace prefab::detail {
@@ -33,7 +33,7 @@ class ThreadPool final : public JobSystem {
   std::vector<Job> queued_;
   std::size_t unfinished_ = 0;
   bool is_ending_ = false;
-  std::vector<std::jthread> threads_;
+  std::vector<JoiningThread> threads_;
 };
 
 }  // namespace prefab::detail

@@ -37,7 +37,8 @@ class Stamps {
 
  private:
   static constexpr std::uint64_t count = relative_generation - last_generation - 1;
-  const std::uint64_t first_ = reinterpret_cast<std::uintptr_t>(this) * 0x9E37'79B9 % count;
+  const std::uint64_t first_ =
+      reinterpret_cast<std::uintptr_t>(this) * std::uint64_t{0x9E37'79B9} % count;
   std::atomic<std::uint64_t> given_{0};
 };
 

@@ -1,3 +1,4 @@
+#include <prefab/core/detail/sizes.hpp>
 #include <prefab/schema/detail/schema_tables.hpp>
 
 #include <algorithm>
@@ -15,8 +16,8 @@ TypeSpec spec_from(const TypeRow& row, std::span<const MemberRow> members,
   if (spec.integer.empty()) {
     spec.fields.reserve(members.size());
     for (const MemberRow& member : members)
-      spec.fields.push_back(
-          {member.name, member.type, member.value == 0 ? Range() : ranges[member.value - 1]});
+      spec.fields.push_back({member.name, member.type,
+                             member.value == 0 ? Range() : ranges[to_size(member.value - 1)]});
   } else {
     spec.enumerators.reserve(members.size());
     for (const MemberRow& member : members) spec.enumerators.push_back({member.name, member.value});

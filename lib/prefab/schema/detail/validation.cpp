@@ -6,6 +6,7 @@
 #include <cmath>
 #include <type_traits>
 
+#include <prefab/core/detail/sizes.hpp>
 #include <prefab/schema/detail/text.hpp>
 
 namespace prefab::detail {
@@ -69,7 +70,7 @@ Problem check_numbers(const Items& values, const Range& range) {
 
 bool is_enumerator(const Type& type, std::uint64_t value) {
   const std::vector<Enumerator>& all = type.enumerators;
-  return (value < all.size() && all[value].value == value) ||
+  return (value < all.size() && all[to_size(value)].value == value) ||
          find_enumerator(type, value) != nullptr;
 }
 

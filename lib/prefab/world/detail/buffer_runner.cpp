@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <prefab/core/detail/failure.hpp>
+#include <prefab/core/detail/sizes.hpp>
 
 namespace prefab::detail {
 
@@ -17,7 +18,7 @@ Result<> BufferRunner::spawn(const SpawnPlan& plan, std::span<Entity> roots,
     arguments = arguments_.data();
   }
   const std::size_t each = plan.entity_count;
-  const Entity* table = structure_.entities.peek(each * roots.size());
+  const Entity* table = structure_.entities.peek(size_of_many(roots.size(), each));
   const Instances instances{table, roots.size(), arguments, options.parent.index, roots.data()};
   if (Origins* const origins = structure_.origins.get(); origins != nullptr && prefab) {
     // First, since an argument may lie in a column that is about to move.

@@ -9,7 +9,8 @@ namespace prefab::detail {
 namespace {
 
 constexpr std::size_t cache_line = 64;
-constexpr std::size_t most_rows = std::numeric_limits<std::uint32_t>::max();
+constexpr std::size_t most_rows_counted = std::numeric_limits<std::uint32_t>::max();
+constexpr std::size_t largest_block = std::numeric_limits<std::ptrdiff_t>::max();
 
 /// In a range, each column costs a page or two beyond its values, so small ones stay on the heap.
 constexpr std::size_t least_column_in_a_range = std::size_t{16} << 10U;
@@ -58,6 +59,8 @@ void ColumnMemory::commit(AddressRange& range, std::size_t range_rows, std::size
 }
 
 ColumnMemory::Block ColumnMemory::grow(std::size_t used, std::size_t more) {
+  // With 32-bit addresses, the bytes of that many rows may be more than a size can count.
+  const std::size_t most_rows = std::min(most_rows_counted, largest_block / row_size_);
   if (more > most_rows - used) throw std::bad_alloc();
   const std::size_t needed = used + more;
   if (needed > range_rows_) {
@@ -82,8 +85,9 @@ ColumnMemory::Block ColumnMemory::move_to(std::size_t used, std::size_t rows) {
     copy_bytes(to, part.values, used * part.value_size);
     part.values = to;
   };
-  const std::size_t range_rows = std::min(
-      std::max(rows * 4, std::min(usual_range_rows, usual_range_size / row_size_)), most_rows);
+  const std::size_t range_rows =
+      std::min(std::max(rows * 4, std::min(usual_range_rows, usual_range_size / row_size_)),
+               most_rows_counted);
   Block block;
   if (rows * row_size_ >= least_column_in_a_range * columns_.size()) {
     block.range = AddressRange(lay_out_range(range_rows, [](auto&&...) {}));

@@ -2,6 +2,7 @@
 
 #include <prefab/command/detail/flat_row.hpp>
 #include <prefab/core/detail/failure.hpp>
+#include <prefab/core/detail/sizes.hpp>
 
 namespace prefab::detail {
 namespace {
@@ -63,7 +64,7 @@ void write_extras(Structure& structure, const SpawnPlan& plan, const Instances& 
             structure.archetypes.insert_gapped(*gapped.store, table[gapped.entities[row]].index);
         write_row(to, *gapped.column, row, instances, instance, table);
       });
-  queue.reserve_more(plan.event_bytes * instances.count);
+  queue.reserve_more(size_of_many(instances.count, plan.event_bytes));
   for_each_instance(plan, instances, [&](std::size_t instance, const Entity* table) {
     if (structure.is_listened_to()) {
       announce_instance(structure, *plan.flat, table);

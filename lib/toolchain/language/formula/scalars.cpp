@@ -118,7 +118,8 @@ Scalar to_integer(const Decimal& number, std::string_view text, Kind kind,
   const std::uint64_t most = ~std::uint64_t{0} >> (64 - width + (is_signed ? 1 : 0));
   const std::uint64_t least = is_signed ? most + 1 : 0;
   const std::string digits =
-      "0" + number.digits + std::string(std::min<std::int64_t>(number.exponent, 20), '0');
+      "0" + number.digits +
+      std::string(static_cast<std::size_t>(std::min<std::int64_t>(number.exponent, 20)), '0');
   std::uint64_t size = 0;
   if (std::from_chars(digits.data(), digits.data() + digits.size(), size).ec != std::errc() ||
       size > (number.negative ? least : most)) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <unordered_set>
 
+#include <prefab/core/detail/sizes.hpp>
 #include <toolchain/syntax/limits.hpp>
 #include <toolchain/syntax/text.hpp>
 
@@ -89,10 +90,12 @@ std::optional<LoopExpander::Span> LoopExpander::span_of(const Node& node, const 
 Round LoopExpander::round_at(const Entry& variable, const Span& span, std::uint64_t index,
                              const Round* outer) {
   if (span.list != nullptr)
-    return {name_of(variable.key), span.list->items()[index], outer, span.is_inline};
+    return {name_of(variable.key), span.list->items()[prefab::detail::to_size(index)], outer,
+            span.is_inline};
   while (numerals_.size() <= index)
     numerals_.push_back(context_.arena.keep(std::to_string(numerals_.size())));
-  return {name_of(variable.key), Node::scalar(numerals_[index], variable.key), outer};
+  return {name_of(variable.key),
+          Node::scalar(numerals_[prefab::detail::to_size(index)], variable.key), outer};
 }
 
 bool LoopExpander::is_over(const Cost& cost) const {

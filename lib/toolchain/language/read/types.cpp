@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include <prefab/core/detail/sizes.hpp>
 #include <prefab/schema/detail/built_ins.hpp>
 #include <prefab/schema/detail/cpp_types.hpp>
 #include <toolchain/language/formula/scalars.hpp>
@@ -207,7 +208,7 @@ void TypeReader::check_room(const TypeModel& type, std::span<const MemberSyntax>
       is_flags ? bits : std::uint64_t{1} << std::min<std::uint64_t>(bits, 32);
   if (members.size() <= room || members.front().value != nullptr) return;
   context_.reporter
-      .error(members[room].name.where,
+      .error(members[prefab::detail::to_size(room)].name.where,
              fmt::format("{} has {} {}, but {} has room for {}", quote(type.name), members.size(),
                          is_flags ? "flags" : "values", type.item->name, room))
       .help("give it a larger 'type'");

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include <prefab/core/detail/files.hpp>
+#include <prefab/core/detail/platform_files.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::review {
@@ -40,7 +41,7 @@ Repository Repository::around(const std::filesystem::path& folder) {
     repository.obeys_environment_ =
         found.status != 0 || (given.status == 0 && given.out != found.out);
   }
-  repository.top_ = std::filesystem::weakly_canonical(
+  repository.top_ = prefab::detail::real_path(
       prefab::detail::from_utf8(first_line(repository.run({"rev-parse", "--show-toplevel"}))));
   return repository;
 }

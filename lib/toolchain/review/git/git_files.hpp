@@ -12,6 +12,7 @@
 #include <optional>
 #include <string>
 
+#include <prefab/core/detail/platform_files.hpp>
 #include <toolchain/language/file_system.hpp>
 #include <toolchain/review/git/git.hpp>
 
@@ -55,7 +56,7 @@ class GitFiles final : public toolchain::FileSystem {
   std::optional<Found> step(const std::filesystem::path& real, int links_left) const;
   const std::string& blob_of(const Item& item) const;
 
-  std::filesystem::path here_ = std::filesystem::canonical(".");
+  std::filesystem::path here_ = prefab::detail::real_path(".");
   std::filesystem::path top_;
   bool is_working_tree_;
   bool ignores_case_ = false;

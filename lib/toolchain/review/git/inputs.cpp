@@ -7,6 +7,7 @@
 #include <set>
 
 #include <prefab/core/detail/files.hpp>
+#include <prefab/core/detail/platform_files.hpp>
 #include <toolchain/language/project_file.hpp>
 #include <toolchain/review/git/git_files.hpp>
 
@@ -33,7 +34,7 @@ void find_sources(const FileSystem& files, const fs::path& path, bool is_named,
 
 class GitSides {
  public:
-  const Repository repository = Repository::around(fs::canonical("."));
+  const Repository repository = Repository::around(prefab::detail::real_path("."));
 
   /// With no `id` it is the working tree.
   void add(std::string name, const std::optional<std::string>& id) {
@@ -95,7 +96,7 @@ class GitSides {
   void add_named(const fs::path& path) {
     fs::path full = (here_ / path).lexically_normal();
     // An absolute path may come to the working tree by way of a link.
-    if (path.is_absolute()) full = fs::weakly_canonical(path);
+    if (path.has_root_path()) full = prefab::detail::real_path(path);
     if (!toolchain::lies_in(full, repository.top())) {
       throw Exception({ErrorCode::io, fmt::format("{} is outside the repository; pass it with -I",
                                                   quote(to_utf8(path)))});
@@ -149,7 +150,7 @@ class GitSides {
     }
   }
 
-  fs::path here_ = fs::canonical(".");
+  fs::path here_ = prefab::detail::real_path(".");
   std::vector<GitSide> sides_;
 };
 

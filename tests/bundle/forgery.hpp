@@ -26,7 +26,7 @@ class Forgery : public testing::Test {
   }
 
   std::uint32_t type(std::string_view expression) {
-    metadata_.references.emplace_back(expression);
+    metadata_.references.push_back(library_.registry().text(expression).view());
     return static_cast<std::uint32_t>(metadata_.references.size() - 1);
   }
 

@@ -57,7 +57,7 @@ std::vector<std::byte> write_bundle(std::span<const NamedBuffer> prefabs,
              check_bakeable(data_of(buffer));
              if (options.flatten && !data_of(buffer).first_effect)
                buffer = buffer.flatten().value();
-             metadata.prefabs.push_back({std::string(prefab.first), buffers.add(data_of(buffer))});
+             metadata.prefabs.push_back({prefab.first, buffers.add(data_of(buffer))});
            });
   }
   metadata.types = describe_types(values.referenced());

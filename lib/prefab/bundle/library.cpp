@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <limits>
-#include <map>
+
 #include <mutex>
 #include <new>
 #include <set>
@@ -29,20 +29,29 @@ struct BundleContents {
   std::shared_ptr<const StreamedData> streamed;
 };
 
-struct LoadedPrefab {
-  Prefab prefab;
-  const BundleContents* bundle;
-};
-
-using PrefabsByName = std::map<std::string_view, LoadedPrefab>;
-
 struct LibraryState {
+  /// The bundle that the prefab is loaded from now, or null.
+  const BundleContents* holder_of(Prefab prefab) const {
+    const std::uint32_t id = slot_of(prefab)->id;
+    return id < holders.size() ? holders[id] : nullptr;
+  }
+
+  /// Without the hidden ones, and in no order.
+  std::vector<Prefab> loaded_prefabs() const {
+    std::vector<Prefab> all;
+    for (const std::shared_ptr<const BundleContents>& bundle : bundles) {
+      for (const Prefab prefab : bundle->prefabs) {
+        if (holder_of(prefab) == bundle.get()) all.push_back(prefab);
+      }
+    }
+    return all;
+  }
+
   std::unique_ptr<Registry> registry;
   std::mutex mutex;
   std::set<std::shared_ptr<const BundleContents>> bundles;
   LayerStack layers;
-  PrefabsByName prefabs;                         ///< Without the hidden ones.
-  std::map<std::string_view, Prefab> old_names;  ///< All that any bundle has had.
+  std::vector<const BundleContents*> holders;  ///< By the id of a prefab's slot.
 };
 
 namespace {
@@ -79,10 +88,12 @@ std::string advice_on_missing(const LibraryState& state, std::string_view name) 
   const auto lower = [](char letter) {
     return letter >= 'A' && letter <= 'Z' ? letter + 32 : letter;
   };
-  for (const auto& [known, loaded] : state.prefabs) {
-    if (std::ranges::equal(known, name, {}, lower, lower))
-      return "did you mean " + quote(known) + "?";
-  }
+  std::vector<Prefab> alike = state.loaded_prefabs();
+  std::erase_if(alike, [&](Prefab known) {
+    return !std::ranges::equal(known.name(), name, {}, lower, lower);
+  });
+  if (!alike.empty())
+    return "did you mean " + quote(std::ranges::min(alike, {}, &Prefab::name).name()) + "?";
   return "an abstract one is never baked";
 }
 
@@ -106,38 +117,37 @@ class Exchange {
     if (!checked.layer.empty())
       layer = std::make_shared<Layer>(Layer{arriving, std::move(checked.layer), checked.prefabs});
     layers_ = restack(state.layers, leaving_.get(), layer);
-    for (std::size_t index = 0; index < checked.prefabs.size(); ++index) {
-      const auto& [name, buffer] = checked.prefabs[index];
-      check_free(name, layer != nullptr);
-      layer == nullptr ? choose(arriving->prefabs[index], arriving, &buffer)
-                       : choose_from_layers(name);
+    choices_.reserve(checked.prefabs.size());
+    for (const auto& [prefab, buffer] : checked.prefabs) {
+      check_free(prefab, layer != nullptr);
+      layer == nullptr ? choose({prefab, arriving, &buffer}) : choose_from_layers(prefab);
     }
     if (layer != nullptr) {
       for (const std::string& name : layer->record.removed) {
-        check_free(name, true);
-        choose_from_layers(name);
+        check_free(state.registry->prefab(name), true);
+        choose_from_layers(state.registry->prefab(name));
       }
     }
     if (leaving_ == nullptr) return;
-    for (const Prefab prefab : leaving_->prefabs) choose_from_layers(prefab.name());
+    const auto choose_again = [&](Prefab prefab) {
+      if (find_stored(checked.prefabs, prefab.name()) == nullptr) choose_from_layers(prefab);
+    };
+    for (const Prefab prefab : leaving_->prefabs) choose_again(prefab);
     for (const auto& old : state.layers) {
       if (old->bundle != leaving_.get()) continue;
-      for (const std::string& name : old->record.removed) choose_from_layers(name);
+      for (const std::string& name : old->record.removed) choose_again(state.registry->prefab(name));
     }
   }
 
   /// A prefab that is there before and after is never missing in between.
   void commit() noexcept {
     bool has_retired = leaving_ != nullptr;
-    for (const auto& [chosen, buffer] : buffers_) {
-      auto place = state_.prefabs.lower_bound(chosen->first);
-      if (place != state_.prefabs.end() && place->first == chosen->first) {
-        if (place->second.bundle == chosen->second.bundle) continue;
-        has_retired = true;
-        place = state_.prefabs.erase(place);
-      }
-      slot_of(chosen->second.prefab)->replace(buffer == nullptr ? nullptr : owner_of(*buffer));
-      if (buffer != nullptr) state_.prefabs.insert(place, chosen_.extract(chosen));
+    for (const auto& [prefab, bundle, buffer] : choices_) {
+      const BundleContents* const before =
+          std::exchange(state_.holders[slot_of(prefab)->id], bundle);
+      if (before == bundle) continue;
+      has_retired = has_retired || before != nullptr;
+      slot_of(prefab)->replace(buffer == nullptr ? StoredBuffer() : *buffer);
     }
     state_.layers.swap(layers_);
     if (leaving_ != nullptr && leaving_->streamed != nullptr)
@@ -147,36 +157,40 @@ class Exchange {
   }
 
  private:
+  /// Where a prefab is loaded from afterwards. With null it goes.
+  struct Choice {
+    Prefab prefab;
+    const BundleContents* bundle;
+    const StoredBuffer* buffer;
+  };
+
   /// Between layers, `restack` has decided.
-  void check_free(std::string_view name, bool is_of_layer) const {
-    const Layer* holder = last_word_on(state_.layers, name);
-    const auto loaded = state_.prefabs.find(name);
-    const bool is_plain = loaded != state_.prefabs.end() && holder == nullptr;
-    if ((is_plain && loaded->second.bundle != leaving_.get()) ||
+  void check_free(Prefab prefab, bool is_of_layer) const {
+    const std::string_view name = prefab.name();
+    const BundleContents* const holder = state_.holder_of(prefab);
+    const bool is_plain = holder != nullptr && last_word_on(state_.layers, name) == nullptr;
+    if ((is_plain && holder != leaving_.get()) ||
         (!is_of_layer && last_word_on(layers_, name) != nullptr)) {
       refuse_taken_name(name);
     }
   }
 
-  /// The first choice for a name counts.
-  void choose(Prefab prefab, const BundleContents* bundle, const Buffer* buffer) {
-    const auto chosen = chosen_.try_emplace(
-        chosen_.end(), prefab.name(), LoadedPrefab{prefab, buffer == nullptr ? nullptr : bundle});
-    if (chosen_.size() > buffers_.size()) buffers_.emplace_back(chosen, buffer);
+  void choose(const Choice& choice) {
+    const std::uint32_t id = slot_of(choice.prefab)->id;
+    if (id >= state_.holders.size()) state_.holders.resize(id + 1);
+    choices_.push_back(choice);
   }
 
-  void choose_from_layers(std::string_view name) {
-    const Layer* layer = last_word_on(layers_, name);
-    const Prefab prefab = state_.registry->prefab(name);
-    layer == nullptr ? choose(prefab, nullptr, nullptr)
-                     : choose(prefab, layer->bundle, layer->find(name));
+  void choose_from_layers(Prefab prefab) {
+    const Layer* const layer = last_word_on(layers_, prefab.name());
+    const StoredBuffer* const buffer = layer == nullptr ? nullptr : layer->find(prefab.name());
+    choose({prefab, buffer == nullptr ? nullptr : layer->bundle, buffer});
   }
 
   LibraryState& state_;
   std::shared_ptr<const BundleContents> leaving_;
   LayerStack layers_;
-  PrefabsByName chosen_;
-  std::vector<std::pair<PrefabsByName::iterator, const Buffer*>> buffers_;  // Null if it goes.
+  std::vector<Choice> choices_;
 };
 
 }  // namespace
@@ -249,7 +263,7 @@ Result<Bundle> Library::add(std::string_view name, const Buffer& buffer,
                      require_relative(data_of(buffer)).value();
                      check_limits(data_of(buffer), options);
                    });
-    return install({{{std::string(name), buffer}}, detail::find_assets(buffer)}, options.replaces);
+    return install({{{registry().prefab(name), detail::stored(buffer)}}, detail::find_assets(buffer)}, options.replaces);
   });
 }
 
@@ -258,20 +272,19 @@ Bundle Library::install(detail::CheckedBundle checked, const Bundle& replaced) {
   contents->assets = detail::sorted_and_unique(std::move(checked.assets));
   contents->notes = std::move(checked.notes);
   contents->streamed = std::move(checked.streamed);
-  for (const NamedBuffer& named : checked.prefabs)
-    contents->prefabs.push_back(registry().prefab(named.name));
+  contents->prefabs.reserve(checked.prefabs.size());
+  for (const detail::StoredPrefab& each : checked.prefabs) contents->prefabs.push_back(each.prefab);
 
   const std::scoped_lock lock(state_->mutex);
   if (replaced.contents_ != nullptr && !state_->bundles.contains(replaced.contents_)) {
     detail::refuse(ErrorCode::not_found, "the bundle to replace is not loaded in this library");
   }
   detail::Exchange exchange(*state_, replaced.contents_, contents.get(), checked);
-  for (const NamedBuffer& named : checked.prefabs) {
-    for (const std::string& name : data_of(named.buffer).old_names.of_prefab) {
-      const Prefab old = registry().prefab(name);
-      state_->old_names.emplace(old.name(), old);
-      slot_of(registry().prefab(named.name))->add_old_name(*slot_of(old));
-    }
+  for (const auto& [prefab, buffer] : checked.prefabs) {
+    const detail::BufferData* const data = detail::data_if_built(buffer);
+    if (data == nullptr) continue;
+    for (const std::string& name : data->old_names.of_prefab)
+      slot_of(prefab)->add_old_name(*slot_of(registry().prefab(name)));
   }
   state_->bundles.insert(contents);
   exchange.commit();
@@ -295,11 +308,9 @@ Result<> Library::unload(const Bundle& bundle) {
 
 Result<Prefab> Library::find(std::string_view name) const {
   const std::scoped_lock lock(state_->mutex);
-  const auto found = state_->prefabs.find(name);
-  if (found != state_->prefabs.end()) return found->second.prefab;
-  if (const auto old = state_->old_names.find(name); old != state_->old_names.end()) {
-    if (const Prefab present = detail::present_prefab(old->second); present != old->second)
-      return present;
+  if (const Prefab named = PrefabRef(pool_of(registry()).find_slot(name))) {
+    const Prefab present = detail::present_prefab(named);
+    if (state_->holder_of(present) != nullptr) return present;
   }
   return Error{ErrorCode::not_found, "no prefab called " + detail::quote(name) + " is loaded; " +
                                          detail::advice_on_missing(*state_, name)};
@@ -307,9 +318,8 @@ Result<Prefab> Library::find(std::string_view name) const {
 
 std::vector<Prefab> Library::prefabs() const {
   const std::scoped_lock lock(state_->mutex);
-  std::vector<Prefab> all;
-  all.reserve(state_->prefabs.size());
-  for (const auto& [name, loaded] : state_->prefabs) all.push_back(loaded.prefab);
+  std::vector<Prefab> all = state_->loaded_prefabs();
+  std::ranges::sort(all, {}, &Prefab::name);
   return all;
 }
 

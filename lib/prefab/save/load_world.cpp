@@ -24,11 +24,11 @@ namespace {
 /// No slot reaches it, so a tracker takes such instances to be behind.
 constexpr std::uint64_t version_from_a_save = ~std::uint64_t{0};
 
-const Buffer& part_of_save(const CheckedBundle& bundle, std::string_view name) {
-  const auto found = std::ranges::find(bundle.prefabs, name, &NamedBuffer::name);
-  if (found == bundle.prefabs.end())
+Buffer part_of_save(const CheckedBundle& bundle, std::string_view name) {
+  const StoredBuffer* const found = find_stored(bundle.prefabs, name);
+  if (found == nullptr)
     refuse(ErrorCode::invalid_argument, "it is a bundle of prefabs, and not a save");
-  return found->buffer;
+  return buffer_of(*found);
 }
 
 SaveTables tables_in(const Buffer& details) {
@@ -301,7 +301,7 @@ class WorldLoader {
 
   World& world_;
   Structure& structure_;
-  const Buffer& details_;
+  Buffer details_;
   const BufferData& saved_;
   SaveTables tables_;
   LoadReport report_;

@@ -58,7 +58,7 @@ Text Registry::text(std::string_view text) const {
 }
 
 PrefabRef Registry::prefab(std::string_view name) const {
-  return name.empty() ? PrefabRef() : PrefabRef(pool_->slot(text(name)));
+  return name.empty() ? PrefabRef() : PrefabRef(pool_->slot(name));
 }
 
 const detail::Blob* Registry::intern(std::span<const std::byte> items, std::size_t count) const {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <mutex>
+
 #include <prefab/bundle/detail/command_reader.hpp>
 #include <prefab/bundle/detail/flat_reader.hpp>
 #include <prefab/command/detail/constraints.hpp>
@@ -11,42 +13,74 @@
 namespace prefab::detail {
 namespace {
 
-class BundleReader {
+/// A flat buffer that takes more of the streams than this is built at once: it is seldom one of
+/// thousands, and reading it twice would cost more than keeping it.
+constexpr std::size_t largest_deferred = std::size_t{16} << 10U;
+
+/// Reads and checks every buffer. It drops the small ones again, since the pages that they would
+/// fill cost more than all their checks, and lives on to read each once more when it is needed.
+class BundleReader final : public DeferredBuffers {
  public:
   BundleReader(const Registry& registry, const Body& body, const LoadOptions& options)
-      : body_(body),
-        options_(options),
+      : storage_(body.storage),
         budget_(options.max_bytes),
         metadata_(read_metadata(body.metadata, body.header.version, budget_)),
         stream_(body.streams),
-        values_(registry, metadata_, stream_, budget_, options.streamed) {}
+        values_(registry, metadata_, stream_, budget_, options.streamed) {
+    metadata_.types = std::vector<TypeRecord>();
+    metadata_.texts = std::vector<std::string_view>();
+  }
 
-  CheckedBundle read(bool is_last_use) {
-    if (is_last_use && body_.header.compression != Compression::none)
-      values_.allow_changing_the_stream();
-    buffers_.reserve(metadata_.buffers.size());
-    for (const BufferRecord& record : metadata_.buffers) {
-      within([&] { return "in " + describe_next_buffer(); }, [&] { add_buffer(record); });
-    }
-    require_sound(stream_.left() == 0, "there are bytes left over after its last buffer");
+  void allow_changing_the_stream() { values_.allow_changing_the_stream(); }
 
+  /// `self` owns this reader.
+  CheckedBundle read(const std::shared_ptr<DeferredBuffers>& self,
+                     const LoadOptions& options) {
+    read_buffers(options);
     CheckedBundle bundle{.assets = values_.assets()};
     bundle.streamed = values_.streamed();
     bundle.prefabs.reserve(metadata_.prefabs.size());
     std::string_view previous;
-    for (const PrefabRecord& prefab : metadata_.prefabs) {
-      require_sound(previous < prefab.name,
-                    "its prefabs' names are empty, not sorted, or not unique");
-      require_sound(prefab.buffer < buffers_.size(), "a prefab names a buffer that is not there");
-      bundle.prefabs.push_back({prefab.name, buffers_[prefab.buffer]});
-      previous = prefab.name;
+    for (const auto& [name, number] : metadata_.prefabs) {
+      require_sound(previous < name, "its prefabs' names are empty, not sorted, or not unique");
+      require_sound(number < buffers_.size(), "a prefab names a buffer that is not there");
+      bundle.prefabs.push_back(
+          {values_.registry().prefab(name),
+           is_built(number) ? stored(buffers_[number]) : StoredBuffer{self, number}});
+      previous = name;
     }
     check_order(metadata_.layer);
-    if (!options_.detail.ignore_bases) bundle.layer = std::move(metadata_.layer);
+    if (!options.detail.ignore_bases) bundle.layer = std::move(metadata_.layer);
+    values_.start_rereading();
     return bundle;
   }
 
+  Buffer get(std::uint32_t number) override {
+    const std::scoped_lock lock(mutex_);
+    if (!is_built(number)) {
+      stream_ = starts_[number];
+      buffers_[number] = seal(read_flat_buffer(metadata_.buffers[number]));
+    }
+    return buffers_[number];
+  }
+
  private:
+  bool is_built(std::uint32_t number) const { return owner_of(buffers_[number]) != nullptr; }
+
+  void read_buffers(const LoadOptions& options) {
+    const std::vector<BufferRecord>& records = metadata_.buffers;
+    std::size_t may_be_called = records.size();
+    while (may_be_called != 0 && records[may_be_called - 1].form == BufferForm::flat)
+      --may_be_called;
+    buffers_.reserve(records.size());
+    starts_.reserve(records.size());
+    for (const BufferRecord& record : records) {
+      within([&] { return "in " + describe_next_buffer(); },
+             [&] { add_buffer(record, options, buffers_.size() < may_be_called); });
+    }
+    require_sound(stream_.left() == 0, "there are bytes left over after its last buffer");
+  }
+
   std::string describe_next_buffer() const {
     for (const PrefabRecord& prefab : metadata_.prefabs) {
       if (prefab.buffer == buffers_.size()) return "the prefab " + quote(prefab.name);
@@ -54,19 +88,11 @@ class BundleReader {
     return fmt::format("sub-buffer {}", buffers_.size());
   }
 
-  void add_buffer(const BufferRecord& record) {
-    BufferData read =
-        record.form == BufferForm::flat ? read_flat_buffer(record) : read_command_buffer(record);
-    for (const std::string& name : record.old_names.of_prefab)
-      require_sound(!name.empty(), "an old name is empty");
-    for (const OldNames::OfEntity& old : record.old_names.of_entities)
-      require_sound(old.entity < read.entity_count,
-                    "an old name is of an entity that is not there");
-    read.old_names = record.old_names;
-    if (values_.streamed() != nullptr) read.streamed.push_back(values_.streamed());
-    Buffer buffer = make_buffer(std::move(read));
-    const BufferData& data = data_of(buffer);
-    check_limits(data, options_);
+  void add_buffer(const BufferRecord& record, const LoadOptions& options, bool may_be_called) {
+    starts_.push_back(stream_);
+    BufferData data = record.form == BufferForm::flat ? read_flat_buffer(record)
+                                                      : read_command_buffer(record, options);
+    check_limits(data, options);
     // A caller takes these two over from its callees, at the cost of a few bytes in the file.
     budget_.spend(sizeof(BufferData) + data.extensions.size() * sizeof(ExtensionUse));
     for (const Constraint& constraint : data.constraints)
@@ -76,11 +102,31 @@ class BundleReader {
       for (const Constraint& constraint : formula.constraints)
         budget_.spend(sizeof(Constraint) + constraint.owner.size());
     }
-    if (has_sets_in_unions(data)) {
-      budget_.spend(data.expanded_size);
-      if (const Problem problem = check_sets_in_unions(data)) values_.refuse_value(*problem);
+    const bool is_deferred = !may_be_called && data.old_names.of_prefab.empty() &&
+                             starts_.back().left() - stream_.left() <= largest_deferred;
+    Buffer buffer = is_deferred ? Buffer(nullptr) : seal(std::move(data));
+    if (!is_deferred && has_sets_in_unions(data_of(buffer))) {
+      budget_.spend(data_of(buffer).expanded_size);
+      if (const Problem problem = check_sets_in_unions(data_of(buffer)))
+        values_.refuse_value(*problem);
     }
     buffers_.push_back(std::move(buffer));
+  }
+
+  static void complete(const BufferRecord& record, BufferData& data) {
+    for (const std::string& name : record.old_names.of_prefab)
+      require_sound(!name.empty(), "an old name is empty");
+    for (const OldNames::OfEntity& old : record.old_names.of_entities)
+      require_sound(old.entity < data.entity_count,
+                    "an old name is of an entity that is not there");
+    data.old_names = record.old_names;
+    complete_commands(data);
+  }
+
+  Buffer seal(BufferData&& data) const {
+    if (data.flat) data.storage = storage_;
+    if (values_.streamed() != nullptr) data.streamed.push_back(values_.streamed());
+    return seal_buffer(std::move(data));
   }
 
   Recording read_parameters(const BufferRecord& record) {
@@ -136,40 +182,49 @@ class BundleReader {
   }
 
   BufferData read_flat_buffer(const BufferRecord& record) {
-    Recording recording = read_parameters(record);
-    finish(recording);
-    BufferData data = recording.take();
-    data.storage = body_.storage;
+    BufferData data{.registry = &values_.registry()};
+    if (!record.parameters.empty() || !record.formulas.empty() || !record.constraints.empty()) {
+      Recording recording = read_parameters(record);
+      finish(recording);
+      data = recording.take();
+    }
     read_flat(values_, data);
     if (const Problem problem = check_defaults(data)) values_.refuse_value(*problem);
+    complete(record, data);
     return data;
   }
 
-  BufferData read_command_buffer(const BufferRecord& record) {
+  BufferData read_command_buffer(const BufferRecord& record, const LoadOptions& options) {
     Recording recording = read_parameters(record);
     read_commands(values_, buffers_, metadata_.version, recording);
-    check_limits(recording.data(), options_);  // The last checks take memory for each entity.
+    check_limits(recording.data(), options);  // The last checks take memory for each entity.
     finish(recording);
     if (const Result<> relative = require_relative(recording.data()); !relative) {
       damaged(relative.error().message);
     }
-    return recording.take();
+    BufferData data = recording.take();
+    complete(record, data);
+    return data;
   }
 
-  const Body& body_;
-  const LoadOptions& options_;
+  std::shared_ptr<const void> storage_;
   Budget budget_;
   Metadata metadata_;
   StreamReader stream_;
   ValueReader values_;
-  std::vector<Buffer> buffers_;
+  std::vector<Buffer> buffers_;       // Null while one is deferred.
+  std::vector<StreamReader> starts_;  // Of each.
+  std::mutex mutex_;
 };
 
 }  // namespace
 
 CheckedBundle read_bundle(const Registry& registry, const Body& body, const LoadOptions& options,
                           bool is_last_use) {
-  return BundleReader(registry, body, options).read(is_last_use);
+  const auto reader = std::make_shared<BundleReader>(registry, body, options);
+  if (is_last_use && body.header.compression != Compression::none)
+    reader->allow_changing_the_stream();
+  return reader->read(reader, options);
 }
 
 void check_limits(const BufferData& data, const LoadOptions& options) {

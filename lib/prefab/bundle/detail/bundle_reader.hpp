@@ -13,7 +13,7 @@ class StreamedData;
 
 /// A bundle that has been checked, and is in no library yet.
 struct CheckedBundle {
-  std::vector<NamedBuffer> prefabs;  ///< Sorted by name.
+  std::vector<StoredPrefab> prefabs;  ///< Sorted by name.
   std::vector<Asset> assets;         ///< In any order; some may be null, or there twice.
   LayerRecord layer{};
   std::vector<MigrationNote> notes;

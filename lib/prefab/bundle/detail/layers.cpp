@@ -62,7 +62,7 @@ void check_hiding(const Layer& layer, Below below) {
         find_fingerprint(layer.record.needs, {Fingerprint::Of::prefab, name});
     if (needed == nullptr || needed->value == 0) refuse_taken_name(name);
   };
-  for (const NamedBuffer& prefab : layer.prefabs) check(prefab.name);
+  for (const StoredPrefab& prefab : layer.prefabs) check(prefab.name());
   for (const std::string& name : layer.record.removed) check(name);
 }
 
@@ -75,11 +75,13 @@ void check_order(const LayerRecord& record) {
   require_sound(rises(record.needs, key_of) && rises(record.gives, key_of) &&
                     rises(record.removed, std::identity{}),
                 "its fingerprints or removed prefabs are not sorted, or not unique");
+  require_sound(record.removed.empty() || !record.removed.front().empty(),
+                "it removes a prefab that has no name");
 }
 
-const Buffer* Layer::find(std::string_view name) const {
-  const auto found = std::ranges::lower_bound(prefabs, name, std::less{}, &NamedBuffer::name);
-  return found != prefabs.end() && found->name == name ? &found->buffer : nullptr;
+const StoredBuffer* find_stored(std::span<const StoredPrefab> prefabs, std::string_view name) {
+  const auto found = std::ranges::lower_bound(prefabs, name, std::less{}, &StoredPrefab::name);
+  return found != prefabs.end() && found->name() == name ? &found->buffer : nullptr;
 }
 
 const Layer* last_word_on(Below layers, std::string_view name) {

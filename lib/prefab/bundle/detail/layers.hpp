@@ -18,6 +18,8 @@
 #include <vector>
 
 #include <prefab/bundle/bake.hpp>
+#include <prefab/command/detail/stored_buffer.hpp>
+#include <prefab/command/prefab.hpp>
 
 namespace prefab::detail {
 
@@ -49,13 +51,23 @@ Result<std::vector<std::byte>> bake_layer(std::span<const NamedBuffer> prefabs,
                                           const BakeOptions& options, LayerRecord record,
                                           std::span<const std::byte> sources);
 
+struct StoredPrefab {
+  std::string_view name() const { return prefab.name(); }
+
+  Prefab prefab;
+  StoredBuffer buffer;
+};
+
+/// Null if there is none of that name. `prefabs` are sorted.
+const StoredBuffer* find_stored(std::span<const StoredPrefab> prefabs, std::string_view name);
+
 /// A loaded bundle whose record is not empty. It keeps its prefabs while others hide them.
 struct Layer {
   const BundleContents* bundle = nullptr;
   LayerRecord record;
-  std::vector<NamedBuffer> prefabs;  ///< Sorted by name.
+  std::vector<StoredPrefab> prefabs;  ///< Sorted by name.
 
-  const Buffer* find(std::string_view name) const;
+  const StoredBuffer* find(std::string_view name) const { return find_stored(prefabs, name); }
 };
 
 /// In the order in which they were loaded.

@@ -4,13 +4,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <istream>
+
 #include <sstream>
-#include <streambuf>
+
 #include <type_traits>
+#include <utility>
 #include <variant>
 
 #include <prefab/core/detail/bytes.hpp>
+#include <prefab/core/detail/platform_memory.hpp>
 #include <prefab/core/detail/sizes.hpp>
 #include <prefab/schema/detail/text.hpp>
 
@@ -89,7 +91,8 @@ class MetadataWriter {
     for (const T& item : items) (*this)(item);
   }
 
-  void operator()(const std::string& text) {
+  void operator()(const std::string& text) { (*this)(std::string_view(text)); }
+  void operator()(std::string_view text) {
     if (!is_utf8(text)) refuse(ErrorCode::invalid_argument, quote(text) + " is not UTF-8");
     archive_(std::uint64_t{text.size()}, cereal::binary_data(text.data(), text.size()));
   }
@@ -104,36 +107,22 @@ class MetadataWriter {
   cereal::PortableBinaryOutputArchive archive_{stream_};
 };
 
-class SpanBuffer : public std::streambuf {
- public:
-  explicit SpanBuffer(std::span<const std::byte> bytes) {
-    char* first = const_cast<char*>(objects_at<char>(bytes.data()));  // It is only read.
-    setg(first, first, first + bytes.size());
-  }
-  std::size_t left() const { return static_cast<std::size_t>(egptr() - gptr()); }
-  /// There must be as many left.
-  std::string_view take(std::size_t size) {
-    setg(eback(), gptr() + size, egptr());
-    return {gptr() - size, size};
-  }
-};
-
-// cereal's own containers allocate whatever a length says, so only its scalars are used.
+/// Reads what cereal wrote, in place. Its own containers would allocate whatever a length says.
 class MetadataReader {
  public:
   MetadataReader(std::span<const std::byte> bytes, Budget& budget)
-      : buffer_(bytes), budget_(budget) {}
+      : rest_(bytes), budget_(budget) {}
 
   std::uint32_t version = 0;
 
-  bool at_end() const { return buffer_.left() == 0; }
+  bool at_end() const { return rest_.empty(); }
 
   template <class T>
   void operator()(T& value) {
     if constexpr (std::is_class_v<T>) {
       for_members(value, *this);
     } else {
-      archive_(value);
+      value = read<T>();
       if constexpr (std::is_enum_v<T>) {
         require_sound(is_known(value),
                       "its metadata has an unknown kind, role, storage, form or step");
@@ -146,11 +135,18 @@ class MetadataReader {
     const std::size_t count = read_length();
     budget_.spend(std::uint64_t{count} * sizeof(T));
     items.reserve(std::min<std::size_t>(count, 1U << 14U));  // The count may still be a lie.
+    populate_pages(items.data(), items.capacity() * sizeof(T));
     while (items.size() < count) (*this)(items.emplace_back());
   }
 
   void operator()(std::string& text) {
-    text = buffer_.take(read_length());
+    std::string_view view;
+    (*this)(view);
+    text = view;
+  }
+  void operator()(std::string_view& text) {
+    const std::size_t length = read_length();
+    text = {objects_at<char>(take(length)), length};
     require_sound(is_utf8(text), "its metadata has text that is not UTF-8");
   }
 
@@ -173,22 +169,23 @@ class MetadataReader {
   static bool is_known(FormulaOperation operation) { return operation <= FormulaOperation::clamp; }
   static bool is_known(BufferForm form) { return form <= BufferForm::flat; }
 
+  const std::byte* take(std::size_t size) {
+    require_sound(size <= rest_.size(), "its metadata ends too soon");
+    return std::exchange(rest_, rest_.subspan(size)).data();
+  }
+
   template <class T>
   T read() {
-    T value{};
-    archive_(value);
-    return value;
+    return load<T>(take(sizeof(T)));
   }
 
   std::size_t read_length() {
     const auto length = read<std::uint64_t>();
-    require_sound(length <= buffer_.left(), "a length reaches past the end of its metadata");
+    require_sound(length <= rest_.size(), "a length reaches past the end of its metadata");
     return to_size(length);
   }
 
-  SpanBuffer buffer_;
-  std::istream stream_{&buffer_};
-  cereal::PortableBinaryInputArchive archive_{stream_};
+  std::span<const std::byte> rest_;
   Budget& budget_;
 };
 
@@ -203,16 +200,12 @@ std::string write_record(const Record& record, std::uint32_t version) {
 template <class Record>
 Record read_record(std::span<const std::byte> bytes, std::uint32_t version, Budget& budget) {
   require_sound(!bytes.empty() && bytes[0] == std::byte{1}, "its metadata is not little-endian");
-  try {
-    MetadataReader reader(bytes, budget);
-    Record record;
-    reader.version = version;
-    reader(record);
-    require_sound(reader.at_end(), "there are bytes left over after its metadata");
-    return record;
-  } catch (const cereal::Exception&) {
-    damaged("its metadata ends too soon");
-  }
+  MetadataReader reader(bytes.subspan(1), budget);
+  Record record;
+  reader.version = version;
+  reader(record);
+  require_sound(reader.at_end(), "there are bytes left over after its metadata");
+  return record;
 }
 
 }  // namespace

@@ -1,10 +1,12 @@
 // A bundle's tables, as they lie in the file. Nothing here has been checked against anything else.
+// The views point into the bytes that were read, or at the types and values that are being baked.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <prefab/bundle/detail/budget.hpp>
@@ -16,19 +18,19 @@
 namespace prefab::detail {
 
 struct FieldRecord {
-  std::string name;
-  std::string type;  ///< An expression; empty for a union's case that has no fields.
+  std::string_view name;
+  std::string_view type;  ///< An expression; empty for a union's case that has no fields.
   std::uint32_t offset = 0;
   Range range;
 };
 
 struct TypeRecord {
-  std::string name;
+  std::string_view name;
   Kind kind = Kind::structure;
   Role role = Role::value;
   Storage storage = Storage::archetype;
   std::uint32_t size = 0;
-  std::string integer;  ///< What stores an enum or flags.
+  std::string_view integer;  ///< What stores an enum or flags.
   std::vector<FieldRecord> fields;
   std::vector<Enumerator> enumerators;
 };
@@ -96,7 +98,7 @@ struct BufferRecord {
 };
 
 struct PrefabRecord {
-  std::string name;
+  std::string_view name;
   std::uint32_t buffer = 0;
 };
 
@@ -104,8 +106,8 @@ struct Metadata {
   /// That of the header. Whatever adds to a bundle what format 1 lacks raises it.
   std::uint32_t version = 1;
   std::vector<TypeRecord> types;        ///< Sorted by name.
-  std::vector<std::string> references;  ///< Type expressions.
-  std::vector<std::string> texts;
+  std::vector<std::string_view> references;  ///< Type expressions.
+  std::vector<std::string_view> texts;
   std::vector<ListRecord> lists;      ///< Each after those that it holds.
   std::vector<BufferRecord> buffers;  ///< Each after those that it calls.
   std::vector<PrefabRecord> prefabs;  ///< Sorted by name.

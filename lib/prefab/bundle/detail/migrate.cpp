@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <deque>
 #include <unordered_map>
 
@@ -420,23 +421,21 @@ CheckedBundle migrate_bundle(const Registry& registry, const Body& body,
   };
   CheckedBundle bundle;
   bundle.layer = old.layer;
+  std::vector<NamedBuffer> prefabs;
+  prefabs.reserve(old.prefabs.size());
+  for (const StoredPrefab& prefab : old.prefabs)
+    prefabs.push_back({std::string(prefab.name()), buffer_of(prefab.buffer)});
   // Those that others call come first, so that a failure names the prefab that has the value.
-  std::vector<std::pair<std::uint32_t, const NamedBuffer*>> order;
-  order.reserve(old.prefabs.size());
-  for (const NamedBuffer& prefab : old.prefabs)
-    order.emplace_back(data_of(prefab.buffer).call_depth, &prefab);
-  std::sort(order.begin(), order.end(), [](const auto& a, const auto& b) {
-    return std::tuple(a.first, a.second->buffer.entity_count(), a.second) <
-           std::tuple(b.first, b.second->buffer.entity_count(), b.second);
+  std::ranges::stable_sort(prefabs, {}, [](const NamedBuffer& prefab) {
+    return std::pair(data_of(prefab.buffer).call_depth, prefab.buffer.entity_count());
   });
-  for (const auto& [depth, prefab] : order) {
-    const NamedBuffer& named = *prefab;
+  for (const NamedBuffer& named : prefabs) {
     within([&] { return "the prefab " + quote(named.name) + " cannot be migrated"; },
            [&] { migrated(named.buffer); });
   }
-  for (const NamedBuffer& prefab : old.prefabs) {
-    const Buffer& buffer =
-        bundle.prefabs.emplace_back(NamedBuffer{prefab.name, migrated(prefab.buffer)}).buffer;
+  for (const StoredPrefab& prefab : old.prefabs) {
+    const Buffer& buffer = migrated(buffer_of(prefab.buffer));
+    bundle.prefabs.push_back({registry.prefab(prefab.name()), stored(buffer)});
     const std::vector<Asset> assets = find_assets(buffer);
     bundle.assets.insert(bundle.assets.end(), assets.begin(), assets.end());
   }

@@ -6,6 +6,8 @@ void refuse(ErrorCode code, std::string_view problem) {
   throw Exception({code, std::string(problem)});
 }
 
+void damaged(std::string_view problem) { refuse(ErrorCode::damaged_bundle, problem); }
+
 Error explain_refusal(const Error& error) {
   switch (error.code) {
     case ErrorCode::damaged_bundle: return {error.code, "the bundle is damaged: " + error.message};

@@ -6,17 +6,16 @@
 #include <string>
 #include <string_view>
 
+#include <prefab/core/detail/bytes.hpp>
 #include <prefab/core/result.hpp>
 
 namespace prefab::detail {
 
 [[noreturn]] void refuse(ErrorCode code, std::string_view problem);
 
-[[noreturn]] inline void damaged(std::string_view problem) {
-  refuse(ErrorCode::damaged_bundle, problem);
-}
+[[noreturn]] void damaged(std::string_view problem);
 
-inline void require_sound(bool condition, const char* problem) {
+PREFAB_INLINE void require_sound(bool condition, const char* problem) {
   if (!condition) [[unlikely]] {
     damaged(problem);
   }

@@ -16,15 +16,15 @@ const Type* named_within(const Type* type) {
   return type;
 }
 
-std::string type_name_of(const Field& field) {
-  return field.type == nullptr ? "" : field.type->name;
+std::string_view name_of(const Type* type) {
+  return type == nullptr ? std::string_view() : type->name;
 }
 
 TypeRecord describe_type(const Type& type) {
   TypeRecord record{type.name, type.kind, type.role, type.storage, type.size};
-  if (type.item != nullptr) record.integer = type.item->name;
+  record.integer = name_of(type.item);
   for (const Field& field : type.fields) {
-    record.fields.push_back({field.name, type_name_of(field), field.offset, field.range});
+    record.fields.push_back({field.name, name_of(field.type), field.offset, field.range});
   }
   record.enumerators = type.enumerators;
   return record;
@@ -53,10 +53,14 @@ const char* describe_kind(Kind kind, Role role) {
 
 // The game may have more values, flags or cases: no baked value can be one of those.
 void compare_enumerators(const TypeRecord& record, const Type& type) {
-  const std::string integer = type.item == nullptr ? "" : type.item->name;
+  const std::string_view integer = name_of(type.item);
   if (record.integer != integer) {
     differs("the integer that stores " + type.name, quote(record.integer), quote(integer));
   }
+  const auto same = [](const Enumerator& baked, const Enumerator& now) {
+    return baked.name == now.name && baked.value == now.value;
+  };
+  if (std::ranges::equal(record.enumerators, type.enumerators, same)) return;
   std::map<std::string_view, std::uint64_t> values;
   for (const Enumerator& now : type.enumerators) values.emplace(now.name, now.value);
   for (const Enumerator& baked : record.enumerators) {
@@ -79,8 +83,8 @@ void compare_fields(const TypeRecord& record, const Type& type) {
       differs(fmt::format("{} {} of {}", noun, index + 1, type.name), quote(baked.name),
               quote(now.name));
     }
-    if (baked.type != type_name_of(now)) {
-      differs(member_name(type, now.name), quote(baked.type), quote(type_name_of(now)));
+    if (baked.type != name_of(now.type)) {
+      differs(member_name(type, now.name), quote(baked.type), quote(name_of(now.type)));
     }
   }
   if (type.kind == Kind::structure && type.fields.size() > record.fields.size()) {
@@ -149,10 +153,14 @@ std::vector<TypeRecord> describe_types(std::span<const Type* const> used) {
 Schema schema_from(std::span<const TypeRecord> records) {
   SchemaSpec schema;
   for (const TypeRecord& record : records) {
-    TypeSpec spec{record.name, record.kind,    record.role,       record.storage,
-                  {},          record.integer, record.enumerators};
+    TypeSpec spec{.name = std::string(record.name),
+                  .kind = record.kind,
+                  .role = record.role,
+                  .storage = record.storage,
+                  .integer = std::string(record.integer),
+                  .enumerators = record.enumerators};
     for (const FieldRecord& field : record.fields) {
-      spec.fields.push_back({field.name, field.type, field.range});
+      spec.fields.push_back({std::string(field.name), std::string(field.type), field.range});
     }
     schema.types.push_back(std::move(spec));
   }
@@ -176,7 +184,7 @@ TypeMap::TypeMap(const Registry& registry, const Metadata& metadata, Budget& bud
       ranges_differ_ = ranges_differ_ || now.range != record.fields[field].range;
     }
   }
-  for (const std::string& reference : metadata.references) {
+  for (const std::string_view reference : metadata.references) {
     // The registry makes a type, with a name of its own, for each container in the expression.
     budget.spend(std::count(reference.begin(), reference.end(), '<') *
                  (sizeof(Type) + reference.size()));

@@ -11,16 +11,20 @@ namespace {
 /// Sums of weights stop here, far above any memory and far below overflow.
 constexpr std::uint64_t heaviest = std::uint64_t{1} << 62U;
 
+constexpr std::uint32_t needs_check = has_choice | has_tag | has_range;
+
 }  // namespace
 
 ValueReader::ValueReader(const Registry& registry, const Metadata& metadata, StreamReader& stream,
                          Budget& budget, bool is_streamed)
     : registry_(registry), stream_(stream), budget_(budget), types_(registry, metadata, budget) {
   if (is_streamed) streamed_ = pool_of(registry).make_streamed_data(size_of_blobs(metadata));
+  if (streamed_ == nullptr)
+    pool_of(registry).reserve(metadata.texts.size() + metadata.lists.size());
   lists_.reserve(metadata.lists.size());
   texts_.reserve(metadata.texts.size() + 1);
   texts_.emplace_back();
-  for (const std::string& text : metadata.texts)
+  for (const std::string_view text : metadata.texts)
     texts_.push_back({Text(keep(std::as_bytes(std::span(text)), text.size()))});
   Arena scratch;
   for (const ListRecord& record : metadata.lists) take_list(record, scratch);
@@ -29,7 +33,7 @@ ValueReader::ValueReader(const Registry& registry, const Metadata& metadata, Str
 /// Never too little, even for counts that will be refused.
 std::size_t ValueReader::size_of_blobs(const Metadata& metadata) const {
   std::size_t size = 0;
-  for (const std::string& text : metadata.texts) size += StreamedData::room_for(text.size());
+  for (const std::string_view text : metadata.texts) size += StreamedData::room_for(text.size());
   std::uint64_t items_size = 0;
   for (const ListRecord& record : metadata.lists) {
     const Type& type = types_[record.type];
@@ -54,28 +58,55 @@ const std::byte* ValueReader::take_values(const Type& type, std::uint32_t count,
   const std::span<const std::byte> stored =
       stream_.take_all<std::byte>(std::uint64_t{count} * type.size);
   const std::byte* values = stored.data();
-  if (has(type, has_handle)) {
+  if (has(type, has_handle) && !(is_rereading_ && changes_stream_)) {
     std::byte* const own =
         changes_stream_ ? const_cast<std::byte*>(values) : arena.copy(values, stored.size());
     fix_handles(type, own, count, type.size);
     values = own;
   }
-  if (!has(type, has_choice | has_tag | has_range)) return values;
-  const std::byte*& last = entry_of(type).last_checked;
-  if (count == 1 && last != nullptr && std::memcmp(last, values, type.size) == 0) return values;
-  check(type, {values, count, type.size});
-  if (count != 0 && values == stored.data()) last = values;
+  if (has(type, needs_check) && !is_rereading_) check(type, {values, count, type.size});
   return values;
 }
 
-ValueReader::TypeEntry& ValueReader::entry_of(const Type& type) {
-  if (type.detail.id >= type_entries_.size()) type_entries_.resize(type.detail.id + 1);
-  return type_entries_[type.detail.id];
+void ValueReader::list_parts(const Type& type, std::uint32_t offset, std::uint32_t traits) {
+  if (!has(type, traits)) return;
+  if (type.kind != Kind::structure) return listed_.push_back({&type, nullptr, offset, type.kind});
+  for (const Field& field : type.fields) {
+    list_parts(*field.type, offset + field.offset, traits);
+    if ((traits & has_range) != 0 && field.range)
+      listed_.push_back({field.type, &field.range, offset + field.offset, field.type->kind});
+  }
+}
+
+PREFAB_INLINE const ValueReader::PartsOfType& ValueReader::parts_of(const Type& type) {
+  const std::uint32_t id = type.detail.id;
+  if (id >= parts_by_type_.size() || !parts_by_type_[id].is_listed) [[unlikely]] {
+    add_parts_of(type);
+  }
+  return parts_by_type_[id];
+}
+
+void ValueReader::add_parts_of(const Type& type) {
+  const auto parts_with = [&](std::uint32_t traits) {
+    listed_.clear();
+    list_parts(type, 0, traits);
+    budget_.spend(listed_.size() * sizeof(Part));
+    return parts_.copy(listed_);
+  };
+  if (type.detail.id >= parts_by_type_.size()) parts_by_type_.resize(type.detail.id + 1);
+  parts_by_type_[type.detail.id] = {true, parts_with(has_handle), parts_with(needs_check)};
 }
 
 void ValueReader::check(const Type& type, const Items& values) {
-  if (const Problem problem = check_values(type, values, &checked_))
-    refuse_value(type.name + *problem);
+  const auto is_good = [&](const Part& part) {
+    const Items items{values.first + part.offset, values.count, values.stride};
+    if (part.range != nullptr) return !check_range(*part.type, items, *part.range, &checked_);
+    if (part.kind == Kind::boolean && items.count == 1) return *items.first <= std::byte{1};
+    return !check_values(*part.type, items, &checked_);
+  };
+  if (std::ranges::all_of(parts_of(type).to_check, is_good)) return;
+  checked_.clear();  // The list that failed counts as checked.
+  refuse_value(type.name + check_values(type, values, &checked_).value());
 }
 
 void ValueReader::refuse_value(std::string_view problem) const {
@@ -124,24 +155,22 @@ void ValueReader::fix_keys(std::byte* entries, std::size_t count, std::size_t st
 ValueReader::Extent ValueReader::fix_handles(const Type& type, std::byte* values, std::size_t count,
                                              std::size_t stride) {
   Extent extent;
-  const auto fix = [&](const Type& part, std::size_t offset) {
-    if (part.kind != Kind::list && part.kind != Kind::map)
-      return fix_text(part.kind, values + offset);
-    const Extent inner = fix_list(part, values + offset);
+  const auto fix = [&](const Type& type_of_handle, Kind kind, std::byte* handle) {
+    if (load<std::uint64_t>(handle) == 0) return;  // It is empty, in a file as in memory.
+    if (kind != Kind::list && kind != Kind::map) return fix_text(kind, handle);
+    const Extent inner = fix_list(type_of_handle, handle);
     extent = {std::max(extent.depth, inner.depth),
               std::min(extent.weight + inner.weight, heaviest)};
   };
-  if (count != 1 || has(type, has_tag)) {
-    for_each_leaf(type, {values, count, stride}, has_handle, fix);
-    return extent;
+  for (const Part& part : parts_of(type).with_handles) {
+    std::byte* const first = values + part.offset;
+    if (part.kind >= Kind::variant && part.kind <= Kind::inline_list) {
+      for_each_leaf(*part.type, {first, count, stride}, has_handle,
+                    [&](const Type& leaf, std::size_t at) { fix(leaf, leaf.kind, first + at); });
+    } else {
+      for (std::size_t row = 0; row < count; ++row) fix(*part.type, part.kind, first + row * stride);
+    }
   }
-  auto& handles = entry_of(type).handles;
-  if (handles.empty()) {
-    for_each_leaf(type, {values, 1, stride}, has_handle, [&](const Type& part, std::size_t offset) {
-      handles.emplace_back(&part, offset);
-    });
-  }
-  for (const auto& [part, offset] : handles) fix(*part, offset);
   return extent;
 }
 
@@ -158,7 +187,7 @@ void ValueReader::fix_text(Kind kind, std::byte* handle) {
 
 ValueReader::Extent ValueReader::fix_list(const Type& type, std::byte* handle) const {
   const auto index = load<std::uint64_t>(handle);
-  if (index == 0) return {};
+  
   require_sound(index <= lists_.size(), "a handle names a list that does not come before it");
   const ListEntry& entry = lists_[to_size(index - 1)];
   require_sound(entry.type == &type, "a handle names a list of another type");

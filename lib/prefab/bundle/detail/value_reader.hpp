@@ -30,6 +30,8 @@ class ValueReader {
 
   /// The stream's bytes are writable, and nothing will read them again.
   void allow_changing_the_stream() { changes_stream_ = true; }
+  /// From now on it is given only values that it has taken before.
+  void start_rereading() { is_rereading_ = true; }
   /// Takes a piece of `count` values. They stay in the stream, unless they hold handles and it may
   /// not be changed: then they are copied into `arena`.
   const std::byte* take_values(const Type& type, std::uint32_t count, Arena& arena);
@@ -59,14 +61,24 @@ class ValueReader {
     Extent extent;
   };
 
-  /// What is remembered of a type, as most of a game's bundle is single values of a few types.
-  struct TypeEntry {
-    /// Each handle and its offset. Only for a type without tags, where they are always the same.
-    std::vector<std::pair<const Type*, std::size_t>> handles;
-    const std::byte* last_checked = nullptr;  ///< One value, in the stream.
+  /// A part of a value that has a handle to fix, or something to check.
+  struct Part {
+    const Type* type;
+    const Range* range;  ///< If not null, this is what it is checked against.
+    std::uint32_t offset;
+    Kind kind;
+  };
+  /// Most of a game's bundle is single values of a few types, most of whose fields need nothing.
+  /// So the parts that do are listed once for each type, with structs taken apart.
+  struct PartsOfType {
+    bool is_listed = false;
+    std::span<const Part> with_handles;
+    std::span<const Part> to_check;
   };
 
-  TypeEntry& entry_of(const Type& type);
+  const PartsOfType& parts_of(const Type& type);
+  void add_parts_of(const Type& type);
+  void list_parts(const Type& type, std::uint32_t offset, std::uint32_t traits);
   std::size_t size_of_blobs(const Metadata& metadata) const;
   const Blob* keep(std::span<const std::byte> items, std::size_t count);
   void take_list(const ListRecord& record, Arena& scratch);
@@ -83,9 +95,12 @@ class ValueReader {
   std::shared_ptr<StreamedData> streamed_;
   std::vector<TextEntry> texts_;  ///< By handle.
   std::vector<ListEntry> lists_;
-  std::vector<TypeEntry> type_entries_;  ///< By the type's id.
+  std::vector<PartsOfType> parts_by_type_;  ///< By its id.
+  Arena parts_;
+  std::vector<Part> listed_;  ///< Scratch space.
   CheckedLists checked_;
   bool changes_stream_ = false;
+  bool is_rereading_ = false;
 };
 
 }  // namespace prefab::detail

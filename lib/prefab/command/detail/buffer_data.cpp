@@ -57,8 +57,16 @@ Result<> require_none(const BufferData& data, std::optional<std::size_t> command
 }  // namespace
 
 Buffer make_buffer(BufferData&& data) {
+  complete_commands(data);
+  return seal_buffer(std::move(data));
+}
+
+void complete_commands(BufferData& data) {
   if (data.flat) add_wide_commands(data);
   add_own_weight(data);
+}
+
+Buffer seal_buffer(BufferData&& data) {
   for (const Call& call : data.calls) add_streamed_data(data.streamed, data_of(call.callee));
   data.seed_count = seeds_taken(data.formulas);
   for (const Call& call : data.calls)

@@ -138,9 +138,12 @@ inline std::uint32_t value_size(const PackedCommand& command) {
   return command.operation == Operation::set ? command.number : command.type->size;
 }
 
-/// Makes a sealed buffer of data that has been checked. If it is flat, this adds its commands.
+/// Makes a sealed buffer of data that has been checked, in the two steps that follow.
 Buffer make_buffer(BufferData&& data);
-/// Its last step: see `Pool::share_buffer`.
+/// Adds the wide commands of a flat buffer, and counts its own commands into `expanded_size`.
+void complete_commands(BufferData& data);
+Buffer seal_buffer(BufferData&& data);
+/// The end of that: see `Pool::share_buffer`.
 std::shared_ptr<const BufferData> share_buffer(BufferData&& data);
 
 /// Adds those of the buffer that `all` lacks.

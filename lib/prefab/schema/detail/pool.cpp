@@ -1,59 +1,95 @@
 #include <prefab/schema/detail/pool.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include <prefab/schema/detail/streamed_data.hpp>
 
 namespace prefab::detail {
+namespace {
 
-const Blob* Pool::intern(std::span<const std::byte> items, std::size_t count) {
-  if (count == 0) return nullptr;
-  const std::size_t hash =
-      std::hash<std::string_view>()({objects_at<char>(items.data()), items.size()});
-  const std::scoped_lock lock(mutex_);
-  if (2 * blob_count_ >= blobs_.size()) grow_table();
-  const std::size_t mask = blobs_.size() - 1;
-  std::size_t place = hash & mask;
-  for (; blobs_[place].blob != nullptr; place = (place + 1) & mask) {
-    const Entry& entry = blobs_[place];
-    // Equal bytes may be lists of different lengths, such as four u8 and one u32.
-    if (entry.hash == hash && entry.size == items.size() && entry.blob->count == count &&
-        std::memcmp(entry.blob->items(), items.data(), items.size()) == 0) {
-      return entry.blob;
-    }
-  }
-  std::byte* bytes = arena_.allocate(sizeof(Blob) + items.size() + 1);
-  store(bytes, Blob{count});
-  std::memcpy(bytes + sizeof(Blob), items.data(), items.size());
-  bytes[sizeof(Blob) + items.size()] = std::byte{0};
-  const Blob* blob = objects_at<Blob>(bytes);
-  blobs_[place] = {blob, items.size(), hash};
-  ++blob_count_;
-  return blob;
+std::uint32_t hash_of(std::span<const std::byte> items) {
+  return static_cast<std::uint32_t>(
+      std::hash<std::string_view>()({objects_at<char>(items.data()), items.size()}));
 }
 
-void Pool::grow_table() {
-  std::vector<Entry> larger(std::max<std::size_t>(64, 2 * blobs_.size()));
-  const std::size_t mask = larger.size() - 1;
+}  // namespace
+
+void Pool::make_room(std::size_t count) {
+  if (2 * (blob_count_ + count) <= blobs_.size()) return;
+  const std::size_t size = std::bit_ceil(std::max<std::size_t>(64, 2 * (blob_count_ + count)));
+  std::vector<Entry> larger;
+  larger.reserve(size);
+  populate_pages(larger.data(), size * sizeof(Entry));
+  larger.resize(size);
   for (const Entry& entry : blobs_) {
     if (entry.blob == nullptr) continue;
-    std::size_t place = entry.hash & mask;
-    while (larger[place].blob != nullptr) place = (place + 1) & mask;
-    larger[place] = entry;
+    std::size_t place = entry.hash;
+    while (larger[place & (size - 1)].blob != nullptr) ++place;
+    larger[place & (size - 1)] = entry;
   }
   blobs_.swap(larger);
 }
 
-PrefabSlot* Pool::slot(Text name) {
-  const std::scoped_lock lock(mutex_);
-  PrefabSlot*& slot = slots_by_name_[name.begin()];
-  if (slot == nullptr) {
-    slot = &slots_.emplace_back();
-    slot->name = name;
-    slot->id = static_cast<std::uint32_t>(slots_.size() - 1);
+Pool::Entry& Pool::place_of(std::span<const std::byte> items, std::size_t count,
+                            std::uint32_t hash) {
+  for (std::size_t place = hash;; ++place) {
+    Entry& entry = blobs_[place & (blobs_.size() - 1)];
+    // Equal bytes may be lists of different lengths, such as four u8 and one u32.
+    if (entry.blob == nullptr ||
+        (entry.hash == hash && entry.blob->count == count &&
+         load<std::uint64_t>(bytes_of(*entry.blob) - sizeof(std::uint64_t)) == items.size() &&
+         std::memcmp(entry.blob->items(), items.data(), items.size()) == 0)) {
+      return entry;
+    }
   }
-  return slot;
+}
+
+Pool::Entry& Pool::find_or_add(std::span<const std::byte> items, std::size_t count) {
+  make_room(1);
+  const std::uint32_t hash = hash_of(items);
+  Entry& entry = place_of(items, count, hash);
+  if (entry.blob != nullptr) return entry;
+  std::byte* const size = arena_.allocate(sizeof(std::uint64_t) + sizeof(Blob) + items.size() + 1);
+  store(size, std::uint64_t{items.size()});
+  std::byte* const blob = size + sizeof(std::uint64_t);
+  store(blob, Blob{count});
+  copy_bytes(blob + sizeof(Blob), items.data(), items.size());
+  blob[sizeof(Blob) + items.size()] = std::byte{0};
+  ++blob_count_;
+  return entry = {objects_at<Blob>(blob), hash};
+}
+
+const Blob* Pool::intern(std::span<const std::byte> items, std::size_t count) {
+  if (count == 0) return nullptr;
+  const std::scoped_lock lock(mutex_);
+  return find_or_add(items, count).blob;
+}
+
+void Pool::reserve(std::size_t count) {
+  const std::scoped_lock lock(mutex_);
+  // They may all be there already, as after a reload.
+  if (count > blob_count_) make_room(count - blob_count_);
+}
+
+PrefabSlot* Pool::slot(std::string_view name) {
+  const std::scoped_lock lock(mutex_);
+  Entry& entry = find_or_add(std::as_bytes(std::span(name)), name.size());
+  if (entry.slot != 0) return &slots_[entry.slot - 1];
+  PrefabSlot& added = slots_.emplace_back();
+  entry.slot = static_cast<std::uint32_t>(slots_.size());
+  added.name = Text(entry.blob);
+  added.id = entry.slot - 1;
+  return &added;
+}
+
+PrefabSlot* Pool::find_slot(std::string_view name) {
+  const std::span<const std::byte> letters = std::as_bytes(std::span(name));
+  const std::scoped_lock lock(mutex_);
+  const std::uint32_t slot =
+      blobs_.empty() ? 0 : place_of(letters, name.size(), hash_of(letters)).slot;
+  return slot == 0 ? nullptr : &slots_[slot - 1];
 }
 
 std::shared_ptr<StreamedData> Pool::make_streamed_data(std::size_t size) {

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <span>
 #include <string_view>
-#include <unordered_map>
+
 #include <vector>
 
 #include <prefab/core/detail/arena.hpp>
@@ -47,8 +47,12 @@ class Pool {
  public:
   /// Null for no items.
   const Blob* intern(std::span<const std::byte> items, std::size_t count);
-  /// `name` is from this pool.
-  PrefabSlot* slot(Text name);
+  /// Makes room for this many more, which spares the table its steps of growth.
+  void reserve(std::size_t count);
+  /// The name is not empty.
+  PrefabSlot* slot(std::string_view name);
+  /// Null unless `slot` has made one.
+  PrefabSlot* find_slot(std::string_view name);
   /// Room for this many bytes that can be given back. Null if there are no addresses to spare.
   std::shared_ptr<StreamedData> make_streamed_data(std::size_t size);
 
@@ -61,19 +65,23 @@ class Pool {
 
  private:
   struct Entry {
-    const Blob* blob = nullptr;
-    std::uint64_t size = 0;  ///< Of the items, in bytes.
-    std::size_t hash = 0;
+    const Blob* blob = nullptr;  ///< The size of its items, in bytes, lies in front of it.
+    std::uint32_t hash = 0;
+    std::uint32_t slot = 0;  ///< 1 + the id of the slot whose name it is, or 0.
   };
 
-  void grow_table();
+  // The caller of these holds the mutex.
+  void make_room(std::size_t count);
+  /// The entry for these items, or the blank one where that belongs.
+  Entry& place_of(std::span<const std::byte> items, std::size_t count, std::uint32_t hash);
+  Entry& find_or_add(std::span<const std::byte> items, std::size_t count);
 
   std::mutex mutex_;
   Arena arena_;
   std::vector<Entry> blobs_;  ///< Open addressing; a power of two in size, and at most half full.
   std::size_t blob_count_ = 0;
   std::deque<PrefabSlot> slots_;
-  std::unordered_map<const char*, PrefabSlot*> slots_by_name_;
+  
   std::vector<std::shared_ptr<AddressRange>> ranges_;
   std::size_t range_used_ = 0;  ///< Of the last.
   std::size_t range_size_ = 0;

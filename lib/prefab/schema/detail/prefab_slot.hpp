@@ -12,6 +12,14 @@
 
 namespace prefab::detail {
 
+/// A buffer, or the way to one: see command/detail/stored_buffer.hpp.
+struct StoredBuffer {
+  static constexpr std::uint32_t built = ~std::uint32_t{0};
+
+  std::shared_ptr<const void> owner;  ///< A `BufferData`, or `DeferredBuffers`, or null for none.
+  std::uint32_t number = built;       ///< Among the latter.
+};
+
 /// What a `PrefabRef` points at: a name, and whichever buffer is loaded under it. A world caches
 /// what it has worked out for a prefab, and needs only `version` to see that this is still current.
 struct PrefabSlot {
@@ -19,15 +27,14 @@ struct PrefabSlot {
   std::uint32_t id = 0;  ///< Dense, from 0, within the registry.
   std::atomic<std::uint64_t> version{0};
 
-  /// A `BufferData` or null, and the version that it is.
-  std::pair<std::shared_ptr<const void>, std::uint64_t> current() const {
+  StoredBuffer current() const {
     const std::scoped_lock lock(mutex_);
-    return {buffer_, version.load(std::memory_order_relaxed)};
+    return buffer_;
   }
 
-  void replace(std::shared_ptr<const void> buffer) noexcept {
+  void replace(StoredBuffer buffer) noexcept {
     const std::scoped_lock lock(mutex_);
-    buffer_.swap(buffer);
+    std::swap(buffer_, buffer);
     version.fetch_add(1, std::memory_order_release);
     for (PrefabSlot* old : old_names_) old->version.fetch_add(1, std::memory_order_release);
   }
@@ -43,7 +50,7 @@ struct PrefabSlot {
 
  private:
   mutable std::mutex mutex_;
-  std::shared_ptr<const void> buffer_;
+  StoredBuffer buffer_;
   std::vector<PrefabSlot*> old_names_;
 };
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <set>
+#include <unordered_set>
 
 #include <prefab/schema/detail/built_ins.hpp>
 #include <prefab/schema/detail/cpp_types.hpp>
@@ -25,9 +25,15 @@ Error too_deep() {
 
 template <class Member>
 Result<> check_member_names(const TypeSpec& spec, const std::vector<Member>& members) {
-  std::set<std::string_view> seen;
+  // Most types have a few members, and comparing those costs less than a set of them.
+  constexpr std::size_t few = 32;
+  std::unordered_set<std::string_view> seen;
   for (const Member& member : members) {
-    if (!is_identifier(member.name) || !seen.insert(member.name).second) {
+    const auto is_namesake = [&](const Member& other) { return other.name == member.name; };
+    const bool is_repeated = members.size() <= few
+                                 ? std::any_of(members.data(), &member, is_namesake)
+                                 : !seen.insert(member.name).second;
+    if (!is_identifier(member.name) || is_repeated) {
       return schema_error(
           fmt::format("{} has {}, which is {}", spec.name, quote(member.name),
                       is_identifier(member.name) ? "there twice" : "no identifier"));
@@ -43,6 +49,8 @@ Result<> define_enumerators(Type& type, const TypeSpec& spec) {
     return schema_error("the enum " + type.name + " has no values");
   }
   const std::uint32_t spare_bits = 64 - type.item->size * 8;
+  type.enumerators.reserve(spec.enumerators.size());
+  type.detail.by_value.reserve(spec.enumerators.size());
   for (Enumerator enumerator : spec.enumerators) {
     const std::uint64_t top = enumerator.value << spare_bits;
     if (type.kind == Kind::flags && !std::has_single_bit(top)) {
@@ -91,6 +99,7 @@ void TypeTable::add_built_ins() {
 Result<> TypeTable::add(const SchemaSpec& schema) {
   std::vector<const TypeSpec*> specs;
   specs.reserve(schema.types.size());
+  by_name_.reserve(2 * schema.types.size());
   for (const TypeSpec& spec : schema.types) specs.push_back(&spec);
   std::sort(specs.begin(), specs.end(),
             [](const TypeSpec* left, const TypeSpec* right) { return left->name < right->name; });
@@ -171,6 +180,7 @@ Result<> TypeTable::define(Type& type, const TypeSpec& spec) {
     return define_enumerators(type, spec);
   }
   if (Result<> names = check_member_names(spec, spec.fields); !names) return names;
+  type.fields.reserve(spec.fields.size());
   for (const FieldSpec& field : spec.fields) {
     Field& added = type.fields.emplace_back(Field{field.name, nullptr, 0, field.range});
     if (type.kind == Kind::variant && field.type.empty()) continue;

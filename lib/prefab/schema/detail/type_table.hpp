@@ -2,10 +2,11 @@
 
 #include <cstdint>
 #include <deque>
-#include <map>
+
 #include <mutex>
 #include <span>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include <prefab/core/result.hpp>
@@ -50,7 +51,7 @@ class TypeTable {
 
   KeyMap<const Type>& keys_;
   std::deque<Entry> entries_;
-  std::map<std::string_view, const Type*> by_name_;
+  std::unordered_map<std::string_view, const Type*> by_name_;
   std::vector<const Type*> named_;
   std::mutex mutex_;
 };

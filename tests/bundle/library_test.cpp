@@ -46,6 +46,25 @@ TEST_F(LibraryTest, BundlesLieSideBySide) {
   EXPECT_TRUE(fails_with(library_.find("D"), ErrorCode::not_found, "'D'"));
 }
 
+TEST_F(LibraryTest, APrefabIsWholeWhenItIsFirstUsedLongAfterItsBytesHaveGone) {
+  for (const int level : {0, 3}) {
+    std::vector<NamedBuffer> prefabs;
+    for (const char* name : {"a", "b", "c"}) {
+      const auto record = [&](Recorder& commands) {
+        commands.parameter<Text>("label", registry_.text(name));
+        commands.on(commands.reserve()).add(specimen::Sprite{.image = registry_.asset(name)});
+      };
+      prefabs.push_back({name, specimen::seal(registry_, record)->flatten().value()});
+    }
+    const Bundle bundle = library_.load(bake(prefabs, {.level = level}).value()).value();
+    std::vector<NamedBuffer> loaded;
+    for (const char* name : {"c", "a", "b"})
+      loaded.push_back({name, library_.find(name)->buffer().value()});
+    library_.unload(bundle).value();
+    EXPECT_EQ(bake(loaded).value(), bake(prefabs).value());
+  }
+}
+
 TEST_F(LibraryTest, AClashOfNamesLoadsNothing) {
   library_.load(bundle_of("B", 1)).value();
   EXPECT_TRUE(fails_with(library_.load(bundle_of("ABC", 2)), ErrorCode::already_exists, "'B'"));
@@ -229,6 +248,20 @@ TEST_F(LibraryTest, APrefabIsNeverMissingWhileOtherThreadsLoadAndReplace) {
   }
   replacer.join();
   loader.join();
+}
+
+TEST_F(LibraryTest, ThreadsThatAreTheFirstToUseAPrefabGetOneBuffer) {
+  const Bundle bundle = library_.load(bake(specimen::prefabs(registry_)).value()).value();
+  std::array<std::vector<const void*>, 4> seen;
+  std::vector<std::thread> threads;
+  threads.reserve(seen.size());
+  for (std::vector<const void*>& own : seen) {
+    threads.emplace_back([&] {
+      for (const Prefab prefab : bundle.prefabs()) own.push_back(&data_of(prefab.buffer().value()));
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+  EXPECT_EQ(std::ranges::count(seen, seen[0]), 4);
 }
 
 TEST_F(LibraryTest, OfThreadsThatLoadOneNameExactlyOneSucceeds) {

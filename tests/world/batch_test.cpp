@@ -66,6 +66,36 @@ Program make_frame(const std::vector<Program>& prefabs, int real_count) {
   return frame;
 }
 
+/// A system that edits each thing that it calls for, mostly in one way.
+Program make_frame_of_edited_calls(const std::vector<Program>& prefabs, int real_count) {
+  Program frame;
+  const auto real_or_null = [&] { return Reference{false, pick(2) == 0 ? 0 : pick(real_count)}; };
+  for (int stretch = 1 + pick(2); stretch > 0; --stretch) {
+    const int kind = pick(static_cast<int>(prefabs.size()));
+    const int edited = pick(prefabs[kind].entity_count);
+    const Reference parent = real_or_null();
+    const bool gives_at = pick(4) != 0;
+    std::vector<Step> edits(1 + pick(3));
+    for (Step& edit : edits) {
+      constexpr std::array actions{Action::add, Action::add, Action::remove, Action::set_y};
+      const Action action = actions[pick(actions.size())];
+      edit = {action,         {},         pick(action == Action::set_y ? 3 : type_count), 0,
+              real_or_null(), Patch::none};
+    }
+    for (int call = 0, count = pick(30); call < count; ++call) {
+      frame.steps.push_back({Action::call, parent, kind, static_cast<float>(call), parent,
+                             Patch::none, frame.entity_count, gives_at, true});
+      for (Step edit : edits) {
+        edit.entity = {true, frame.entity_count + edited};
+        edit.number = static_cast<float>(pick(100));
+        if (pick(60) != 0) frame.steps.push_back(edit);
+      }
+      frame.entity_count += prefabs[kind].entity_count;
+    }
+  }
+  return frame;
+}
+
 struct Game : Subject {
   Game(unsigned gapped, bool listens, const std::vector<Program>& programs) : Subject(gapped) {
     if (listens) keep_mirror();
@@ -117,7 +147,7 @@ struct Game : Subject {
   prefab::Recorder commands{library.registry()};
 };
 
-void applied_runs_equal_their_commands() {
+void applied_runs_equal_their_commands(decltype(&make_frame) make) {
   std::vector<Program> programs{make_prefab(), make_prefab(), make_prefab()};
   const unsigned gapped = pick(3) == 0 ? pick(1 << type_count) : 0;
   const bool listens = pick(3) == 0;
@@ -125,8 +155,8 @@ void applied_runs_equal_their_commands() {
   Game sealed(gapped, listens, programs);
   World expected;
   for (int round = 0; round < 3; ++round) {
-    programs.push_back(make_frame({programs.begin(), programs.begin() + 3},
-                                  static_cast<int>(sealed.handles.size())));
+    programs.push_back(
+        make({programs.begin(), programs.begin() + 3}, static_cast<int>(sealed.handles.size())));
     expected.skipped = expected.cycles = 0;
     expected.replay(programs, default_arguments, 0);
 
@@ -150,7 +180,12 @@ void applied_runs_equal_their_commands() {
 }
 
 TEST(Model, RunsOfCallsEqualTheirCommandsOneByOne) {
-  EXPECT_TRUE(prefab::test::holds_for(120, [] { applied_runs_equal_their_commands(); }));
+  EXPECT_TRUE(prefab::test::holds_for(120, [] { applied_runs_equal_their_commands(make_frame); }));
+}
+
+TEST(Model, CallsThatAreEditedEqualTheirCommandsOneByOne) {
+  EXPECT_TRUE(prefab::test::holds_for(
+      120, [] { applied_runs_equal_their_commands(make_frame_of_edited_calls); }));
 }
 
 void spawns_equal_their_commands() {

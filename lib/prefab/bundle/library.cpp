@@ -135,7 +135,8 @@ class Exchange {
     for (const Prefab prefab : leaving_->prefabs) choose_again(prefab);
     for (const auto& old : state.layers) {
       if (old->bundle != leaving_.get()) continue;
-      for (const std::string& name : old->record.removed) choose_again(state.registry->prefab(name));
+      for (const std::string& name : old->record.removed)
+        choose_again(state.registry->prefab(name));
     }
   }
 
@@ -263,7 +264,9 @@ Result<Bundle> Library::add(std::string_view name, const Buffer& buffer,
                      require_relative(data_of(buffer)).value();
                      check_limits(data_of(buffer), options);
                    });
-    return install({{{registry().prefab(name), detail::stored(buffer)}}, detail::find_assets(buffer)}, options.replaces);
+    return install(
+        {{{registry().prefab(name), detail::stored(buffer)}}, detail::find_assets(buffer)},
+        options.replaces);
   });
 }
 

@@ -19,6 +19,7 @@
 namespace prefab {
 
 namespace detail {
+class ArgumentPattern;
 class ParameterTable;
 
 /// `T{}`, for the members that stand beside `Arguments` in an option struct. If any of those had a
@@ -52,7 +53,7 @@ class Argument {
   static Argument one(ParameterId parameter, const std::byte* value) {
     const std::size_t size = parameter.type->size;
     if (size > copied_size) return {parameter, value, shared};
-    Argument argument(parameter, words_for(size));
+    Argument argument(parameter, size == 0 ? 1 : size);
     argument.words_[words_for(size) - 1] = 0;
     std::memcpy(argument.words_, value, size);
     return argument;
@@ -72,14 +73,15 @@ class Argument {
   template <class T>
   friend struct Parameter;
   friend class Arguments;
+  friend class detail::ArgumentPattern;
   friend class detail::ParameterTable;
-  static constexpr std::size_t shared = ~std::size_t{0} - copied_size / 8;
+  static constexpr std::size_t shared = ~std::size_t{0} - copied_size;
 
   Argument(ParameterId parameter, const std::byte* values, std::size_t count)
       : parameter_(parameter), form_(count), borrowed_(values) {}
   /// The caller fills the words.
-  PREFAB_INLINE Argument(ParameterId parameter, std::size_t words)
-      : parameter_(parameter), form_(shared + words) {}
+  PREFAB_INLINE Argument(ParameterId parameter, std::size_t size)
+      : parameter_(parameter), form_(shared + size) {}
 
   static constexpr std::size_t words_for(std::size_t size) {
     return size <= 8 ? 1 : (size + 7) / 8;
@@ -92,7 +94,7 @@ class Argument {
     using Piece =
         std::conditional_t<alignof(T) >= 8, std::uint64_t,
                            std::conditional_t<alignof(T) == 4, std::uint32_t, std::uint8_t>>;
-    Argument argument(parameter, words_for(sizeof(T)));
+    Argument argument(parameter, sizeof(T));
     PREFAB_UNROLL
     for (std::size_t start = 0; start < sizeof(T); start += 8) {
       std::uint64_t word = 0;
@@ -107,7 +109,7 @@ class Argument {
   }
 
   ParameterId parameter_;
-  /// How many values a span has; or `shared`, plus how many words a value that was copied takes.
+  /// How many values a span has; or `shared`, plus the size of a value that was copied.
   std::size_t form_;
   union {
     const std::byte* borrowed_;
@@ -122,6 +124,7 @@ class Arguments {
   PREFAB_INLINE Arguments(std::initializer_list<Argument> arguments) {
     if (arguments.size() > few_count) {
       many_.assign(arguments);
+      sizes_.value = ~std::uint64_t{0};
     } else {
       PREFAB_UNROLL
       for (std::size_t index = 0; index < arguments.size(); ++index) {
@@ -137,6 +140,7 @@ class Arguments {
     } else {
       if (size_.value == few_count) many_.assign(begin(), end());
       many_.push_back(argument);
+      sizes_.value = ~std::uint64_t{0};
     }
     ++size_.value;
   }
@@ -149,6 +153,8 @@ class Arguments {
   const Argument* end() const { return begin() + size_.value; }
 
  private:
+  friend class detail::ArgumentPattern;
+
   static constexpr std::size_t few_count = 8;
 
   /// Word by word, so that the compiler can build an argument here rather than copy it.
@@ -156,19 +162,25 @@ class Arguments {
     std::byte* const room = few_.data() + index * sizeof(Argument);
     if (from.form_ <= Argument::shared) {
       new (room) Argument(from.parameter_, from.borrowed_, from.form_);
+      sizes_.value |= std::uint64_t{0xFF} << index * 8;
       return;
     }
-    const std::size_t words = from.form_ - Argument::shared;
-    Argument& to = *new (room) Argument(from.parameter_, words);
+    const std::size_t size = from.form_ - Argument::shared;
+    Argument& to = *new (room) Argument(from.parameter_, size);
     to.words_[0] = from.words_[0];
-    if (words > 1) to.words_[1] = from.words_[1];
-    if (words > 2) to.words_[2] = from.words_[2];
-    if (words > 3) to.words_[3] = from.words_[3];
+    if (size > 8) to.words_[1] = from.words_[1];
+    if (size > 16) to.words_[2] = from.words_[2];
+    if (size > 24) to.words_[3] = from.words_[3];
+    sizes_.value |= std::uint64_t{size} << index * 8;
   }
 
   detail::ResetOnMove<std::size_t> size_;
+  /// A byte for each: the size of its value if that was copied, or else 0xFF. With more than a few,
+  /// all are 0xFF.
+  detail::ResetOnMove<std::uint64_t> sizes_;
   std::vector<Argument> many_;
-  alignas(Argument) std::array<std::byte, few_count * sizeof(Argument)> few_;
+  /// A value is read two words at a time, which may reach past the last.
+  alignas(Argument) std::array<std::byte, few_count * sizeof(Argument) + 16> few_;
 };
 
 /// Passes a parameter of the calling buffer, or a part of one, on to a parameter of a sub-buffer.

@@ -55,18 +55,30 @@ PREFAB_INLINE const Entity* stamp(detail::Structure& structure, const detail::Sp
   return stamp_one<true>(structure, plan, row, given, parent);
 }
 
+PREFAB_INLINE bool has_usual_options(const detail::Structure& structure, std::size_t entity_count,
+                                     const SpawnOptions& options) {
+  return (std::bit_cast<std::uint64_t>(options.parent) == 0 ||
+          structure.is_enabled(options.parent)) &&
+         (options.entities.empty() || options.entities.size() >= entity_count);
+}
+
+PREFAB_INLINE void hand_back(const Entity* made, std::size_t count, const SpawnOptions& options) {
+  if (!options.entities.empty()) [[unlikely]] {
+    std::copy_n(made, count, options.entities.data());
+  }
+}
+
 /// Null if anything is unusual or wrong, or there is no room.
 template <bool KeepsOrigin>
 PREFAB_INLINE const Entity* stamp_with_options(detail::Structure& structure,
                                                const detail::SpawnPlan& plan,
                                                [[maybe_unused]] Prefab prefab,
                                                const SpawnOptions& options) {
-  alignas(8) std::array<std::byte, detail::ParameterTable::largest_row> row;
+  alignas(8) std::array<std::byte, detail::ParameterTable::largest_row + 16> row;
   std::uint64_t given = 0;
-  const bool has_parent = std::bit_cast<std::uint64_t>(options.parent) != 0;
-  if (!plan.data->parameter_table.pack(options.args, row.data(), given) ||
-      (has_parent && !structure.is_enabled(options.parent)) ||
-      (!options.entities.empty() && options.entities.size() < plan.entity_count)) [[unlikely]] {
+
+  if (!plan.pack(options.args, row.data(), given) ||
+      !has_usual_options(structure, plan.entity_count, options)) [[unlikely]] {
     return nullptr;
   }
   const bool has_formulas = (given & detail::ParameterTable::results_bit) != 0;
@@ -76,7 +88,8 @@ PREFAB_INLINE const Entity* stamp_with_options(detail::Structure& structure,
     return nullptr;
   [[maybe_unused]] detail::OriginGroup* group = nullptr;
   if constexpr (KeepsOrigin) {
-    group = structure.origins->ready_group(*slot_of(prefab), *plan.data, given, has_parent);
+    group = structure.origins->ready_group(*slot_of(prefab), *plan.data, given,
+                                           options.parent.index != 0);
     if (group == nullptr) return nullptr;
   }
   const Entity* const made = stamp(structure, plan, row.data(), given, options.parent.index);
@@ -87,20 +100,42 @@ PREFAB_INLINE const Entity* stamp_with_options(detail::Structure& structure,
     structure.origins->add_packed(*group, made, options.parent, has_formulas ? seed() : 0,
                                   row.data());
   if (has_formulas && !options.seed) structure.next_seed += plan.data->seed_count;
-  if (!options.entities.empty()) [[unlikely]] {
-    std::copy_n(made, plan.entity_count, options.entities.data());
-  }
+  hand_back(made, plan.entity_count, options);
   return made;
 }
 
-PREFAB_NOINLINE Result<Entity> spawn_otherwise(detail::WorldState& state,
-                                               const detail::SpawnPlan* plan, Prefab prefab,
-                                               const SpawnOptions& options) {
-  if (plan != nullptr && plan->can_stamp_with_origin(state.structure)) {
-    if (const Entity* made = stamp_with_options<true>(state.structure, *plan, prefab, options))
-      return *made;
+template <bool KeepsOrigin>
+PREFAB_NOINLINE Result<Entity> spawn_by_row(detail::WorldState& state,
+                                            const detail::SpawnPlan& plan, Prefab prefab,
+                                            const SpawnOptions& options) try {
+  if (const Entity* made = stamp_with_options<KeepsOrigin>(state.structure, plan, prefab, options))
+      [[likely]] {
+    return *made;
   }
   return spawn_in_full(state.runner, prefab, options);
+} catch (const std::bad_alloc&) {
+  return detail::out_of_memory();
+}
+
+template <bool IsSingle>
+PREFAB_NOINLINE Result<Entity> spawn_by_shortcut(detail::WorldState& state,
+                                                 const detail::SpawnPlan& plan, Prefab prefab,
+                                                 const SpawnOptions& options) try {
+  detail::Structure& structure = state.structure;
+  const std::size_t count = IsSingle ? 1 : plan.entity_count;
+  const detail::Shortcut* const shortcut = plan.find_shortcut(options.args);
+  if (shortcut != nullptr && has_usual_options(structure, count, options)) [[likely]] {
+    const Entity* const table = structure.entities.peek(count);
+    if (detail::Stamp<IsSingle>(shortcut->stencil)
+            .make(structure, table, options.args, options.parent.index)) [[likely]] {
+      structure.entities.take(count);
+      hand_back(table, count, options);
+      return *table;
+    }
+  }
+  return spawn_by_row<false>(state, plan, prefab, options);
+} catch (const std::bad_alloc&) {
+  return detail::out_of_memory();
 }
 
 Result<ReplayReport> finish_and_run(detail::BufferRunner& runner, detail::Recording& commands) {
@@ -170,23 +205,23 @@ Result<Entity> World::spawn(Prefab prefab) try {
     if (plan->data->parameter_table.always_given() != 0) return spawn(prefab, {});
     if (const Entity* made = stamp(state.structure, *plan, nullptr, 0, 0)) return *made;
   }
-  return spawn_otherwise(state, plan, prefab, {});
+  return spawn(prefab, {});
 } catch (const std::bad_alloc&) {
   return detail::out_of_memory();
 }
 
-Result<Entity> World::spawn(Prefab prefab, const SpawnOptions& options) try {
+Result<Entity> World::spawn(Prefab prefab, const SpawnOptions& options) {
   detail::WorldState& state = *state_;
   const detail::SpawnPlan* const plan = state.runner.plans.find(prefab);
-  if (plan != nullptr && plan->can_stamp(state.structure)) [[likely]] {
-    if (const Entity* made = stamp_with_options<false>(state.structure, *plan, prefab, options))
-        [[likely]] {
-      return *made;
+  if (plan != nullptr && !state.structure.is_listened_to()) [[likely]] {
+    if (plan->needs_no_row && plan->shortcuts != nullptr) {
+      return plan->stencil->is_single() ? spawn_by_shortcut<true>(state, *plan, prefab, options)
+                                        : spawn_by_shortcut<false>(state, *plan, prefab, options);
     }
+    if (plan->is_all_stencil) return spawn_by_row<false>(state, *plan, prefab, options);
+    if (plan->is_stencil_and_origin) return spawn_by_row<true>(state, *plan, prefab, options);
   }
-  return spawn_otherwise(state, plan, prefab, options);
-} catch (const std::bad_alloc&) {
-  return detail::out_of_memory();
+  return spawn_in_full(state.runner, prefab, options);
 }
 
 Result<Entity> World::spawn(const Buffer& buffer, const SpawnOptions& options) {

@@ -34,8 +34,7 @@ class BundleReader final : public DeferredBuffers {
   void allow_changing_the_stream() { values_.allow_changing_the_stream(); }
 
   /// `self` owns this reader.
-  CheckedBundle read(const std::shared_ptr<DeferredBuffers>& self,
-                     const LoadOptions& options) {
+  CheckedBundle read(const std::shared_ptr<DeferredBuffers>& self, const LoadOptions& options) {
     read_buffers(options);
     CheckedBundle bundle{.assets = values_.assets()};
     bundle.streamed = values_.streamed();
@@ -44,9 +43,9 @@ class BundleReader final : public DeferredBuffers {
     for (const auto& [name, number] : metadata_.prefabs) {
       require_sound(previous < name, "its prefabs' names are empty, not sorted, or not unique");
       require_sound(number < buffers_.size(), "a prefab names a buffer that is not there");
-      bundle.prefabs.push_back(
-          {values_.registry().prefab(name),
-           is_built(number) ? stored(buffers_[number]) : StoredBuffer{self, number}});
+      bundle.prefabs.push_back({values_.registry().prefab(name), is_built(number)
+                                                                     ? stored(buffers_[number])
+                                                                     : StoredBuffer{self, number}});
       previous = name;
     }
     check_order(metadata_.layer);

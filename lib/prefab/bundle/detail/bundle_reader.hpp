@@ -14,7 +14,7 @@ class StreamedData;
 /// A bundle that has been checked, and is in no library yet.
 struct CheckedBundle {
   std::vector<StoredPrefab> prefabs;  ///< Sorted by name.
-  std::vector<Asset> assets;         ///< In any order; some may be null, or there twice.
+  std::vector<Asset> assets;          ///< In any order; some may be null, or there twice.
   LayerRecord layer{};
   std::vector<MigrationNote> notes;
   std::shared_ptr<const StreamedData> streamed{};

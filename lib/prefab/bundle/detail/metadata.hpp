@@ -105,7 +105,7 @@ struct PrefabRecord {
 struct Metadata {
   /// That of the header. Whatever adds to a bundle what format 1 lacks raises it.
   std::uint32_t version = 1;
-  std::vector<TypeRecord> types;        ///< Sorted by name.
+  std::vector<TypeRecord> types;             ///< Sorted by name.
   std::vector<std::string_view> references;  ///< Type expressions.
   std::vector<std::string_view> texts;
   std::vector<ListRecord> lists;      ///< Each after those that it holds.

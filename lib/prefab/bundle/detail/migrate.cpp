@@ -426,8 +426,9 @@ CheckedBundle migrate_bundle(const Registry& registry, const Body& body,
   for (const StoredPrefab& prefab : old.prefabs)
     prefabs.push_back({std::string(prefab.name()), buffer_of(prefab.buffer)});
   // Those that others call come first, so that a failure names the prefab that has the value.
-  std::ranges::stable_sort(prefabs, {}, [](const NamedBuffer& prefab) {
-    return std::pair(data_of(prefab.buffer).call_depth, prefab.buffer.entity_count());
+  std::ranges::sort(prefabs, {}, [](const NamedBuffer& prefab) {
+    return std::tuple(data_of(prefab.buffer).call_depth, prefab.buffer.entity_count(),
+                      std::string_view(prefab.name));
   });
   for (const NamedBuffer& named : prefabs) {
     within([&] { return "the prefab " + quote(named.name) + " cannot be migrated"; },

@@ -20,9 +20,12 @@ ValueReader::ValueReader(const Registry& registry, const Metadata& metadata, Str
     : registry_(registry), stream_(stream), budget_(budget), types_(registry, metadata, budget) {
   if (is_streamed) streamed_ = pool_of(registry).make_streamed_data(size_of_blobs(metadata));
   if (streamed_ == nullptr)
-    pool_of(registry).reserve(metadata.texts.size() + metadata.lists.size());
+    pool_of(registry).reserve(metadata.texts.size() + metadata.lists.size(),
+                              size_of_blobs(metadata));
   lists_.reserve(metadata.lists.size());
   texts_.reserve(metadata.texts.size() + 1);
+  populate_pages(lists_.data(), lists_.capacity() * sizeof(ListEntry));
+  populate_pages(texts_.data(), texts_.capacity() * sizeof(TextEntry));
   texts_.emplace_back();
   for (const std::string_view text : metadata.texts)
     texts_.push_back({Text(keep(std::as_bytes(std::span(text)), text.size()))});
@@ -168,7 +171,8 @@ ValueReader::Extent ValueReader::fix_handles(const Type& type, std::byte* values
       for_each_leaf(*part.type, {first, count, stride}, has_handle,
                     [&](const Type& leaf, std::size_t at) { fix(leaf, leaf.kind, first + at); });
     } else {
-      for (std::size_t row = 0; row < count; ++row) fix(*part.type, part.kind, first + row * stride);
+      for (std::size_t row = 0; row < count; ++row)
+        fix(*part.type, part.kind, first + row * stride);
     }
   }
   return extent;
@@ -187,7 +191,7 @@ void ValueReader::fix_text(Kind kind, std::byte* handle) {
 
 ValueReader::Extent ValueReader::fix_list(const Type& type, std::byte* handle) const {
   const auto index = load<std::uint64_t>(handle);
-  
+
   require_sound(index <= lists_.size(), "a handle names a list that does not come before it");
   const ListEntry& entry = lists_[to_size(index - 1)];
   require_sound(entry.type == &type, "a handle names a list of another type");

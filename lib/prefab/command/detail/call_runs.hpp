@@ -15,6 +15,7 @@
 #include <vector>
 
 #include <prefab/command/buffer.hpp>
+#include <prefab/command/detail/argument_pattern.hpp>
 #include <prefab/command/detail/packed_command.hpp>
 
 namespace prefab::detail {
@@ -28,6 +29,9 @@ struct Callee {
   PrefabSlot* slot = nullptr;  ///< If it is a prefab, along with the version that it is.
   std::uint64_t version = 0;
   std::uint32_t index = 0;  ///< Among the callees.
+  /// That of one of its first calls.
+  ArgumentPattern pattern{};
+  std::uint32_t calls_until_pattern = 2;
 };
 
 struct CallRun {
@@ -60,6 +64,7 @@ struct CallRuns {
   std::vector<CallRun> runs;
   /// How many more commands there will be once the runs are spelt out.
   std::size_t hidden_commands = 0;
+  bool have_all_entities = true;  ///< None has been reserved in another way.
 };
 
 }  // namespace prefab::detail

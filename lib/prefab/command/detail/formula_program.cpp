@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <span>
@@ -349,7 +350,8 @@ PREFAB_INLINE bool FormulaProgram::finish(const Compiled& compiled, double numbe
     return value >= compiled.low && value <= compiled.high;
   };
   if (compiled.ending == Ending::f32) {
-    store(result, static_cast<float>(number));
+    // As a whole word, which is how it is about to be read.
+    store(result, std::uint64_t{std::bit_cast<std::uint32_t>(static_cast<float>(number))});
     return is_within(static_cast<float>(number));
   }
   if (compiled.ending == Ending::integer) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <memory>
 
+#include <prefab/command/detail/call_runs.hpp>
 #include <prefab/core/detail/platform_memory.hpp>
 
 namespace prefab::detail {
@@ -75,6 +76,7 @@ void Loops::make_room(std::size_t used, std::size_t stride) {
 
 void Loops::open_if_repeated(std::vector<PackedCommand>& commands, Arena& arena,
                              std::uint32_t entity_count) {
+  if (commands.empty() || commands.back().operation == run_of_calls) return;
   std::span<const PackedCommand> earlier = commands;
   const RowShape shape = take_last_row(earlier);
   if (shape.count == 0 || shape != take_last_row(earlier)) return;

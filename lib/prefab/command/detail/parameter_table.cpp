@@ -1,6 +1,7 @@
 #include <prefab/command/detail/parameter_table.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <type_traits>
 #include <utility>
 
@@ -22,15 +23,14 @@ class ParameterTable::BoundsFinder {
       : entry_(entry), bounds_(bounds), first_(bounds.size()) {}
 
   void add_entity(std::uint32_t offset) {
-    add(offset + offsetof(Entity, generation), sizeof(Entity::generation), false, 0,
-        last_generation);
+    add(offset + offsetof(Entity, generation), sizeof(Entity::generation), 0, last_generation);
   }
 
   /// What the type itself asks of its values.
   void add_type(const std::byte* any_value) {
     walk(*entry_.type, any_value, has_choice | has_range,
          [&](const Type& part, std::uint32_t offset) {
-           if (part.kind == Kind::boolean) add(offset, 1, false, 0, 1);
+           if (part.kind == Kind::boolean) add(offset, 1, 0, 1);
            if (part.kind == Kind::enumeration) add_enum(part, offset);
            if (part.kind == Kind::flags) add_flags(part, offset);
            for (const Field& field : part.fields) {
@@ -46,8 +46,12 @@ class ParameterTable::BoundsFinder {
       with_number_type(part.kind, [&]<class T>(T) {
         const std::optional<std::pair<T, T>> within = range_within<T>(range);
         if (!within) return leave_unbounded();
-        add(offset, sizeof(T), std::is_floating_point_v<T>, bits_of(within->first),
-            bits_of(within->second));
+        const auto [low, high] = *within;
+        if constexpr (std::is_floating_point_v<T>) {
+          add_floats(offset, low, high);
+        } else {
+          add(offset, sizeof(T), bits_of(low), bits_of(high));
+        }
       });
     };
     walk(type, any_value, has_number, add_number, start);
@@ -66,35 +70,33 @@ class ParameterTable::BoundsFinder {
     const std::vector<Enumerator>& all = type.enumerators;
     std::size_t count = 1;
     while (count < all.size() && all[count].value == all[0].value + count) ++count;
-    add(offset, type.size, false, all[0].value, all[count - 1].value);
+    add(offset, type.size, all[0].value, all[count - 1].value);
   }
 
   /// The bits from the lowest up to the first that is no flag.
   void add_flags(const Type& type, std::uint32_t offset) {
     std::uint64_t all = 0;
     for (const Enumerator& flag : type.enumerators) all |= flag.value;
-    add(offset, type.size, false, 0, all & ~(all + 1));
+    add(offset, type.size, 0, all & ~(all + 1));
   }
 
-  void add(std::uint32_t offset, std::uint32_t size, bool is_float, std::uint64_t low,
-           std::uint64_t high) {
+  template <class T>
+  void add_floats(std::uint32_t offset, T low, T high) {
+    if (std::signbit(high) && !std::signbit(low)) return leave_unbounded();  // From 0 to -0.
+    if (std::signbit(high)) return add(offset, sizeof(T), bits_of(high), bits_of(low));
+    if (!std::signbit(low)) return add(offset, sizeof(T), bits_of(low), bits_of(high));
+    // One leaves out what is below the range, and the other what is above it.
+    add(offset, sizeof(T), 0, bits_of(low));
+    add(offset, sizeof(T), bits_of(-T{0}), bits_of(high));
+  }
+
+  void add(std::uint32_t offset, std::uint32_t size, std::uint64_t low, std::uint64_t high) {
     if (bounds_.size() - first_ == most_bounds) leave_unbounded();
     if (entry_.form == no_form) return;
-    const std::uint32_t word_offset = offset / 8 * 8;
-    const std::uint64_t flipped = is_float ? ~std::uint64_t{0} >> 1U : 0;
-    const auto at_top = [&](std::uint64_t bits) {
-      bits <<= 64 - size * 8;
-      return bits >> 63U != 0 ? bits ^ flipped : bits;
-    };
-    const std::uint64_t below = size == 8 ? 0 : ~std::uint64_t{0} >> (size * 8);
-    const std::uint64_t lowest = at_top(low) & ~below;
-    const std::uint64_t highest = at_top(high) | below;
-    // Only a range from 0 to -0 is in order as numbers, and not as bits.
-    if (is_float && static_cast<std::int64_t>(highest) < static_cast<std::int64_t>(lowest)) {
-      return leave_unbounded();
-    }
-    bounds_.push_back({entry_.bit, entry_.row_offset + word_offset,
-                       (word_offset + 8 - offset - size) * 8, flipped, lowest, highest - lowest});
+    const std::uint32_t shift = offset % 8 * 8;
+    const std::uint64_t mask = ~std::uint64_t{0} >> (64 - size * 8) << shift;
+    bounds_.push_back({entry_.bit, entry_.row_offset + offset / 8 * 8, mask, low << shift,
+                       ((high - low) << shift) & mask});
   }
 
   void leave_unbounded() {
@@ -156,6 +158,13 @@ ParameterTable::ParameterTable(const BufferData& data) {
   always_given_ = data.formulas.empty() ? 0 : results_bit;
   entries_.push_back(end_entry());
   first_ = entries_.data();
+}
+
+const ParameterTable::Entry* ParameterTable::find(ParameterId parameter) const {
+  for (const Entry* entry = first_; entry->bit != 0; ++entry) {
+    if (entry->name == std::bit_cast<WidePointer<const void>>(parameter.name).pointer) return entry;
+  }
+  return nullptr;
 }
 
 const ParameterTable::Entry& ParameterTable::end_entry() {

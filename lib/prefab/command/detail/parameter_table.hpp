@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include <prefab/command/parameter.hpp>
@@ -16,20 +17,17 @@ struct BufferData;
 
 /// Holds a number of any type to a range, or a bool, an enum or flags to their values.
 ///
-/// It shifts the number to the top of a 64-bit word, where all types order alike: an i16 from -1
-/// to 2 is a word from 0xFFFF'0000'0000'0000 up to, and wrapping round to, 0x0002'FFFF'FFFF'FFFF.
-/// A negative float has its other bits flipped, since they count the other way.
+/// Its bits lie under `mask` in a word, and count up from `lowest`, wrapping round: an i16 from -1
+/// to 2 is 0xFFFF and the three that follow. Negative floats count the other way, so a range of
+/// floats with both signs takes two of these.
 struct Bounds {
   PREFAB_INLINE bool hold_for(const std::byte* row) const {
-    const std::uint64_t word = load<std::uint64_t>(row + word_offset) << shift;
-    const auto sign = static_cast<std::uint64_t>(static_cast<std::int64_t>(word) >> 63);
-    return (word ^ (sign & flipped)) - lowest <= width;
+    return ((load<std::uint64_t>(row + word_offset) - lowest) & mask) <= width;
   }
 
   std::uint64_t bit;  ///< That of its parameter.
   std::uint32_t word_offset;
-  std::uint32_t shift;
-  std::uint64_t flipped;
+  std::uint64_t mask;
   std::uint64_t lowest;
   std::uint64_t width;
 };
@@ -39,6 +37,8 @@ class ParameterTable {
   /// A buffer with more than this, or with larger arguments, has an empty table.
   static constexpr std::size_t most_parameters = 62;
   static constexpr std::size_t largest_row = 1024;
+  /// Every argument has at least this many bytes of a row, so the usual ones are copied alike.
+  static constexpr std::size_t least_room = 16;
   /// Beside a bit for each parameter, these say what a row holds.
   static constexpr std::uint64_t seed_bit = std::uint64_t{1} << most_parameters;
   static constexpr std::uint64_t results_bit = seed_bit << 1U;
@@ -64,6 +64,10 @@ class ParameterTable {
   const Entry& operator[](std::size_t parameter) const {
     return first_[row_size_ == 0 ? 0 : parameter];
   }
+  /// Null if there is none.
+  const Entry* find(ParameterId parameter) const;
+  std::span<const Bounds> bounds() const { return bounds_; }
+
   /// A row has each argument at its `row_offset`; then a seed, if the buffer draws; and then the
   /// results of its formulas.
   std::size_t row_size() const { return row_size_; }
@@ -121,8 +125,6 @@ class ParameterTable {
 
  private:
   class BoundsFinder;
-  /// Every argument has at least this many bytes of a row, so the usual ones are copied alike.
-  static constexpr std::size_t least_room = 16;
 
   /// What follows the last parameter. Its name is that of no argument, and it has no bit.
   static const Entry& end_entry();

@@ -20,7 +20,6 @@ void Recording::clear() {
   data_.stamp = pool_of(*data_.registry).stamps.next();
   data_.commands.clear();
   data_.loops.clear();
-  forget_runs();
   data_.arena.clear();
   data_.parameters.clear();
   data_.constraints.clear();
@@ -29,6 +28,7 @@ void Recording::clear() {
   data_.calls.clear();
   data_.extensions.clear();
   data_.entity_count = data_.call_depth = 0;
+  forget_runs();
   data_.expanded_size = 0;
   data_.first_real = data_.first_borrowed = data_.first_effect = std::nullopt;
   bound_ = {};

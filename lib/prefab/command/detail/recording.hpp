@@ -54,6 +54,7 @@ class Recording {
     }
     if (!data_.loops.is_open()) push(Operation::reserve).number = count;
     data_.entity_count += count;
+    data_.call_runs.have_all_entities = false;
     return first;
   }
 
@@ -213,6 +214,10 @@ class Recording {
     return skips_refused_calls && !callee.formulas.empty();
   }
   EntityRange skip_call(Error error, std::uint32_t count, const CallOptions& options);
+  // The ways of a call of a prefab, from the shortest on. Each hands what it cannot do to the next.
+  template <bool ByPattern>
+  EntityRange call_in_run(Prefab callee, const CallOptions& options);
+  EntityRange call_alone(Prefab callee, const CallOptions& options);
   EntityRange call_apart(Prefab callee, const CallOptions& options);
   EntityRange look_up_and_call(Prefab callee, const CallOptions& options);
   EntityRange call(const Callee& callee, const CallOptions& options);
@@ -228,10 +233,13 @@ class Recording {
   /// good.
   bool pack_with_care(const BufferData& callee, const Arguments& arguments, std::byte* row,
                       std::uint64_t& given, std::size_t& relative_count);
+  /// With `follows_run`, the last command stands for runs. No loop may be open, and there is room
+  /// for the run and its command.
   void start_run(const Callee& callee, Entity parent, std::uint64_t given, std::byte* row,
                  bool follows_run);
-  void open_run(const Callee& callee, std::byte* next_row);
+  void open_run(const Callee& callee, const Arguments& arguments, std::byte* next_row);
   bool ends_with_run() const;
+  bool is_within_limits(const BufferData& callee) const;
   void count_row(const BufferData& callee, std::size_t arguments);
   EntityRange last_entities(const Callee& callee) const;
   void spell_out_runs();
@@ -253,7 +261,9 @@ class Recording {
     const BufferData* callee = nullptr;
     std::size_t calls_left = 0;
     std::byte* next_row = nullptr;
+    bool has_pattern = false;
   } open_run_;
+  ArgumentPattern run_pattern_;
   /// By the id of a prefab's slot: its latest version among the callees of runs, or null.
   std::vector<const Callee*> callee_by_slot_;
   // Scratch space, kept so that a recorder which is used again allocates nothing.

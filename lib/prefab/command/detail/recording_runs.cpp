@@ -12,6 +12,28 @@ namespace {
 
 /// A buffer that is no prefab has no id, so it is looked for among this many of the last callees.
 constexpr std::size_t callees_looked_at = 8;
+/// A shorter run would not repay the making of a pattern.
+constexpr std::size_t long_run = 8;
+
+PREFAB_INLINE bool has_plain_options(const CallOptions& options) {
+  return !options.entities && !options.seed && options.forwards.empty();
+}
+
+PREFAB_INLINE bool is_same(Entity left, Entity right) {
+  return std::bit_cast<std::uint64_t>(left) == std::bit_cast<std::uint64_t>(right);
+}
+
+template <class T>
+PREFAB_INLINE bool is_full(const std::vector<T>& items) {
+  return items.size() == items.capacity();
+}
+
+/// There is room, which leaves out the code for growing, and all that its call would cost.
+template <class T, class... Parts>
+PREFAB_INLINE T& emplace_in_room(std::vector<T>& items, Parts... parts) {
+  if (is_full(items)) PREFAB_UNREACHABLE();
+  return items.emplace_back(parts...);
+}
 
 void push_call_commands(std::vector<PackedCommand>& commands, const BufferData& callee,
                         const CallRun& run, const std::byte* row, std::size_t call) {
@@ -53,6 +75,11 @@ PREFAB_INLINE bool Recording::ends_with_run() const {
   return !data_.commands.empty() && data_.commands.back().operation == run_of_calls;
 }
 
+PREFAB_INLINE bool Recording::is_within_limits(const BufferData& callee) const {
+  return data_.entity_count + callee.entity_count <= max_buffer_entities &&
+         data_.expanded_size + callee.expanded_size <= max_expanded_size;
+}
+
 PREFAB_INLINE void Recording::count_row(const BufferData& callee, std::size_t arguments) {
   CallRuns& runs = data_.call_runs;
   ++runs.runs.back().count;
@@ -89,9 +116,7 @@ PREFAB_INLINE bool Recording::add_row(const Callee& callee, const CallOptions& o
   const BufferData& theirs = data_of(callee.buffer);
   const ParameterTable& parameters = theirs.parameter_table;
   const Entity parent = options.parent;
-  if (options.entities || !options.forwards.empty() ||
-      data_.entity_count + theirs.entity_count > max_buffer_entities ||
-      data_.expanded_size + theirs.expanded_size > max_expanded_size ||
+  if (options.entities || !options.forwards.empty() || !is_within_limits(theirs) ||
       (parent && !needs_no_note(parent))) [[unlikely]] {
     return false;
   }
@@ -119,16 +144,32 @@ PREFAB_INLINE bool Recording::add_row(const Callee& callee, const CallOptions& o
                      runs.runs.back().callee == callee.index && runs.runs.back().given == given &&
                      runs.runs.back().parent == parent;
   open_run_.calls_left = 0;
-  if (!joins) start_run(callee, parent, given, row, follows_run);
+  if (!joins) {
+    close_loop();
+    if (is_full(runs.runs)) runs.runs.reserve(2 * runs.runs.size() + 1);
+    if (!follows_run && is_full(data_.commands))
+      data_.commands.reserve(2 * data_.commands.size() + 1);
+    start_run(callee, parent, given, row, follows_run);
+    if (data_.call_depth == 0) data_.call_depth = 1;
+    if ((given & ParameterTable::results_bit) != 0) data_.calls_formulas = true;
+  }
   run_end_ = row + parameters.row_size();
   if (relative_count != 0) runs.runs.back().has_relative_arguments = true;
   count_row(theirs, options.args.size() + relative_count);
-  if (joins && is_plain && !options.seed) open_run(callee, row + parameters.row_size());
+  if (!is_plain || options.seed) return true;
+  Callee& own = runs.callees[callee.index];
+  if (joins) {
+    open_run(callee, options.args, row + parameters.row_size());
+  } else if (own.calls_until_pattern != 0 && ArgumentPattern::can_be_learnt(options.args) &&
+             --own.calls_until_pattern == 0) {
+    own.pattern = ArgumentPattern(parameters, options.args);
+  }
   return true;
 }
 
 // A run that has grown to n rows may well grow by several times as many.
-PREFAB_NOINLINE void Recording::open_run(const Callee& callee, std::byte* next_row) {
+PREFAB_NOINLINE void Recording::open_run(const Callee& callee, const Arguments& arguments,
+                                         std::byte* next_row) {
   const BufferData& theirs = data_of(callee.buffer);
   if (callee.slot == nullptr || callee_by_slot_[callee.slot->id] != &callee) return;
   const auto times = [](std::uint64_t room, std::uint64_t each) {
@@ -143,23 +184,22 @@ PREFAB_NOINLINE void Recording::open_run(const Callee& callee, std::byte* next_r
   data_.arena.allocate(calls * row_size);
   run_end_ = next_row + calls * row_size;
   open_run_ = {callee.slot, callee.version, &theirs, calls, next_row};
+  if (data_.call_runs.runs.back().count >= long_run && ArgumentPattern::can_be_learnt(arguments)) {
+    run_pattern_ = ArgumentPattern(theirs.parameter_table, arguments);
+    open_run_.has_pattern = true;
+  }
 }
 
 PREFAB_INLINE void Recording::start_run(const Callee& callee, Entity parent, std::uint64_t given,
-                                        std::byte* row, bool follows_run) try {
+                                        std::byte* row, bool follows_run) {
   CallRuns& runs = data_.call_runs;
   if (!follows_run) {
-    close_loop();
-    PackedCommand& command = push(run_of_calls);
+    PackedCommand& command = emplace_in_room(data_.commands, run_of_calls);
     command.number = command.from = static_cast<std::uint32_t>(runs.runs.size());
     --runs.hidden_commands;  // Its first call adds them all, and this one is not hidden.
-    if (data_.call_depth == 0) data_.call_depth = 1;
   }
-  runs.runs.emplace_back(callee.index, data_.entity_count, parent, given, row);
   ++data_.commands.back().from;
-  if ((given & ParameterTable::results_bit) != 0) data_.calls_formulas = true;
-} catch (...) {
-  fail_and_rethrow();
+  emplace_in_room(runs.runs, callee.index, data_.entity_count, parent, given, row);
 }
 
 PREFAB_INLINE EntityRange Recording::last_entities(const Callee& callee) const {
@@ -197,6 +237,7 @@ void Recording::forget_runs() {
   runs.callees.clear();
   runs.runs.clear();
   runs.hidden_commands = 0;
+  runs.have_all_entities = data_.entity_count == 0;
   open_run_ = {};
 }
 
@@ -209,26 +250,71 @@ PREFAB_INLINE const Callee* Recording::find_callee(Prefab prefab) const {
   return is_current ? callee : nullptr;
 }
 
-// The shortest way, for a call that is like the one before it in all but the values.
-EntityRange Recording::call(Prefab callee, const CallOptions& options) {
-  if (open_run_.calls_left == 0 || slot_of(callee) != open_run_.slot || !ends_with_run() ||
+// For a call that is like the one before it in all but the values.
+template <bool ByPattern>
+PREFAB_NOINLINE EntityRange Recording::call_in_run(Prefab callee, const CallOptions& options) {
+  if (slot_of(callee) != open_run_.slot || !ends_with_run() ||
       open_run_.slot->version.load(std::memory_order_acquire) != open_run_.version ||
-      options.entities || options.seed || !options.forwards.empty() ||
-      std::bit_cast<std::uint64_t>(options.parent) !=
-          std::bit_cast<std::uint64_t>(data_.call_runs.runs.back().parent)) {
-    return call_apart(callee, options);
-  }
-  std::uint64_t given = 0;
-  if (!open_run_.callee->parameter_table.pack(options.args, open_run_.next_row, given) ||
-      given != data_.call_runs.runs.back().given) [[unlikely]] {
+      !has_plain_options(options) || !is_same(options.parent, data_.call_runs.runs.back().parent))
+      [[unlikely]] {
     return call_apart(callee, options);
   }
   const BufferData& theirs = *open_run_.callee;
+  if constexpr (ByPattern) {
+    if (!run_pattern_.pack(options.args, open_run_.next_row)) [[unlikely]] {
+      return call_in_run<false>(callee, options);
+    }
+  } else {
+    std::uint64_t given = 0;
+    if (!theirs.parameter_table.pack(options.args, open_run_.next_row, given) ||
+        given != data_.call_runs.runs.back().given) [[unlikely]] {
+      return call_apart(callee, options);
+    }
+  }
   const EntityRange entities{data_.entity_count, theirs.entity_count, data_.stamp};
   --open_run_.calls_left;
   open_run_.next_row += theirs.parameter_table.row_size();
   count_row(theirs, options.args.size());
   return entities;
+}
+
+// For a call that is like an earlier one of its prefab, but starts a run, for which there is room.
+PREFAB_NOINLINE PREFAB_FLATTEN EntityRange Recording::call_alone(Prefab callee,
+                                                                 const CallOptions& options) {
+  const Callee* const known = find_callee(callee);
+  if (known == nullptr || !has_plain_options(options) ||
+      (!is_same(options.parent, {}) && !needs_no_note(options.parent))) [[unlikely]] {
+    return call_apart(callee, options);
+  }
+  const BufferData& theirs = data_of(known->buffer);
+  const std::size_t row_size = theirs.parameter_table.row_size();
+  if (!is_within_limits(theirs) || row_size > data_.arena.room_in_chunk()) [[unlikely]] {
+    return call_apart(callee, options);
+  }
+  std::byte* const row = data_.arena.next();
+  if (!known->pattern.pack(options.args, row)) [[unlikely]] {
+    return call_apart(callee, options);
+  }
+  const std::vector<CallRun>& runs = data_.call_runs.runs;
+  const bool follows_run = data_.commands.back().operation == run_of_calls;
+  if ((follows_run
+           ? runs.back().callee == known->index && is_same(runs.back().parent, options.parent)
+           : data_.loops.is_open() || is_full(data_.commands)) ||
+      is_full(runs)) [[unlikely]] {
+    return call_apart(callee, options);
+  }
+  const EntityRange entities{data_.entity_count, theirs.entity_count, data_.stamp};
+  start_run(*known, options.parent, known->pattern.given(), row, follows_run);
+  count_row(theirs, options.args.size());
+  data_.arena.take(row_size);
+  run_end_ = row + row_size;
+  return entities;
+}
+
+EntityRange Recording::call(Prefab callee, const CallOptions& options) {
+  if (open_run_.calls_left == 0) return call_alone(callee, options);
+  return open_run_.has_pattern ? call_in_run<true>(callee, options)
+                               : call_in_run<false>(callee, options);
 }
 
 PREFAB_NOINLINE EntityRange Recording::call_apart(Prefab callee, const CallOptions& options) {

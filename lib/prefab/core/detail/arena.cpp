@@ -2,13 +2,21 @@
 
 #include <algorithm>
 
+#include <prefab/core/detail/platform_memory.hpp>
+
 namespace prefab::detail {
+
+void Arena::reserve(std::size_t size) {
+  if (size <= room_in_chunk()) return;
+  open_chunk(align_up(size, 8));
+  populate_pages(next_, size);
+}
 
 void Arena::open_chunk(std::size_t size) {
   if (opened_ == chunks_.size() || chunks_[opened_].size < size) {
     // Most buffers are tiny and a few are huge, so chunks start small and double up to 1 MiB.
     size = std::max(size, std::size_t{256} << std::min<std::size_t>(opened_, 12));
-    Chunk chunk{std::unique_ptr<std::byte[]>(new std::byte[size]), size};
+    Chunk chunk{std::unique_ptr<std::byte[]>(new std::byte[size + slack]), size};
     if (opened_ == chunks_.size()) {
       chunks_.push_back(std::move(chunk));
     } else {

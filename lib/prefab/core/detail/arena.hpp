@@ -12,8 +12,11 @@
 namespace prefab::detail {
 
 /// Hands out 8-byte-aligned memory that stays where it is until `clear`, or until the arena ends.
+/// It is safe to read `slack` bytes past the end of any of it.
 class Arena {
  public:
+  static constexpr std::size_t slack = 16;
+
   Arena() = default;
   Arena(Arena&& other) noexcept { swap(other); }
   Arena& operator=(Arena&& other) noexcept {
@@ -30,8 +33,15 @@ class Arena {
     return std::exchange(next_, next_ + size);
   }
 
+  /// Says that this much is about to be allocated and written.
+  void reserve(std::size_t size);
+
   /// How much can be allocated that follows on from the last allocation.
   std::size_t room_in_chunk() const { return static_cast<std::size_t>(end_ - next_); }
+
+  /// Such memory can be written first, and then taken, in a multiple of 8 bytes.
+  std::byte* next() const { return next_; }
+  void take(std::size_t size) { next_ += size; }
 
   std::byte* copy(const std::byte* from, std::size_t size) {
     std::byte* to = allocate(size);

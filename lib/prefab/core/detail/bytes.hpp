@@ -10,14 +10,18 @@
 #define PREFAB_INLINE __forceinline
 #define PREFAB_NOINLINE __declspec(noinline)
 #define PREFAB_INLINE_LAMBDA
+#define PREFAB_FLATTEN
 #define PREFAB_PURE
+#define PREFAB_UNREACHABLE() __assume(false)
 #define PREFAB_UNROLL
 #else
 #define PREFAB_INLINE inline __attribute__((always_inline))
 #define PREFAB_NOINLINE __attribute__((noinline))
 #define PREFAB_INLINE_LAMBDA __attribute__((always_inline))
+#define PREFAB_FLATTEN __attribute__((flatten))
 /// The function writes nothing, so a loop that may call it need not read its own state again.
 #define PREFAB_PURE __attribute__((pure))
+#define PREFAB_UNREACHABLE() __builtin_unreachable()
 #define PREFAB_UNROLL _Pragma("GCC unroll 8")
 #endif
 

@@ -2,6 +2,8 @@
 
 #include <utf8.h>
 
+#include <prefab/core/detail/bytes.hpp>
+
 namespace prefab::detail {
 
 Character first_character(std::string_view text) {
@@ -16,10 +18,17 @@ Character first_character(std::string_view text) {
 }
 
 bool is_utf8(std::string_view text) {
-  // This loop vectorizes, and settles the usual case: a level's worth of ASCII names.
-  unsigned char all_bits = 0;
-  for (const char letter : text) all_bits |= static_cast<unsigned char>(letter);
-  return all_bits < 0x80 || utf8::is_valid(text.begin(), text.end());
+  // The usual case is ASCII, which is told a word at a time.
+  std::uint64_t all_bits = 0;
+  if (text.size() < 8) {
+    for (const char letter : text) all_bits |= static_cast<unsigned char>(letter);
+  } else {
+    const std::byte* const last = bytes_of(text.back()) - 7;
+    for (const std::byte* word = bytes_of(text.front()); word < last; word += 8)
+      all_bits |= load<std::uint64_t>(word);
+    all_bits |= load<std::uint64_t>(last);
+  }
+  return (all_bits & 0x8080'8080'8080'8080) == 0 || utf8::is_valid(text.begin(), text.end());
 }
 
 bool is_control(char32_t code) {

@@ -67,10 +67,12 @@ const Blob* Pool::intern(std::span<const std::byte> items, std::size_t count) {
   return find_or_add(items, count).blob;
 }
 
-void Pool::reserve(std::size_t count) {
+void Pool::reserve(std::size_t count, std::size_t size) {
   const std::scoped_lock lock(mutex_);
   // They may all be there already, as after a reload.
-  if (count > blob_count_) make_room(count - blob_count_);
+  if (count <= 2 * blob_count_) return;
+  make_room(count - blob_count_);
+  arena_.reserve(size + count * sizeof(std::uint64_t));
 }
 
 PrefabSlot* Pool::slot(std::string_view name) {

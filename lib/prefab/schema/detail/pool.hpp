@@ -47,8 +47,8 @@ class Pool {
  public:
   /// Null for no items.
   const Blob* intern(std::span<const std::byte> items, std::size_t count);
-  /// Makes room for this many more, which spares the table its steps of growth.
-  void reserve(std::size_t count);
+  /// Says that `count` are about to be interned, which take about `size` bytes as blobs.
+  void reserve(std::size_t count, std::size_t size);
   /// The name is not empty.
   PrefabSlot* slot(std::string_view name);
   /// Null unless `slot` has made one.
@@ -81,7 +81,7 @@ class Pool {
   std::vector<Entry> blobs_;  ///< Open addressing; a power of two in size, and at most half full.
   std::size_t blob_count_ = 0;
   std::deque<PrefabSlot> slots_;
-  
+
   std::vector<std::shared_ptr<AddressRange>> ranges_;
   std::size_t range_used_ = 0;  ///< Of the last.
   std::size_t range_size_ = 0;

@@ -32,6 +32,7 @@ bool Archetype::comes_before(const Archetype& other) const {
 }
 
 void Archetype::find_columns() {
+  ++moves;
   entities = objects_at<Entity>(memory.column(0));
   for (std::size_t index = 0; index < columns.size(); ++index) {
     Column& column = columns[index];

@@ -39,6 +39,7 @@ struct Archetype : ArchetypeView {
   std::vector<Store*> stores;   ///< Of all its types, tags too, by name.
   ColumnMemory memory;          ///< The entities, and then `columns`.
   std::uint64_t grown_at = 0;   ///< The world's version when it last grew.
+  std::uint64_t moves = 0;      ///< How often the columns have been found anew.
   bool has_given_pages_back = false;
 
   std::uint32_t spare_rows() const { return memory.capacity() - size; }

@@ -46,6 +46,8 @@ Result<> BufferRunner::spawn(Prefab prefab, std::span<Entity> roots, const Spawn
     const Result<const SpawnPlan*> made = plans.make(prefab);
     if (!made) return made.error();
     plan = *made;
+    // So that the next spawn finds all ready, and allocates nothing.
+    if (plan->may_learn_shortcut(options.args)) plan->learn_shortcut(options.args);
   }
   const Result<> spawned = spawn(*plan, roots, options, prefab);
   if (!spawned) return about_prefab(prefab.name(), spawned.error());

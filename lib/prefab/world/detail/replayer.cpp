@@ -48,6 +48,7 @@ Result<ReplayReport> Replayer::replay(const BufferData& data, const SpawnOptions
   if (const Result<> bound = bind_arguments(data, options.args, 1, arguments_); !bound)
     return bound.error();
   report_ = {};
+  next_look_ = 0;
   argument_values_.clear();
   callee_plans_.assign(data.call_runs.callees.size(), nullptr);
   const Entity* const handles = structure_.entities.peek(data.entity_count);
@@ -71,6 +72,7 @@ Result<ReplayReport> Replayer::replay(const BufferData& data, const SpawnOptions
 
 template <class Visit>
 void Replayer::for_each_marked(const Visit& visit) const {
+  if (!has_marked_) return;
   std::size_t next = 0;
   for (const CallRun& run : unmarked_runs_) {
     if (run.first != next) visit(next, run.first);
@@ -89,6 +91,7 @@ void Replayer::mark_unplaced(std::size_t first, std::size_t last) noexcept {
 void Replayer::reserve_entities(const BufferData& data) {
   structure_.entities.take(table_.size());
   unmarked_runs_ = data.extensions.empty() ? data.call_runs.runs : std::span<const CallRun>();
+  has_marked_ = unmarked_runs_.empty() || !data.call_runs.have_all_entities;
   first_unplaced_ = 0;
   for_each_marked([this](std::size_t first, std::size_t last) { mark_unplaced(first, last); });
 }
@@ -188,6 +191,15 @@ PREFAB_INLINE bool Replayer::stamp_lone_call(const Frame& frame, const CallRun& 
   return is_made;
 }
 
+PREFAB_NOINLINE void Replayer::run_runs(Frame& frame, std::span<const CallRun> runs) {
+  for (const CallRun& run : runs) {
+    if (!stamp_lone_call(frame, run)) [[unlikely]] {
+      run_calls(frame, run);
+    }
+    if ((run.given & ParameterTable::results_bit) != 0) take_seeds(frame, run);
+  }
+}
+
 void Replayer::run_commands(Frame& frame, std::size_t first, std::size_t last) {
   const PackedCommand* const all = frame.data.commands.data();
   for (const PackedCommand *command = all + first, *end = all + last; command != end; ++command) {
@@ -202,9 +214,13 @@ void Replayer::run_commands(Frame& frame, std::size_t first, std::size_t last) {
       if (start_folding(frame)) fold_.remove(structure_.archetypes.store(*command->type));
     } else if (command->operation == run_of_calls) {
       stop_folding(frame);
-      for (const CallRun& run : frame.data.call_runs.of(*command)) {
-        if (!stamp_lone_call(frame, run)) run_calls(frame, run);
-        if ((run.given & ParameterTable::results_bit) != 0) take_seeds(frame, run);
+      const bool is_edited = end - command > 2 && command[1].operation == Operation::bind &&
+                             is_relative(command[1].entity) &&
+                             static_cast<std::size_t>(command - all) >= next_look_;
+      if (const std::size_t done = is_edited ? run_edited_calls(frame, command, end) : 0) {
+        command += done - 1;
+      } else {
+        run_runs(frame, frame.data.call_runs.of(*command));
       }
     } else if (command->operation != Operation::reserve) {
       run_rare(frame, command);

@@ -59,7 +59,7 @@ class Replayer {
   Frame enter_call(Frame& frame, const PackedCommand*& command);
   /// Binds the sources of a run's rows from the `first_argument` on.
   void bind_rows(const BufferData& callee, std::uint64_t given, const std::byte* rows,
-                 std::size_t first_argument);
+                 std::size_t stride, std::size_t first_argument);
   void reserve_entities(const BufferData& data);
   void mark_unplaced(std::size_t first, std::size_t last) noexcept;
   /// Calls `visit(first, last)` for each stretch of entities that lies between `unmarked_runs_`.
@@ -84,10 +84,14 @@ class Replayer {
   /// `command` is the first of the call's arguments, or the call itself.
   void call(Frame& frame, const PackedCommand*& command);
   static Seeds take_seeds(Frame& frame, const CallRun& run);
+  void run_runs(Frame& frame, std::span<const CallRun> runs);
   bool stamp_lone_call(const Frame& frame, const CallRun& run);
   bool stamp_with_origin(const Frame& frame, const CallRun& run, const SpawnPlan& plan,
                          std::uint64_t seed);
   void run_calls(const Frame& frame, const CallRun& run);
+  /// Runs many repeats of a lone call and the edits of one of its entities, if that is what starts
+  /// at `call`. Returns how many commands those are.
+  std::size_t run_edited_calls(Frame& frame, const PackedCommand* call, const PackedCommand* end);
   /// Puts real handles in place of the relative ones in its rows. A run is replayed only once.
   void resolve_arguments(const Frame& frame, const CallRun& run);
   /// Returns false if the call was skipped.
@@ -103,8 +107,10 @@ class Replayer {
   /// their calls; and the number of the first such entity that is still to be placed.
   std::span<const CallRun> unmarked_runs_;
   std::size_t first_unplaced_ = 0;
+  bool has_marked_ = false;                     ///< There may be entities beside those.
   std::vector<const SpawnPlan*> callee_plans_;  ///< By a run's callee; null until it is needed.
   std::vector<BoundArgument> arguments_;        ///< Those of each frame on the stack in turn.
+  std::size_t next_look_ = 0;  ///< The first command at which to try `run_edited_calls` again.
   Arena argument_values_;
   ReplayReport report_;
 };

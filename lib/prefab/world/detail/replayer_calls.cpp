@@ -66,7 +66,7 @@ Result<> Replayer::work_out_formulas(Frame& frame, const CallRun& run) {
   const std::size_t first_argument = arguments_.size();
   const auto work_out = [&](std::size_t first, std::size_t count, Seeds own_seeds) {
     std::byte* const rows = run.rows + first * parameters.row_size();
-    bind_rows(callee, run.given, rows, first_argument);
+    bind_rows(callee, run.given, rows, parameters.row_size(), first_argument);
     Result<> outcome =
         callee.formula_program.run(callee, arguments_.data() + first_argument, count, own_seeds,
                                    rows + parameters.results_offset(), parameters.row_size());
@@ -122,17 +122,16 @@ void Replayer::call(Frame& frame, const PackedCommand*& command) {
 }
 
 void Replayer::bind_rows(const BufferData& callee, std::uint64_t given, const std::byte* rows,
-                         std::size_t first_argument) {
+                         std::size_t stride, std::size_t first_argument) {
   const ParameterTable& parameters = callee.parameter_table;
   arguments_.resize(first_argument + source_count(callee));
   BoundArgument* const sources = arguments_.data() + first_argument;
   parameters.for_each_given(given, [&](const ParameterTable::Entry& parameter) {
-    sources[parameter.index] = {rows + parameter.row_offset, parameters.row_size()};
+    sources[parameter.index] = {rows + parameter.row_offset, stride};
   });
   for (std::size_t formula = 0; formula < callee.formulas.size(); ++formula) {
     sources[callee.parameters.size() + formula] = {
-        rows + parameters.results_offset() + callee.formula_program.result_offset(formula),
-        parameters.row_size()};
+        rows + parameters.results_offset() + callee.formula_program.result_offset(formula), stride};
   }
 }
 
@@ -189,12 +188,12 @@ PREFAB_NOINLINE void Replayer::run_calls(const Frame& frame, const CallRun& run)
     if (run.count == 1 && plan != nullptr && stamp_with_origin(frame, run, *plan, seeds[0])) return;
   }
   // A batch goes block by block, which shows in the order of the rows if two share an archetype.
+  const std::size_t row_size = callee.parameter_table.row_size();
   const std::size_t at_once = plan == nullptr || plan->shares_archetypes ? 1 : run.count;
   const std::size_t first_argument = arguments_.size();
   for (std::size_t call = 0; call < run.count; call += at_once) {
     const Entity* const table = frame.table + run.first + call * callee.entity_count;
-    bind_rows(callee, run.given, run.rows + call * callee.parameter_table.row_size(),
-              first_argument);
+    bind_rows(callee, run.given, run.rows + call * row_size, row_size, first_argument);
     if (plan != nullptr) {
       instantiate(structure_, *plan,
                   {table, at_once, arguments_.data() + first_argument, parent.index});

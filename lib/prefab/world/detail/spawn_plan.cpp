@@ -1,5 +1,6 @@
 #include <prefab/world/detail/spawn_plan.hpp>
 
+#include <array>
 #include <atomic>
 #include <utility>
 
@@ -7,6 +8,12 @@
 #include <prefab/schema/detail/pool.hpp>
 
 namespace prefab::detail {
+namespace {
+
+/// They are tried in turn, so many would cost more than they save.
+constexpr std::uint8_t most_shortcuts = 4;
+
+}  // namespace
 
 SpawnPlan::SpawnPlan(const BufferData& flat_buffer, Archetypes& archetypes)
     : data(&flat_buffer),
@@ -45,10 +52,26 @@ SpawnPlan::SpawnPlan(const BufferData& flat_buffer, Archetypes& archetypes)
                    (data->formulas.empty() || data->parameter_table.row_size() != 0);
 }
 
+void SpawnPlan::learn_shortcut(const Arguments& arguments) const {
+  alignas(8) std::array<std::byte, ParameterTable::largest_row> row;
+  std::uint64_t given = 0;
+  if (find_shortcut(arguments) != nullptr ||
+      !data->parameter_table.pack(arguments, row.data(), given))
+    return;
+  const ArgumentPattern pattern(data->parameter_table, arguments);
+  std::unique_ptr<Shortcut>* last = &shortcuts;
+  while (*last != nullptr) last = &(*last)->next;
+  *last = std::make_unique<Shortcut>(
+      Shortcut{pattern, needs_no_row ? stencil->for_pattern(pattern) : Stencil()});
+  --shortcuts_left;
+}
+
 SpawnPlan PlanCache::plan_for(const BufferData& flat) {
   streamed.keep(flat);
   SpawnPlan plan(flat, archetypes_);
   if (keeps_origins_) std::swap(plan.is_all_stencil, plan.is_stencil_and_origin);
+  if (plan.is_all_stencil || plan.is_stencil_and_origin) plan.shortcuts_left = most_shortcuts;
+  plan.needs_no_row = plan.is_all_stencil && flat.formulas.empty();
   return plan;
 }
 

@@ -42,6 +42,13 @@ struct GappedPlan {
   std::span<const std::uint32_t> entities;
 };
 
+/// One way in which a game passes arguments to a prefab.
+struct Shortcut {
+  ArgumentPattern pattern;
+  Stencil stencil;  ///< For that pattern, if the plan needs no row.
+  std::unique_ptr<Shortcut> next{};
+};
+
 struct SpawnPlan {
   SpawnPlan(const BufferData& flat_buffer, Archetypes& archetypes);
 
@@ -55,10 +62,37 @@ struct SpawnPlan {
     return is_stencil_and_origin && !structure.is_listened_to();
   }
 
+  /// Null unless the arguments fit one.
+  PREFAB_INLINE const Shortcut* find_shortcut(const Arguments& arguments) const {
+    const Shortcut* shortcut = shortcuts.get();
+    while (shortcut != nullptr && !shortcut->pattern.fits(arguments))
+      shortcut = shortcut->next.get();
+    return shortcut;
+  }
+  /// As `ParameterTable::pack`, by a shortcut if there is one.
+  PREFAB_INLINE bool pack(const Arguments& arguments, std::byte* row, std::uint64_t& given) const {
+    for (const Shortcut* one = shortcuts.get(); one != nullptr; one = one->next.get()) {
+      if (!one->pattern.pack(arguments, row)) continue;
+      given = one->pattern.given();
+      return true;
+    }
+    if (may_learn_shortcut(arguments)) learn_shortcut(arguments);
+    return data->parameter_table.pack(arguments, row, given);
+  }
+  PREFAB_INLINE bool may_learn_shortcut(const Arguments& arguments) const {
+    return shortcuts_left != 0 && !arguments.empty() && ArgumentPattern::can_be_learnt(arguments);
+  }
+  /// After that, adds one for these arguments if they are good and fit none yet.
+  void learn_shortcut(const Arguments& arguments) const;
+
   const BufferData* data;
   std::size_t entity_count;
+  mutable std::unique_ptr<Shortcut> shortcuts;
+  mutable std::uint8_t shortcuts_left = 0;
   bool is_all_stencil = false;  ///< It has a stencil, and nothing outside the archetypes.
   bool is_stencil_and_origin = false;
+  /// It is all stencil, and has no formulas. Those and origins take their arguments from a row.
+  bool needs_no_row = false;
   std::optional<Stencil> stencil;
   const Flat* flat;
   std::span<const FlatLink> links;

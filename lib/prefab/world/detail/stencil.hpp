@@ -15,6 +15,7 @@
 #include <span>
 #include <vector>
 
+#include <prefab/command/detail/argument_pattern.hpp>
 #include <prefab/command/detail/arguments.hpp>
 #include <prefab/world/detail/structure.hpp>
 
@@ -29,6 +30,9 @@ class Stencil {
   /// None for a prefab with no entities, or one so large that whole columns are copied faster.
   static std::optional<Stencil> of(const SpawnPlan& plan);
 
+  /// The same for a `Stamp::make` from the lists of arguments that fit a pattern.
+  Stencil for_pattern(const ArgumentPattern& pattern) const;
+
   /// It is one entity, which holds no handle to itself. That takes a `Stamp<true>`.
   bool is_single() const { return single_ != nullptr; }
 
@@ -38,24 +42,40 @@ class Stencil {
 
   /// A place in a column, counted from the end of its rows.
   struct Target {
-    std::byte* const* values;
+    const Column* column;
     const std::uint32_t* row_count;
     std::size_t value_size;
     std::size_t offset;
+    mutable std::byte* in_first_row = nullptr;  ///< For a single entity: see `find_targets`.
   };
   template <std::size_t Size>
   struct Piece {
     static_assert(Size <= ColumnMemory::slack);
     Target target;
+    std::size_t size;  ///< Of what is in the column.
     std::array<std::byte, Size> bytes;
   };
   struct ArgumentPatch {
     Target target;
-    std::uint64_t bit;       ///< Its parameter's in the `ParameterTable`,
-    std::uint32_t row_from;  ///< and the place in a row of that.
     std::uint32_t size;
     std::uint32_t parameter;
     std::uint32_t from;
+  };
+  /// A word or two of such a patch, from a row. It stores them whole, with the prefab's own bytes
+  /// after the argument's. So none may run before one that would spill over it.
+  template <std::size_t Count>
+  struct WordPatch {
+    PREFAB_INLINE void write(std::byte* to, const std::byte* row) const {
+      const std::byte* const value = row + from;
+      store(to, (load<std::uint64_t>(value) & mask[0]) | rest[0]);
+      if constexpr (Count == 2) store(to + 8, (load<std::uint64_t>(value + 8) & mask[1]) | rest[1]);
+    }
+
+    Target target;
+    std::uint64_t bit;  ///< Its parameter's in the `ParameterTable`.
+    std::uint32_t from;
+    std::array<std::uint64_t, Count> mask{};
+    std::array<std::uint64_t, Count> rest{};
   };
   struct HandlePatch {
     Target target;
@@ -67,13 +87,24 @@ class Stencil {
   };
 
   void add_column(const SpawnPlan& plan, const BlockPlan& block, const ColumnPlan& column);
+  void add_patches(const BufferData& data, const ColumnPlan& column, const Target& start);
+  /// The bits of the parameters whose patches leave nothing of a piece, or 0.
+  template <std::size_t Size>
+  std::uint64_t bits_that_cover(const Piece<Size>& piece) const;
+  void set_covered_pieces_apart();
+  /// Notes where the targets are, until the single entity's columns move again.
+  void find_targets() const;
 
   Archetype* single_ = nullptr;
+  mutable std::uint64_t moves_seen_ = 0;
   std::vector<Piece<48>> wide_pieces_;
   std::vector<Piece<16>> narrow_pieces_;
   /// Those of which nothing is left, if the parameters with these bits all have arguments.
-  std::vector<Piece<16>> covered_pieces_;
+  std::vector<Piece<48>> wide_covered_pieces_;
+  std::vector<Piece<16>> narrow_covered_pieces_;
   std::uint64_t covering_bits_ = 0;
+  std::vector<WordPatch<2>> long_patches_;  ///< These run first.
+  std::vector<WordPatch<1>> short_patches_;
   std::vector<ArgumentPatch> argument_patches_;
   std::vector<Block> blocks_;
   std::vector<HandlePatch> handle_patches_;
@@ -88,8 +119,14 @@ class Stamp {
   PREFAB_INLINE explicit Stamp(const Stencil& stencil)
       : stencil_(stencil), row_(IsSingle ? stencil.single_->size : 0) {}
 
+  /// A `Stamp<true>` must ask this first.
   PREFAB_INLINE bool has_room() const {
-    if constexpr (IsSingle) return row_ != stencil_.single_->memory.capacity();
+    if constexpr (IsSingle) {
+      if (stencil_.moves_seen_ != stencil_.single_->moves) [[unlikely]] {
+        stencil_.find_targets();
+      }
+      return row_ != stencil_.single_->memory.capacity();
+    }
     for (const Stencil::Block& block : stencil_.blocks_) {
       if (block.archetype->spare_rows() < block.entities.size()) return false;
     }
@@ -107,24 +144,40 @@ class Stamp {
     return true;
   }
 
-  /// It may leave out what the `given` arguments will overwrite.
-  PREFAB_INLINE void write_values(std::uint64_t given = 0) const {
-    for (const auto& piece : stencil_.wide_pieces_) {
-      std::byte* const place = place_of(piece.target);
-      prefetch(place, write_ahead);
-      store(place, piece.bytes);
-    }
-    for (const auto& piece : stencil_.narrow_pieces_) store(place_of(piece.target), piece.bytes);
-    if ((given & stencil_.covering_bits_) == stencil_.covering_bits_) return;
-    for (const auto& piece : stencil_.covered_pieces_) store(place_of(piece.target), piece.bytes);
+  /// The same from arguments that fit the pattern which the stencil is for.
+  PREFAB_INLINE bool make(Structure& structure, const Entity* table, const Arguments& arguments,
+                          std::uint32_t parent) const {
+    if (!has_room()) return false;
+    write_pieces(stencil_.wide_pieces_);
+    write_pieces(stencil_.narrow_pieces_);
+    const std::byte* const list = ArgumentPattern::bytes_in(arguments);
+    for (const auto& patch : stencil_.long_patches_) patch.write(place_of(patch.target), list);
+    for (const auto& patch : stencil_.short_patches_) patch.write(place_of(patch.target), list);
+    place(structure.entities, table, parent);
+    ++structure.version;
+    return true;
   }
 
-  /// From a row that the buffer's `ParameterTable` has packed.
+  /// It may leave out what the `given` arguments will overwrite.
+  PREFAB_INLINE void write_values(std::uint64_t given = 0) const {
+    write_pieces(stencil_.wide_pieces_);
+    write_pieces(stencil_.narrow_pieces_);
+    if ((given & stencil_.covering_bits_) == stencil_.covering_bits_) return;
+    write_pieces(stencil_.wide_covered_pieces_);
+    write_pieces(stencil_.narrow_covered_pieces_);
+  }
+
+  /// From a row that the buffer's `ParameterTable` has packed. It reads up to 16 bytes past that.
   PREFAB_INLINE void write_arguments(const std::byte* row, std::uint64_t given) const {
-    for (const auto& patch : stencil_.argument_patches_) {
-      if ((given & patch.bit) == 0) continue;
-      copy_fresh_bytes(place_of(patch.target), row + patch.row_from, patch.size);
-    }
+    const auto write = [&](const auto& patches) PREFAB_INLINE_LAMBDA {
+      for (const auto& patch : patches) {
+        if ((given & patch.bit) != 0) [[likely]] {
+          patch.write(place_of(patch.target), row);
+        }
+      }
+    };
+    write(stencil_.long_patches_);
+    write(stencil_.short_patches_);
   }
   void write_arguments(const BoundArgument* arguments, std::size_t instance) const {
     for (const auto& patch : stencil_.argument_patches_) {
@@ -141,7 +194,9 @@ class Stamp {
     if constexpr (IsSingle) {
       Archetype& archetype = *stencil_.single_;
       const Entity entity = archetype.entities[row_] = *table;
-      slots[entity.index].place(archetype.id, archetype.size++);
+      const auto row = static_cast<std::uint32_t>(row_);
+      slots[entity.index].place(archetype.id, row);
+      archetype.size = row + 1;
       if (parent != 0) Forest::append(links, table->index, parent);
       return;
     }
@@ -175,9 +230,18 @@ class Stamp {
   /// those to a dozen columns at once.
   static constexpr std::size_t write_ahead = 512;
 
+  template <std::size_t Size>
+  PREFAB_INLINE void write_pieces(const std::vector<Stencil::Piece<Size>>& pieces) const {
+    for (const auto& piece : pieces) {
+      std::byte* const place = place_of(piece.target);
+      if constexpr (Size > 16) prefetch(place, write_ahead);
+      store(place, piece.bytes);
+    }
+  }
+
   PREFAB_INLINE std::byte* place_of(const Stencil::Target& target) const {
-    return *target.values + (IsSingle ? row_ : *target.row_count) * target.value_size +
-           target.offset;
+    if constexpr (IsSingle) return target.in_first_row + row_ * target.value_size;
+    return target.column->values + *target.row_count * target.value_size + target.offset;
   }
 
   const Stencil& stencil_;

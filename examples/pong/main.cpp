@@ -21,7 +21,7 @@ constexpr double frames_per_second = 120;
 void play(const Options& options) {
   prefab::Library library{prefab::play2d::bind_types(schema())};
   prefab::BundleFile bundle = prefab::BundleFile::open(library, options.bundle).value();
-  for (const std::string& mod : options.mods) library.load(mod).value();
+  for (const std::string& mod : options.mods) bundle.add_layer(mod).value();
 
   prefab::Controller controller{library, {.frames_per_second = frames_per_second}};
   prefab::Manager& model = controller.add_manager("model", {.frames_per_second = frames_per_second,

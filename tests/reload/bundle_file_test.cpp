@@ -97,6 +97,45 @@ TEST_F(WatchedBundle, APrefabMayMoveToAnotherFileWhicheverIsPolledFirst) {
   EXPECT_TRUE(library.find("Thing"));
 }
 
+TEST_F(WatchedBundle, FilesThatAreFollowedTogetherMaySwapPrefabsButNotShareOne) {
+  const std::filesystem::path other = folder.path() / "other.pfb";
+  const auto put = [&](const std::filesystem::path& file, const char* name, std::int32_t health) {
+    commands.on(commands.reserve()).add(Health{health, health});
+    const NamedBuffer named{name, std::move(commands).seal().value()};
+    detail::write_file(file, bake({&named, 1}).value()).value();
+  };
+  const auto health_of = [&](const char* name) {
+    return world.get<Health>(world.spawn(library.find(name).value()).value()).max;
+  };
+  put(path, "Thing", 1);
+  put(other, "Other", 2);
+  BundleFile files = BundleFile::open(library, path).value();
+  files.add_layer(other).value();
+  EXPECT_TRUE(fails_with(files.add_layer(other), ErrorCode::already_exists, "other.pfb"));
+
+  put(path, "Twice", 3);
+  put(other, "Twice", 4);
+  EXPECT_TRUE(fails_with(files.poll(), ErrorCode::already_exists, "'Twice'"));
+  EXPECT_FALSE(files.poll().value());
+  EXPECT_EQ(health_of("Thing"), 1);
+
+  put(path, "Other", 5);
+  put(other, "Thing", 6);
+  EXPECT_TRUE(files.poll().value());
+  EXPECT_EQ(health_of("Other"), 5);
+  EXPECT_EQ(health_of("Thing"), 6);
+
+  // What waits only for a layer loads once that has gone.
+  put(path, "Thing", 7);
+  EXPECT_TRUE(fails_with(files.poll(), ErrorCode::already_exists, "game.pfb"));
+  EXPECT_TRUE(fails_with(files.remove_layer(path), ErrorCode::not_found, "game.pfb"));
+  files.remove_layer(other).value();
+  EXPECT_TRUE(fails_with(files.remove_layer(other), ErrorCode::not_found, "other.pfb"));
+  EXPECT_TRUE(files.poll().value());
+  EXPECT_EQ(health_of("Thing"), 7);
+  EXPECT_FALSE(library.find("Other"));
+}
+
 TEST_F(WatchedBundle, ItEndsWithTheLastOfManyQuickWrites) {
   const std::array versions{baked(1), baked(2)};
   save(versions[0]);

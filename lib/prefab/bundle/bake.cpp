@@ -1,8 +1,10 @@
 #include <prefab/bundle/bake.hpp>
 
+#include <algorithm>
 #include <map>
 
 #include <prefab/bundle/detail/buffer_writer.hpp>
+#include <prefab/bundle/detail/bundle_info.hpp>
 #include <prefab/bundle/detail/envelope.hpp>
 #include <prefab/bundle/detail/prefab_name.hpp>
 #include <prefab/bundle/detail/type_records.hpp>
@@ -75,7 +77,8 @@ Result<std::vector<std::byte>> bake_layer(std::span<const NamedBuffer> prefabs,
                                           std::span<const std::byte> sources) {
   return catch_refusal([&] {
     Metadata metadata;
-    if (!record.empty() || !sources.empty()) metadata.version = 2;
+    const bool is_save = std::ranges::count(prefabs, save_details_name, &NamedBuffer::name) != 0;
+    if (is_save || !record.empty() || !sources.empty()) metadata.version = 2;
     metadata.layer = std::move(record);
     std::vector<std::byte> file = write_bundle(prefabs, options, std::move(metadata));
     file.insert(file.end(), sources.begin(), sources.end());

@@ -8,6 +8,7 @@
 #include <new>
 #include <set>
 
+#include <prefab/bundle/detail/arrival.hpp>
 #include <prefab/bundle/detail/assets.hpp>
 #include <prefab/bundle/detail/bundle_reader.hpp>
 #include <prefab/bundle/detail/layers.hpp>
@@ -97,52 +98,36 @@ std::string advice_on_missing(const LibraryState& state, std::string_view name) 
   return "an abstract one is never baked";
 }
 
-CheckedBundle read_or_migrate(const Registry& registry, const Body& body,
-                              const LoadOptions& options) {
-  try {
-    return read_bundle(registry, body, options, !options.migrate);
-  } catch (const Exception& refusal) {
-    if (!options.migrate || refusal.error().code != ErrorCode::stale_bundle) throw;
-  }
-  return migrate_bundle(registry, body, options);
-}
+/// One bundle takes the place of another, and either may be null.
+struct Replacement {
+  std::shared_ptr<const BundleContents> leaving;
+  std::shared_ptr<const BundleContents> arriving;
+  CheckedBundle* checked;  ///< What arrives.
+};
 
-/// One bundle takes the place of another, and either may be null. Making it does all that can fail.
+/// Makes some replacements in one step. Making it does all that can fail.
 class Exchange {
  public:
-  Exchange(LibraryState& state, std::shared_ptr<const BundleContents> leaving,
-           const BundleContents* arriving, CheckedBundle& checked)
-      : state_(state), leaving_(std::move(leaving)) {
-    std::shared_ptr<const Layer> layer;
-    if (!checked.layer.empty())
-      layer = std::make_shared<Layer>(Layer{arriving, std::move(checked.layer), checked.prefabs});
-    layers_ = restack(state.layers, leaving_.get(), layer);
-    choices_.reserve(checked.prefabs.size());
-    for (const auto& [prefab, buffer] : checked.prefabs) {
-      check_free(prefab, layer != nullptr);
-      layer == nullptr ? choose({prefab, arriving, &buffer}) : choose_from_layers(prefab);
+  Exchange(LibraryState& state, std::span<const Replacement> replacements)
+      : state_(state), replacements_(replacements) {
+    std::vector<LayerReplacement> layers;
+    layers.reserve(replacements.size());
+    for (const auto& [leaving, arriving, checked] : replacements) {
+      layers.push_back({leaving.get(), nullptr});
+      if (checked->layer.empty()) continue;
+      layers.back().arriving = std::make_shared<Layer>(
+          Layer{arriving.get(), std::move(checked->layer), checked->prefabs});
     }
-    if (layer != nullptr) {
-      for (const std::string& name : layer->record.removed) {
-        check_free(state.registry->prefab(name), true);
-        choose_from_layers(state.registry->prefab(name));
-      }
-    }
-    if (leaving_ == nullptr) return;
-    const auto choose_again = [&](Prefab prefab) {
-      if (find_stored(checked.prefabs, prefab.name()) == nullptr) choose_from_layers(prefab);
-    };
-    for (const Prefab prefab : leaving_->prefabs) choose_again(prefab);
-    for (const auto& old : state.layers) {
-      if (old->bundle != leaving_.get()) continue;
-      for (const std::string& name : old->record.removed)
-        choose_again(state.registry->prefab(name));
+    layers_ = restack(state.layers, layers);
+    for (std::size_t index = 0; index < replacements.size(); ++index) {
+      take_in(replacements[index], layers[index].arriving.get());
+      if (replacements[index].leaving != nullptr) let_go(*replacements[index].leaving);
     }
   }
 
   /// A prefab that is there before and after is never missing in between.
   void commit() noexcept {
-    bool has_retired = leaving_ != nullptr;
+    bool has_retired = false;
     for (const auto& [prefab, bundle, buffer] : choices_) {
       const BundleContents* const before =
           std::exchange(state_.holders[slot_of(prefab)->id], bundle);
@@ -151,9 +136,12 @@ class Exchange {
       slot_of(prefab)->replace(buffer == nullptr ? StoredBuffer() : *buffer);
     }
     state_.layers.swap(layers_);
-    if (leaving_ != nullptr && leaving_->streamed != nullptr)
-      leaving_->streamed->is_unloaded = true;
-    state_.bundles.erase(leaving_);
+    for (const Replacement& each : replacements_) {
+      if (each.leaving == nullptr) continue;
+      has_retired = true;
+      if (each.leaving->streamed != nullptr) each.leaving->streamed->is_unloaded = true;
+      state_.bundles.erase(each.leaving);
+    }
     if (has_retired) pool_of(*state_.registry).retirements.fetch_add(1, std::memory_order_release);
   }
 
@@ -165,12 +153,54 @@ class Exchange {
     const StoredBuffer* buffer;
   };
 
+  void take_in(const Replacement& replacement, const Layer* layer) {
+    const auto earlier = replacements_.first(&replacement - replacements_.data());
+    choices_.reserve(choices_.size() + replacement.checked->prefabs.size());
+    for (const auto& [prefab, buffer] : replacement.checked->prefabs) {
+      check_free(prefab, layer != nullptr);
+      if (layer != nullptr) {
+        choose_from_layers(prefab);
+      } else {
+        if (is_brought_by(earlier, prefab)) refuse_taken_name(prefab.name());
+        choose({prefab, replacement.arriving.get(), &buffer});
+      }
+    }
+    if (layer == nullptr) return;
+    for (const std::string& name : layer->record.removed) {
+      check_free(state_.registry->prefab(name), true);
+      choose_from_layers(state_.registry->prefab(name));
+    }
+  }
+
+  void let_go(const BundleContents& leaving) {
+    const auto choose_again = [&](Prefab prefab) {
+      if (!is_brought_by(replacements_, prefab)) choose_from_layers(prefab);
+    };
+    for (const Prefab prefab : leaving.prefabs) choose_again(prefab);
+    for (const auto& old : state_.layers) {
+      if (old->bundle != &leaving) continue;
+      for (const std::string& name : old->record.removed)
+        choose_again(state_.registry->prefab(name));
+    }
+  }
+
+  static bool is_brought_by(std::span<const Replacement> replacements, Prefab prefab) {
+    return std::any_of(replacements.begin(), replacements.end(), [&](const Replacement& each) {
+      return find_stored(each.checked->prefabs, prefab.name()) != nullptr;
+    });
+  }
+
+  bool is_leaving(const BundleContents* bundle) const {
+    return std::any_of(replacements_.begin(), replacements_.end(),
+                       [&](const Replacement& each) { return each.leaving.get() == bundle; });
+  }
+
   /// Between layers, `restack` has decided.
   void check_free(Prefab prefab, bool is_of_layer) const {
     const std::string_view name = prefab.name();
     const BundleContents* const holder = state_.holder_of(prefab);
     const bool is_plain = holder != nullptr && last_word_on(state_.layers, name) == nullptr;
-    if ((is_plain && holder != leaving_.get()) ||
+    if ((is_plain && !is_leaving(holder)) ||
         (!is_of_layer && last_word_on(layers_, name) != nullptr)) {
       refuse_taken_name(name);
     }
@@ -189,12 +219,43 @@ class Exchange {
   }
 
   LibraryState& state_;
-  std::shared_ptr<const BundleContents> leaving_;
+  std::span<const Replacement> replacements_;
   LayerStack layers_;
   std::vector<Choice> choices_;
 };
 
+std::shared_ptr<const BundleContents> take_contents(CheckedBundle& checked) {
+  auto contents = std::make_shared<BundleContents>();
+  contents->assets = sorted_and_unique(std::move(checked.assets));
+  contents->notes = std::move(checked.notes);
+  contents->streamed = std::move(checked.streamed);
+  contents->prefabs.reserve(checked.prefabs.size());
+  for (const StoredPrefab& each : checked.prefabs) contents->prefabs.push_back(each.prefab);
+  return contents;
+}
+
+void add_old_names(const Registry& registry, const CheckedBundle& checked) {
+  for (const auto& [prefab, buffer] : checked.prefabs) {
+    const BufferData* const data = data_if_built(buffer);
+    if (data == nullptr) continue;
+    for (const std::string& name : data->old_names.of_prefab)
+      slot_of(prefab)->add_old_name(*slot_of(registry.prefab(name)));
+  }
+}
+
 }  // namespace
+
+Arrival read_arrival(const Registry& registry, std::span<const std::byte> bytes,
+                     std::shared_ptr<const void> owner, const LoadOptions& options) {
+  const Body body = unpack(bytes, std::move(owner), options.max_bytes);
+  try {
+    return {read_bundle(registry, body, options, !options.migrate), options.replaces};
+  } catch (const Exception& refusal) {
+    if (!options.migrate || refusal.error().code != ErrorCode::stale_bundle) throw;
+  }
+  return {migrate_bundle(registry, body, options), options.replaces};
+}
+
 }  // namespace detail
 
 std::span<const Prefab> Bundle::prefabs() const {
@@ -233,8 +294,7 @@ Result<Bundle> Library::load(const std::filesystem::path& path, const LoadOption
     if (!file) return file.error();
     Result<Bundle> bundle = load({file->bytes.get(), file->size}, file->bytes, options);
     if (bundle) return bundle;
-    return Error{bundle.error().code, "cannot load " + detail::quote(detail::to_utf8(path)) + ": " +
-                                          bundle.error().message};
+    return detail::cannot_load(detail::quote(detail::to_utf8(path)), bundle.error());
   } catch (const std::bad_alloc&) {
     return detail::out_of_memory();
   }
@@ -247,8 +307,8 @@ Result<Bundle> Library::load(std::span<const std::byte> bytes, const LoadOptions
 Result<Bundle> Library::load(std::span<const std::byte> bytes, std::shared_ptr<const void> owner,
                              const LoadOptions& options) {
   return detail::catch_refusal([&] {
-    const detail::Body body = detail::unpack(bytes, std::move(owner), options.max_bytes);
-    return install(detail::read_or_migrate(registry(), body, options), options.replaces);
+    detail::Arrival arrival = detail::read_arrival(registry(), bytes, std::move(owner), options);
+    return install(&arrival, 1).front();
   });
 }
 
@@ -264,36 +324,35 @@ Result<Bundle> Library::add(std::string_view name, const Buffer& buffer,
                      require_relative(data_of(buffer)).value();
                      check_limits(data_of(buffer), options);
                    });
-    return install(
+    detail::Arrival arrival{
         {{{registry().prefab(name), detail::stored(buffer)}}, detail::find_assets(buffer)},
-        options.replaces);
+        options.replaces};
+    return install(&arrival, 1).front();
   });
 }
 
-Bundle Library::install(detail::CheckedBundle checked, const Bundle& replaced) {
-  auto contents = std::make_shared<detail::BundleContents>();
-  contents->assets = detail::sorted_and_unique(std::move(checked.assets));
-  contents->notes = std::move(checked.notes);
-  contents->streamed = std::move(checked.streamed);
-  contents->prefabs.reserve(checked.prefabs.size());
-  for (const detail::StoredPrefab& each : checked.prefabs) contents->prefabs.push_back(each.prefab);
+std::vector<Bundle> Library::install(detail::Arrival* arrivals, std::size_t count) {
+  std::vector<Bundle> bundles(count);
+  std::vector<detail::Replacement> replacements(count);
+  std::set<std::shared_ptr<const detail::BundleContents>> arriving;
+  for (std::size_t index = 0; index < count; ++index) {
+    auto& [checked, replaces] = arrivals[index];
+    bundles[index].contents_ = detail::take_contents(checked);
+    replacements[index] = {replaces.contents_, bundles[index].contents_, &checked};
+    arriving.insert(bundles[index].contents_);
+  }
 
   const std::scoped_lock lock(state_->mutex);
-  if (replaced.contents_ != nullptr && !state_->bundles.contains(replaced.contents_)) {
-    detail::refuse(ErrorCode::not_found, "the bundle to replace is not loaded in this library");
+  for (const detail::Replacement& each : replacements) {
+    if (each.leaving != nullptr && !state_->bundles.contains(each.leaving))
+      detail::refuse(ErrorCode::not_found, "the bundle to replace is not loaded in this library");
   }
-  detail::Exchange exchange(*state_, replaced.contents_, contents.get(), checked);
-  for (const auto& [prefab, buffer] : checked.prefabs) {
-    const detail::BufferData* const data = detail::data_if_built(buffer);
-    if (data == nullptr) continue;
-    for (const std::string& name : data->old_names.of_prefab)
-      slot_of(prefab)->add_old_name(*slot_of(registry().prefab(name)));
-  }
-  state_->bundles.insert(contents);
+  detail::Exchange exchange(*state_, replacements);
+  for (const detail::Replacement& each : replacements)
+    detail::add_old_names(registry(), *each.checked);
+  state_->bundles.merge(arriving);
   exchange.commit();
-  Bundle bundle;
-  bundle.contents_ = std::move(contents);
-  return bundle;
+  return bundles;
 }
 
 Result<> Library::unload(const Bundle& bundle) {
@@ -303,7 +362,8 @@ Result<> Library::unload(const Bundle& bundle) {
   }
   const Result<bool> done = detail::catch_refusal([&] {
     detail::CheckedBundle nothing;
-    detail::Exchange(*state_, bundle.contents_, nullptr, nothing).commit();
+    const detail::Replacement replacement{bundle.contents_, nullptr, &nothing};
+    detail::Exchange(*state_, {&replacement, 1}).commit();
     return true;
   });
   return done ? Result<>() : done.error();

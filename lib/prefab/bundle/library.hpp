@@ -17,8 +17,8 @@
 namespace prefab {
 
 namespace detail {
+struct Arrival;
 struct BundleContents;
-struct CheckedBundle;
 struct LibraryState;
 }  // namespace detail
 
@@ -101,7 +101,12 @@ class Library {
 
  private:
   explicit Library(std::unique_ptr<Registry> registry);
-  Bundle install(detail::CheckedBundle checked, const Bundle& replaced);
+  /// All of them in one step, or none. Throws a refusal.
+  std::vector<Bundle> install(detail::Arrival* arrivals, std::size_t count);
+  friend std::vector<Bundle> install_together(Library& library, detail::Arrival* arrivals,
+                                              std::size_t count) {
+    return library.install(arrivals, count);
+  }
 
   std::unique_ptr<detail::LibraryState> state_;
 };

@@ -3,12 +3,11 @@
 #include <map>
 #include <set>
 
+#include <prefab/bundle/detail/arrival.hpp>
 #include <prefab/bundle/detail/bundle_info.hpp>
-#include <prefab/bundle/detail/migrate.hpp>
 #include <prefab/bundle/detail/refusal.hpp>
 #include <prefab/core/detail/failure.hpp>
 #include <prefab/core/detail/files.hpp>
-#include <prefab/core/detail/sizes.hpp>
 #include <prefab/reload/tracker.hpp>
 #include <prefab/save/detail/tables.hpp>
 #include <prefab/save/save.hpp>
@@ -94,6 +93,10 @@ class WorldLoader {
     restore_what_was_seen();
     restore_own_singletons();
     if (structure_.origins != nullptr) report_.edits = Tracker(world_).update().value();
+    // `missing_prefabs` tells of those, and a game that streams its levels expects some.
+    std::erase_if(report_.edits.left_alone, [](const LeftAlone& left) {
+      return left.reason == LeftAlone::Reason::prefab_unloaded;
+    });
     report_.missing_prefabs.assign(missing_.begin(), missing_.end());
     return std::move(report_);
   }
@@ -324,25 +327,17 @@ class WorldLoader {
   BoundSources sources_;
 };
 
-CheckedBundle read_save(const Registry& registry, const Body& body, LoadOptions options) {
-  options.streamed = false;  // The world goes on using the save's texts and lists.
-  try {
-    return read_bundle(registry, body, options);
-  } catch (const Exception& refusal) {
-    if (refusal.error().code != ErrorCode::stale_bundle) throw;
-  }
-  return migrate_bundle(registry, body, options);
-}
-
 }  // namespace
 }  // namespace detail
 
 Result<LoadReport> load_world(World& world, std::span<const std::byte> bytes,
                               const LoadOptions& options) {
   return detail::catch_refusal([&] {
-    const detail::CheckedBundle bundle = detail::read_save(
-        world.registry(), detail::unpack(bytes, nullptr, options.max_bytes), options);
-    detail::WorldLoader loader(world, bundle);
+    LoadOptions for_a_save = options;
+    for_a_save.migrate = true;
+    for_a_save.streamed = false;  // The world goes on using the save's texts and lists.
+    const detail::Arrival save = detail::read_arrival(world.registry(), bytes, nullptr, for_a_save);
+    detail::WorldLoader loader(world, save.checked);
     const Snapshot before{world};
     try {
       return std::move(loader).run();
@@ -356,13 +351,11 @@ Result<LoadReport> load_world(World& world, std::span<const std::byte> bytes,
 Result<LoadReport> load_world(World& world, const std::filesystem::path& path,
                               const LoadOptions& options) {
   return detail::catching_bad_alloc([&]() -> Result<LoadReport> {
-    const std::size_t most = detail::within_reach(options.max_bytes) * 2 + 4096;
-    const Result<std::string> file = detail::read_file(path, most);
+    const Result<std::string> file = detail::read_file(path, detail::most_to_read(options));
     if (!file) return file.error();
     Result<LoadReport> report = load_world(world, std::as_bytes(std::span(*file)), options);
     if (report) return report;
-    return Error{report.error().code, "cannot load " + detail::quote(detail::to_utf8(path)) + ": " +
-                                          report.error().message};
+    return detail::cannot_load(detail::quote(detail::to_utf8(path)), report.error());
   });
 }
 

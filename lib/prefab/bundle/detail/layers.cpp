@@ -93,21 +93,25 @@ const Layer* last_word_on(Below layers, std::string_view name) {
   return nullptr;
 }
 
-LayerStack restack(LayerStack layers, const BundleContents* leaving,
-                   const std::shared_ptr<const Layer>& arriving) {
-  auto place = std::ranges::find(layers, leaving, [](const auto& layer) { return layer->bundle; });
-  const auto first = static_cast<std::size_t>(place - layers.begin());
-  if (place != layers.end()) place = layers.erase(place);
-  if (arriving != nullptr) layers.insert(place, arriving);
+LayerStack restack(LayerStack layers, std::span<const LayerReplacement> replacements) {
+  std::size_t first = layers.size();
+  for (const auto& [leaving, arriving] : replacements) {
+    auto place = std::ranges::find(layers, leaving, &Layer::bundle);
+    first = std::min(first, static_cast<std::size_t>(place - layers.begin()));
+    if (place != layers.end()) place = layers.erase(place);
+    if (arriving != nullptr) layers.insert(place, arriving);
+  }
   for (std::size_t index = first; index < layers.size(); ++index) {
     const Below below = Below(layers).first(index);
     if (const std::string misfits = find_misfits(*layers[index], below); !misfits.empty()) {
+      const bool is_arriving =
+          std::ranges::count(replacements, layers[index], &LayerReplacement::arriving) != 0;
       refuse(ErrorCode::stale_layer,
-             layers[index] == arriving
+             is_arriving
                  ? "the layer does not fit the bundles that are loaded: " + misfits +
                        "; load its bases first, or compile it again with those as its bases"
                  : "a layer that is loaded would no longer fit: " + misfits +
-                       "; unload it first, and compile it again");
+                       "; compile it again, and unload it first unless a BundleFile follows it");
     }
     check_hiding(*layers[index], below);
   }

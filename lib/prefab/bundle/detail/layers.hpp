@@ -77,10 +77,14 @@ using LayerStack = std::vector<std::shared_ptr<const Layer>>;
 const Layer* last_word_on(std::span<const std::shared_ptr<const Layer>> layers,
                           std::string_view name);
 
-/// The stack with `arriving` in the place of `leaving`, or on top if that is not in it. Either may
-/// be null. Refuses if any layer would then not fit those below it.
-LayerStack restack(LayerStack layers, const BundleContents* leaving,
-                   const std::shared_ptr<const Layer>& arriving);
+/// `arriving` takes the place of `leaving`, or goes on top if that is no layer. Either may be null.
+struct LayerReplacement {
+  const BundleContents* leaving;
+  std::shared_ptr<const Layer> arriving;
+};
+
+/// The stack after all of these. Refuses if any layer would then not fit those below it.
+LayerStack restack(LayerStack layers, std::span<const LayerReplacement> replacements);
 
 [[noreturn]] void refuse_taken_name(std::string_view name);
 

@@ -234,8 +234,8 @@ TEST_F(RowOfCrates, AWriteThroughAKeptPointerIsSeenDeepInTheChain) {
 }
 
 TEST_F(RowOfCrates, EveryWayOfPuttingAStrangerInTheWayIsSeenDeepInTheChain) {
-  const Entity near = world.create(Position{gap_ahead});
-  const Entity far = world.create(Position{{0, 500}});
+  const Entity near_parent = world.create(Position{gap_ahead});
+  const Entity far_parent = world.create(Position{{0, 500}});
   const Entity bare = world.create();
   const Entity thing = obstacle(box(2, 2), {});
   const auto place_under = [&](Entity parent, Vec2 at) {
@@ -243,21 +243,22 @@ TEST_F(RowOfCrates, EveryWayOfPuttingAStrangerInTheWayIsSeenDeepInTheChain) {
     world.set_parent(thing, bare).value();
     world.add(thing, Position{at});
   };
-  const auto hide = [&] { place_under(far, gap_ahead); };
-  const auto line_up = [&] { place_under(near, {}); };
+  const auto hide = [&] { place_under(far_parent, gap_ahead); };
+  const auto line_up = [&] { place_under(near_parent, {}); };
   const Collider solid = world.get<Collider>(thing);
   // What keeps it out of the way, and what then puts it there.
   const std::vector<std::pair<std::function<void()>, std::function<void()>>> ways{
-      {hide, [&] { world.get<Position>(far).at = {}; }},
-      {hide, [&] { world.remove<Position>(far); }},
+      {hide, [&] { world.get<Position>(far_parent).at = {}; }},
+      {hide, [&] { world.remove<Position>(far_parent); }},
       {hide, [&] { world.set_parent(bare, {}).value(); }},
-      {[&] { world.set_enabled(near, false); }, [&] { world.set_enabled(near, true); }},
+      {[&] { world.set_enabled(near_parent, false); },
+       [&] { world.set_enabled(near_parent, true); }},
       {[&] { world.remove<Collider>(thing); }, [&] { world.add(thing, solid); }},
       {[&] { world.get<Collider>(thing).layer = {}; },
        [&] { world.get<Collider>(thing).layer = wall; }},
   };
   for (std::size_t way = 0; way < ways.size(); ++way) {
-    world.add(far, Position{{0, 500}});
+    world.add(far_parent, Position{{0, 500}});
     line_up();
     ways[way].first();
     EXPECT_EQ(push(20, ways[way].second), thing) << way;

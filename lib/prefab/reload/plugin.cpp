@@ -18,12 +18,11 @@ void copy_literals(World& world) {
 
   if (const auto& origins = structure_of(world).origins) {
     for (const auto& group : origins->groups()) {
-      for (std::uint32_t cell = 0; group != nullptr && cell != group->end; cell += group->stride) {
-        const Entity* const row = group->row_at(cell);
-        if (!group->is_in_use(row)) continue;
+      if (group == nullptr) continue;
+      group->each_row([&](const Entity* row) {
         for (const detail::OriginGroup::Argument& argument : group->arguments)
           copy(*argument.parameter.type, detail::bytes_of(row[argument.cell]));
-      }
+      });
     }
   }
 

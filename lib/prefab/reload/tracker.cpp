@@ -107,9 +107,7 @@ std::vector<Instance> instances_in(const OriginGroup& group) {
   const auto version = std::make_shared<const Version>(group.flat);
   std::vector<Instance> instances;
   instances.reserve(group.rows);
-  for (std::uint32_t cell = 0; cell != group.end; cell += group.stride) {
-    const Entity* const row = group.row_at(cell);
-    if (!group.is_in_use(row)) continue;
+  group.each_row([&](const Entity* row) {
     Instance& instance =
         instances.emplace_back(Instance{.prefab = group.prefab,
                                         .version = version,
@@ -122,7 +120,7 @@ std::vector<Instance> instances_in(const OriginGroup& group) {
       instance.arguments.push_back(
           {argument.parameter, {value, value + argument.parameter.type->size}});
     }
-  }
+  });
   return instances;
 }
 

@@ -210,9 +210,7 @@ class WorldSaver {
   void for_each_instance(const Visit& visit) const {
     if (structure_.origins == nullptr) return;
     for (const std::unique_ptr<OriginGroup>& group : structure_.origins->groups()) {
-      for (std::uint32_t cell = 0; group != nullptr && cell != group->end; cell += group->stride) {
-        if (group->is_in_use(group->row_at(cell))) visit(*group, group->row_at(cell));
-      }
+      if (group != nullptr) group->each_row([&](const Entity* row) { visit(*group, row); });
     }
   }
 

@@ -24,12 +24,12 @@ class TypeNames {
  public:
   explicit TypeNames(const Registry& registry) : registry_(registry) {}
 
-  std::vector<Access> resolve(std::span<const detail::KeyedAccess> accesses) {
+  std::vector<Access> resolve(std::span<const KeyedAccess> accesses) {
     std::vector<Access> resolved(accesses.begin(), accesses.end());
     for (std::size_t index = 0; index < accesses.size(); ++index) {
-      const detail::KeyedAccess& access = accesses[index];
+      const KeyedAccess& access = accesses[index];
       if (access.resource == Resource::component || access.resource == Resource::joined_component) {
-        resolved[index].type = detail::component_type(registry_, access.key(), access.type).name;
+        resolved[index].type = component_type(registry_, access.key(), access.type).name;
       } else if (access.key != nullptr) {
         resolved[index].type = name(access.key(), access.type);
       }
@@ -37,14 +37,14 @@ class TypeNames {
     return resolved;
   }
 
-  std::string_view find(detail::TypeKey key) const {
+  std::string_view find(TypeKey key) const {
     const auto found = by_key_.find(key);
     return found == by_key_.end() ? std::string_view() : found->second;
   }
 
  private:
   /// The registry keeps the text, since the spelling may lie in a plugin.
-  std::string_view name(detail::TypeKey key, std::string_view spelling) {
+  std::string_view name(TypeKey key, std::string_view spelling) {
     if (const std::string_view known = find(key); !known.empty()) return known;
     const std::size_t count = ++namesakes_[std::string(spelling)];
     return by_key_[key] =
@@ -53,7 +53,7 @@ class TypeNames {
   }
 
   const Registry& registry_;
-  std::map<detail::TypeKey, std::string_view> by_key_;
+  std::map<TypeKey, std::string_view> by_key_;
   std::map<std::string, std::size_t> namesakes_;
 };
 

@@ -11,10 +11,8 @@
 
 #if defined(__GNUC__) && !defined(__clang__)
 #define PREFAB_OWN_COPY __attribute__((noipa))
-#elif defined(__clang__)
-#define PREFAB_OWN_COPY __attribute__((noinline))
 #else
-#define PREFAB_OWN_COPY __declspec(noinline)
+#define PREFAB_OWN_COPY PREFAB_NOINLINE
 #endif
 
 namespace prefab::detail {

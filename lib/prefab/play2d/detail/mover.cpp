@@ -28,7 +28,7 @@ Mover::Mover(World& world, Options options)
       velocities_(world.lookup<Velocity>()),
       colliders_(std::as_const(world).lookup<Collider>()),
       broad_phase_(world, [this](const Error& error) { report(error); }),
-      visits_(world, broad_phase_, options_.triggers) {}
+      zones_(world, broad_phase_, options_.triggers) {}
 
 bool Mover::accepts(const Move& move, Entity entity) {
   is_accepted_ = (!entity || world_.is_enabled(entity)) && is_sound(move, entity);
@@ -67,7 +67,7 @@ void Mover::apply(Move& move, Entity entity) {
 void Mover::travel(Entity entity, const Collider& collider, Position& position, Vector way) {
   const Vector origin = place_of(world_, positions_, world_.parent(entity));
   Vector last_normal;
-  zones_.clear();
+  met_zones_.clear();
   for (int hits = 0; hits < max_hits; ++hits) {
     const Vector start = widen(position.at);
     Sweep sweep{entity, body_of(collider.shape, origin + start), way, collider.hits.bits};
@@ -76,8 +76,8 @@ void Mover::travel(Entity entity, const Collider& collider, Position& position, 
     position.at = narrow(start + way * (block ? block->contact.time : 1));
     sweep.way = widen(position.at) - start;
     raise_triggers(sweep, obstacles);
-    if ((collider.layer.bits & options_.triggers.bits) != 0 && visits_.is_heard())
-      visits_.note_crossings_by(sweep, collider.layer);
+    if ((collider.layer.bits & options_.triggers.bits) != 0 && zones_.is_heard())
+      zones_.note_crossings_by(sweep, collider.layer);
     if (!block) return;
 
     const Vector normal = block->contact.normal;
@@ -135,20 +135,22 @@ std::optional<Vector> Mover::seam_at(const Sweep& sweep, const Block& block,
 }
 
 void Mover::raise_triggers(const Sweep& sweep, std::span<const Obstacle> obstacles) {
-  const auto known = static_cast<std::ptrdiff_t>(zones_.size());
+  const auto known = static_cast<std::ptrdiff_t>(met_zones_.size());
   for (const Obstacle& obstacle : obstacles) {
-    const auto is_this = [&](const Zone& zone) { return zone.entity == obstacle.entity; };
-    if (is_solid(obstacle) || std::any_of(zones_.begin(), zones_.begin() + known, is_this))
+    const auto is_this = [&](const MetZone& zone) { return zone.entity == obstacle.entity; };
+    if (is_solid(obstacle) || std::any_of(met_zones_.begin(), met_zones_.begin() + known, is_this))
       continue;
     if (const std::optional<Overlap> overlap = find_overlap(sweep.body, sweep.way, obstacle.body)) {
-      zones_.push_back({obstacle.entity, *overlap});
+      met_zones_.push_back({obstacle.entity, *overlap});
     }
   }
-  std::sort(zones_.begin() + known, zones_.end(), [](const Zone& left, const Zone& right) {
-    return std::tie(left.overlap.time, left.entity) < std::tie(right.overlap.time, right.entity);
-  });
-  for (auto zone = zones_.begin() + known; zone != zones_.end(); ++zone) {
-    if (visits_.is_heard()) visits_.note_crossing(sweep.mover, zone->entity);
+  std::sort(met_zones_.begin() + known, met_zones_.end(),
+            [](const MetZone& left, const MetZone& right) {
+              return std::tie(left.overlap.time, left.entity) <
+                     std::tie(right.overlap.time, right.entity);
+            });
+  for (auto zone = met_zones_.begin() + known; zone != met_zones_.end(); ++zone) {
+    if (zones_.is_heard()) zones_.note_crossing(sweep.mover, zone->entity);
     world_.events().raise(Trigger{zone->entity, zone->overlap.entered}, sweep.mover);
   }
 }

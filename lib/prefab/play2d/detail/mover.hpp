@@ -17,14 +17,14 @@ class Mover {
   void apply(Move& move, Entity entity);
   void report(const Error& error) const { options_.on_error(error); }
   void refresh(Entity entity) { broad_phase_.refresh(entity); }
-  void end_frame() { visits_.end_frame(); }
+  void end_frame() { zones_.end_frame(); }
 
  private:
   struct Block {
     const Obstacle* obstacle;
     Contact contact;
   };
-  struct Zone {
+  struct MetZone {
     Entity entity;
     Overlap overlap;
   };
@@ -43,10 +43,10 @@ class Mover {
   Lookup<Velocity> velocities_;
   Lookup<const Collider> colliders_;
   BroadPhase broad_phase_;
-  Zones visits_;
-  bool is_accepted_ = false;   ///< The next Move to be applied has been through `accepts`.
-  std::vector<Zone> zones_;    ///< Those that this Move has met so far.
-  std::vector<Block> blocks_;  ///< Kept for its memory.
+  Zones zones_;
+  bool is_accepted_ = false;        ///< The next Move to be applied has been through `accepts`.
+  std::vector<MetZone> met_zones_;  ///< By this Move, so far.
+  std::vector<Block> blocks_;       ///< Kept for its memory.
 };
 
 }  // namespace prefab::play2d::detail

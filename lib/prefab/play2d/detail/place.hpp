@@ -1,8 +1,8 @@
 #pragma once
 
-#include <sstream>
 #include <string>
 
+#include <prefab/core/detail/entity_text.hpp>
 #include <prefab/play2d/detail/geometry.hpp>
 #include <prefab/world/world.hpp>
 
@@ -25,9 +25,7 @@ Vector place_of(const World& world, const Lookup<MaybeConst>& positions, Entity 
 
 /// For messages.
 inline std::string name_of(Entity entity) {
-  std::ostringstream name;
-  name << "the entity " << entity;
-  return name.str();
+  return "the entity " + prefab::detail::entity_to_string(entity);
 }
 
 }  // namespace prefab::play2d::detail

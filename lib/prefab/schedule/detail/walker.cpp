@@ -24,7 +24,7 @@ void Walker::walk() {
     if (predecessors_[system] == 0) release(system);
   }
   release_successors();
-  vacancies_ = std::max<std::size_t>(jobs_.concurrency(), 1) - 1;
+  idle_workers_ = std::max<std::size_t>(jobs_.concurrency(), 1) - 1;
   starting_ = 1;
   work();
   jobs_.wait();
@@ -42,9 +42,9 @@ void Walker::work() {
       std::pop_heap(ready_.begin(), ready_.end(), std::greater<>());
       ready_.pop_back();
     }
-    const std::size_t hired = hire();
+    const std::size_t claimed = claim_workers();
     lock.unlock();
-    for (std::size_t index = 0; index < hired; ++index) {
+    for (std::size_t index = 0; index < claimed; ++index) {
       jobs_.submit({[](void* self) { static_cast<Walker*>(self)->work(); }, this});
     }
     task.run(frame_, chunk);
@@ -54,15 +54,15 @@ void Walker::work() {
       release_successors();
     }
   }
-  ++vacancies_;
+  ++idle_workers_;
 }
 
-std::size_t Walker::hire() {
-  const std::size_t hired =
-      std::min(vacancies_, ready_chunks_ - std::min(ready_chunks_, starting_));
-  vacancies_ -= hired;
-  starting_ += hired;
-  return hired;
+std::size_t Walker::claim_workers() {
+  const std::size_t claimed =
+      std::min(idle_workers_, ready_chunks_ - std::min(ready_chunks_, starting_));
+  idle_workers_ -= claimed;
+  starting_ += claimed;
+  return claimed;
 }
 
 void Walker::release(std::size_t system) {

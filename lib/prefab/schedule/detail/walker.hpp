@@ -36,7 +36,7 @@ class Walker {
 
   void work();
   // These need the lock.
-  std::size_t hire();
+  std::size_t claim_workers();
   void release(std::size_t system);
   void release_successors();
 
@@ -52,8 +52,8 @@ class Walker {
   std::vector<std::size_t> ready_;  ///< A heap of ranks, so one thread keeps the graph's order.
   std::vector<std::size_t> ended_;
   std::size_t ready_chunks_ = 0;
-  std::size_t vacancies_ = 0;  ///< How many more workers there may be.
-  std::size_t starting_ = 0;   ///< Workers that are submitted, and have taken nothing yet.
+  std::size_t idle_workers_ = 0;  ///< How many more workers there may be.
+  std::size_t starting_ = 0;      ///< Workers that are submitted, and have taken nothing yet.
 };
 
 }  // namespace prefab::detail

@@ -46,6 +46,13 @@ struct OriginGroup {
 
   Entity* row_at(std::uint32_t cell) const { return cells + cell; }
   bool is_in_use(const Entity* row) const { return row[live_cell].index != 0; }
+  /// Calls `visit(const Entity* row)` for each instance.
+  template <class Visit>
+  void each_row(const Visit& visit) const {
+    for (std::uint32_t cell = 0; cell != end; cell += stride) {
+      if (is_in_use(row_at(cell))) visit(row_at(cell));
+    }
+  }
   Entity parent_of(const Entity* row) const {
     return parent_cell == 0 ? Entity{} : row[parent_cell];
   }

@@ -22,6 +22,16 @@ prefab_small_example(events EventsExample.PoisonRunsOnceAFrameUntilItsVictimFall
 prefab_small_example(systems SystemsExample.GivesOneWorldOnOneThreadAndOnFour
   "\"rise\" -> \"burn out\".*threads 4: 400 burned out, 600 left\nthe same world")
 
+add_subdirectory(campaign)
+prefab_own_target(campaign)
+prefab_own_target(campaign_example)
+if(PREFAB_BUILD_TESTS)
+  add_test(NAME Campaign.PlaysWithItsMod
+    COMMAND campaign_example --mod "${CMAKE_CURRENT_BINARY_DIR}/campaign/hard.pfb")
+  set_tests_properties(Campaign.PlaysWithItsMod PROPERTIES LABELS examples
+    PASS_REGULAR_EXPRESSION "entering the cellar.*entering the cave.*ogre escapes.*gold, . escaped")
+endif()
+
 add_subdirectory(pong)
 prefab_own_target(pong)
 if(PREFAB_BUILD_TESTS)

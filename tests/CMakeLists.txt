@@ -131,6 +131,10 @@ foreach(scenario IN LISTS scenarios)
   prefab_script_test(scenario.${name} prefabc scenarios/run.py "${prefabc_program}" "${scenario}")
 endforeach()
 
+if(PREFAB_BUILD_EXAMPLES)
+  prefab_test(campaign campaign prefab::compiler)
+endif()
+
 prefab_find(glm glm::glm)
 prefab_test(own_types prefab::compiler glm::glm)
 prefab_bake(own_types_test SCHEMAS ../schemas PREFABS ../prefabs

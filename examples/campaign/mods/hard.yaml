@@ -1,0 +1,2 @@
+patches:
+  constants: {toughness: base * 2}

@@ -1,9 +1,11 @@
-"""Every bundle of every release opens whole, and no file of a release has changed."""
+"""Every bundle and save of every release opens whole, and no file of a release has changed."""
 
 import hashlib
 import json
+import re
 import subprocess
 import sys
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -23,7 +25,8 @@ def with_keys_of(old, new):
 
 class Releases(unittest.TestCase):
     def test_each_bundle_dumps_what_it_did(self):
-        bundles = [bundle for release in RELEASES for bundle in release.glob("*.pfb")]
+        bundles = [bundle for release in RELEASES for pattern in ("*.pfb", "*.sav")
+                   for bundle in release.glob(pattern)]
         self.assertTrue(bundles)
         for bundle in bundles:
             with self.subTest(bundle.name):
@@ -34,6 +37,18 @@ class Releases(unittest.TestCase):
                 new = json.loads(printed, **exact)
                 self.assertEqual(list(new["prefabs"]), list(old["prefabs"]))
                 self.assertEqual(with_keys_of(old, new), old)
+
+    def test_a_generated_header_needs_no_detail_that_a_stored_one_does_not(self):
+        """Games commit these headers, so all that one names must be held by some release's copy."""
+        def details(header):
+            return set(re.findall(r"detail(?:::\w+|/[\w./]+)", header.read_text("utf-8")))
+        stored = set().union(*(details(release / "generated_then.inc") for release in RELEASES))
+        with tempfile.TemporaryDirectory() as folder:
+            fresh = Path(folder) / "fresh.hpp"
+            tests = RELEASES[0].parent.parent
+            for schemas in ("compat/v1/schemas", "compat/v2/game/schemas", "compiler/awkward.yaml"):
+                subprocess.check_call([PREFABC, "generate", tests / schemas, "-o", fresh])
+                self.assertEqual(details(fresh) - stored, set(), schemas)
 
     def test_no_file_has_changed(self):
         for release in RELEASES:

@@ -1,0 +1,2 @@
+flags: {Layer: [visitor, zone]}
+enums: {DrawLayer: [ground]}

@@ -50,12 +50,22 @@ std::vector<const YamlNode*> nodes_of(const Document& document) {
   return all;
 }
 
+/// The name after the `&` before a node. Empty if there is none.
+std::string_view anchor_of(const Document& document, const YamlNode& node) {
+  if (!node.has_anchor) return {};
+  const std::string_view text = document.source().text();
+  // An empty node's `where` is its key.
+  const std::size_t start =
+      node.is(toolchain::NodeKind::empty) ? text.rfind('&', node.range.begin) : node.where.offset;
+  return text.substr(start + 1, text.find_first_of(" \t\r\n,[]{}", start) - start - 1);
+}
+
 /// The file again, from its leaves and comments and the punctuation between them.
 testing::AssertionResult is_lossless(const Document& document, std::string_view bytes) {
   std::vector<TextRange> pieces(document.comments().begin(), document.comments().end());
   for (const YamlNode* node : nodes_of(document)) {
     if (node->has_text() || node->is_alias) pieces.push_back(node->range);
-    if (const std::string_view anchor = document.anchor_of(*node); !anchor.empty()) {
+    if (const std::string_view anchor = anchor_of(document, *node); !anchor.empty()) {
       const std::uint32_t start = *document.source().offset_of(anchor);
       pieces.push_back({start - 1, static_cast<std::uint32_t>(start + anchor.size())});
     }
@@ -149,7 +159,7 @@ TEST(Document, KnowsHowEachNodeWasWritten) {
   const YamlNode& a = *document.roots().front().find("a");
   const YamlNode& b = *document.roots().front().find("b");
   EXPECT_EQ(source.text(a.range), "{x: 'y'}");
-  EXPECT_EQ(document.anchor_of(a), "base");
+  EXPECT_EQ(anchor_of(document, a), "base");
   EXPECT_EQ(a.find("x")->style, toolchain::Style::single_quoted);
   EXPECT_EQ(source.text(b.range), "<<: *base\r\n  z:");
   EXPECT_EQ(b.entries().front().key.text(), "x");

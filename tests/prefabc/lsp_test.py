@@ -336,7 +336,8 @@ prefabs:
         self.assertEqual(self.client.problems(), [])
         shown = self.on("hover", "{m|ax")["contents"]["value"].replace("\\", "")
         self.assertIn("from Orc (orcs.yaml:9):\n\n```yaml\n43\n", shown)
-        for marked, wanted in [("    |Orc", "Chief"), ("{|arm", "post0"), ("{|tou", "toughness")]:
+        for marked, wanted in [("    |Orc", "Chief"), ("{|arm", "post0"), ("{|tou", "toughness"),
+                               ("|patches", "patches"), ("|children", "optional")]:
             self.assertIn(wanted, [one["label"] for one in self.on("completion", marked)])
         for marked in ["extends: C|ub", "t|ail"]:
             self.assertEqual(len(self.on("rename", marked, newName="Zed")["changes"]), 1)

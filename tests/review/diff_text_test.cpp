@@ -237,6 +237,20 @@ TEST(DiffText, AnEditToAnInheritedMapNamesThoseWhoOverrideThatKey) {
                         "    1 descendant overrides it and does not change: Dear\n"));
 }
 
+TEST(DiffText, AFormulaOfBaseOverridesOnlyWhatItsBaseDoes) {
+  const std::string before = R"(prefabs:
+  Wolf: {components: {Health: {max: 20}, Transform: {scale: [2, 2, 2]}}}
+  Dire: {extends: Wolf, components: {Health: {max: base * 3}, Transform: {scale: base * 2}}}
+  Lean: {extends: Wolf, components: {Transform: {scale: {x: base / 2}}}}
+  Bear: {extends: Wolf, components: {Health: {max: 90}}}
+  Kodiak: {extends: Bear, components: {Health: {max: base + 1}}}
+)";
+  EXPECT_THAT(text_between(before, replaced(before, "max: 20", "max: 25")),
+              HasSubstr("2 descendants override it and do not change: Bear, Kodiak\n"));
+  EXPECT_THAT(text_between(before, replaced(before, "[2, 2, 2]", "[4, 2, 2]")),
+              Not(HasSubstr("not change")));
+}
+
 TEST(DiffText, ControlCharactersInNamesAreEscaped) {
   EXPECT_THAT(text_between("", R"(prefabs: {"A\e[2J\nB": {}})"), HasSubstr(R"(A\x1b[2J\nB)"));
 }

@@ -1,9 +1,11 @@
 """Makes pairs of small edits to a project, and counts the merges that git and prefabc settle.
 
-Each result is checked by value against a three-way merge of what PyYAML reads.
+Each result is checked by value against a three-way merge of what PyYAML reads. For one that
+differs, both edits and the result are printed.
 """
 
 import argparse
+import difflib
 import subprocess
 import tempfile
 from collections import Counter
@@ -43,7 +45,9 @@ def edited(random: Random, text: str, holder: Any, word: str) -> str:
         return text[:value.start_mark.index] + new + text[value.end_mark.index:]
     if kind == "delete" and key and not holder.flow_style and len(holder.value) > 1:
         start = text.rfind("\n", 0, key.start_mark.index) + 1
-        return text[:start] + text[text.find("\n", end_of(value) - 1) + 1:]
+        # Without the dash before an item's first key, the list would turn into a map.
+        if not text[start:key.start_mark.index].strip():
+            return text[:start] + text[text.find("\n", end_of(value) - 1) + 1:]
     entry = f"{word}: {{}}" if is_map else word
     if holder.flow_style:
         end = holder.end_mark.index - 1
@@ -83,6 +87,8 @@ def merge(prefabc: Path, folder: Path, texts: list[str]) -> str:
         is_real = repr(CONFLICT) in repr(wanted)
         return "left: the edits conflict by value" if is_real else "left: in one list"
     if yaml.load(ours.read_text("utf-8"), Loader) != wanted:
+        for text in (*texts[1:], ours.read_text("utf-8")):
+            print(*difflib.unified_diff(texts[0].splitlines(), text.splitlines()), sep="\n")
         return "SETTLED WRONGLY" if git.returncode else "merged by git, to other values"
     return "settled where git has a conflict" if git.returncode else "merged by git too"
 

@@ -21,8 +21,7 @@ class Compile final : public Subcommand {
         {"prefabc compile -o game.pfb",
          "prefabc compile schemas levels/docks.yaml -o docks.pfb --level 19 --asset-root assets"}};
     output_.add_to(usage, "The bundle to write");
-    usage.options.push_back(
-        {"--level", Count{&level_, 0, 22}, "N", "zstd's level (default: 3); 0 does not compress"});
+    add_level_option(usage, level_);
     usage.options.push_back(
         {"--no-flatten", &keep_calls_, "", "Store each nested prefab once, and call it"});
     usage.options.push_back(

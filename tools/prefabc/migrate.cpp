@@ -21,8 +21,7 @@ class Migrate final : public Subcommand {
         {"prefabc migrate old.pfb -o new.pfb", "prefabc migrate mod.pfb schemas -o mod.pfb"},
         {{"OLD", &old_, "", "A bundle or a save that was made for earlier schemas", true}}};
     output_.add_to(usage, "The file to write");
-    usage.options.push_back(
-        {"--level", Count{&level_, 0, 22}, "N", "zstd's level (default: 3); 0 does not compress"});
+    add_level_option(usage, level_);
     project_.add_to(usage);
     return usage;
   }

@@ -40,6 +40,11 @@ void write_text(const std::string& name, const std::string& text) {
 
 }  // namespace
 
+void add_level_option(Usage& usage, std::uint64_t& level) {
+  usage.options.push_back(
+      {"--level", Count{&level, 0, 22}, "N", "zstd's level (default: 3); 0 does not compress"});
+}
+
 void OutputOptions::add_to(Usage& usage, const std::string& help) {
   usage.options.push_back({"-o,--output", &path, "FILE", help, true});
   usage.options.push_back(

@@ -21,4 +21,6 @@ struct OutputOptions {
              Console& console, bool keep_if_equal = false) const;
 };
 
+void add_level_option(Usage& usage, std::uint64_t& level);
+
 }  // namespace prefabc

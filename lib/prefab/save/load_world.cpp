@@ -30,18 +30,6 @@ Buffer part_of_save(const CheckedBundle& bundle, std::string_view name) {
   return buffer_of(*found);
 }
 
-SaveTables tables_in(const Buffer& details) {
-  Words words;
-  for (const Command& command : details) {
-    if (command.operation != Operation::extension || command.name != tables_extension) continue;
-    require_sound(command.type->name == tables_piece_type, "its tables are of another type");
-    words.resize(words.size() + tables_piece_size);
-    std::memcpy(&words[words.size() - tables_piece_size], command.value.data(),
-                command.value.size());
-  }
-  return read_tables(words);
-}
-
 bool have_same_contents(const Buffer& one, const Buffer& other) {
   const auto baked = [](const Buffer& buffer) {
     const NamedBuffer named{"Prefab", buffer};

@@ -4,8 +4,9 @@
 #include <unordered_set>
 
 #include <toolchain/edit/line_diff.hpp>
+#include <toolchain/edit/meaning.hpp>
 #include <toolchain/edit/tree_merge.hpp>
-#include <toolchain/language/model/syntax_tree.hpp>
+#include <toolchain/language/model/keys.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::toolchain {
@@ -20,7 +21,7 @@ bool is_well_formed(const Document& document) { return !document.problems().fail
 bool is_of_the_language(const Document& document) {
   return is_well_formed(document) && std::ranges::all_of(document.roots(), [](const Node& root) {
            const auto is_section = [](const Entry& entry) {
-             return is_section_key(entry.key.text());
+             return has_key(file_keys, entry.key.text());
            };
            return root.is_nothing() ||
                   (root.is(NodeKind::map) && std::ranges::all_of(root.entries(), is_section));

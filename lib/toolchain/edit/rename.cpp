@@ -150,6 +150,33 @@ void check_new_name(const Project& project, const review::Named& named, std::str
   }
 }
 
+/// What a false `if` or an empty loop drops has no meaning, so a name there cannot be told from a
+/// word that only looks like it.
+void warn_of_unread(const Project& project, const Rewriter& rewriter, std::string_view name,
+                    Reporter& reporter) {
+  for (const auto& [start, end] : project.unread) {
+    if (project.is_in_base(start)) continue;
+    const std::string_view text = project.source_of(start).text().substr(0, end);
+    const auto is_in_word = [&](std::size_t at) {
+      return !leading_word(text.substr(at, 1)).empty();
+    };
+    for (std::size_t at = text.find(name, start.offset); at != text.npos;
+         at = text.find(name, at + 1)) {
+      const Location where{start.file, static_cast<std::uint32_t>(at)};
+      const Node* scalar = find_spot(*rewriter.document_of(where), where.offset).scalar;
+      const bool is_in_comment = scalar == nullptr || scalar->range.begin > at;
+      if (is_in_comment || is_in_word(at - 1) || is_in_word(at + name.size()) ||
+          std::ranges::binary_search(project.uses, where, {}, &Use::where))
+        continue;
+      reporter
+          .warning(where, fmt::format("this {} stays as it is: an 'if' or an empty loop leaves it "
+                                      "out, so it is never read",
+                                      quote(name)))
+          .help("if it names the same thing, rename it by hand");
+    }
+  }
+}
+
 Rewrite proved(const Project& project, Result<std::vector<RewrittenFile>> files,
                std::size_t use_count, const Reload& reload, const review::Named* named,
                std::string_view new_name) {
@@ -228,8 +255,12 @@ Rewrite plan_rename(const Project& project, const review::Named& named, std::str
           edit_old_names(*document, {entry, is_value, keeps_old_name ? definition.name : "",
                                      new_name, definition.name}));
   }
-  return proved(project, rewriter.finish(definition.where.file), uses.size(), reload, &named,
-                new_name);
+  Rewrite rewrite = proved(project, rewriter.finish(definition.where.file), uses.size(), reload,
+                           &named, new_name);
+  if (!rewrite.report) return rewrite;
+  warn_of_unread(project, rewriter, definition.name, reporter);
+  rewrite.report.diagnostics = reporter.diagnostics(project.sources);
+  return rewrite;
 }
 
 Rewrite plan_fixes(const Project& project, const Reload& reload) {

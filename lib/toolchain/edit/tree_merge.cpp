@@ -1,41 +1,13 @@
 #include <toolchain/edit/tree_merge.hpp>
 
 #include <algorithm>
-#include <map>
-#include <unordered_map>
-#include <unordered_set>
 
-#include <toolchain/edit/layout.hpp>
-#include <toolchain/language/model/syntax_tree.hpp>
+#include <toolchain/edit/matching.hpp>
+#include <toolchain/language/model/keys.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::toolchain {
 namespace {
-
-/// The base's, ours and theirs.
-template <class T>
-using Three = std::array<T, 3>;
-
-/// A node as text that is equal for equal values, however they are laid out. `key` is the one that
-/// it stands under. What is absent is empty.
-std::string canonical(const Document& document, const Node* node, std::string_view key) {
-  if (node == nullptr) return {};
-  if (node->is_alias) return std::string(document.source().text(node->range));
-  if (node->has_text()) return node->is(NodeKind::null) ? "~" : json_string(node->text());
-  std::vector<std::string> parts;
-  for (const Node& item : node->items()) parts.push_back(canonical(document, &item, {}));
-  for (const auto& [name, value] : document.written_entries(*node))
-    parts.push_back(json_string(name.text()) + canonical(document, &value, name.text()));
-  if (node->is(NodeKind::map) && !has_ordered_entries(key)) std::sort(parts.begin(), parts.end());
-  std::string text = node->is(NodeKind::list) ? "[" : "{";
-  for (const std::string& part : parts) text.append(part) += ',';
-  return text + '}';
-}
-
-bool is_map_or_empty(const Node* node) {
-  return node == nullptr ||
-         (!node->is_alias && (node->is(NodeKind::map) || node->is(NodeKind::empty)));
-}
 
 /// Most likely a vector or a colour, whose lanes mean something only together.
 bool is_few_numbers(const Node* list) {
@@ -54,47 +26,6 @@ std::string without_blanks(std::string text) {
   });
   return text;
 }
-
-/// An entry as one side has it.
-struct Version {
-  const Document* document = nullptr;
-  const LaidEntry* entry = nullptr;  // Null if that side has none.
-  /// How many columns its lines must move to the right, to stand in the result.
-  std::ptrdiff_t shift = 0;
-  bool is_in_block = false;
-  bool is_first = false;
-
-  explicit operator bool() const { return entry != nullptr; }
-  const Node* node() const { return entry == nullptr ? nullptr : entry->node; }
-  std::string_view key() const {
-    return entry->key == nullptr ? std::string_view() : entry->key->text();
-  }
-  std::string meaning() const {
-    return entry == nullptr ? "" : canonical(*document, node(), key());
-  }
-
-  std::string text(TextRange LaidEntry::* part) const {
-    return entry == nullptr ? "" : text(entry->*part);
-  }
-  std::string text(TextRange range) const {
-    const std::string_view all = document->source().text();
-    if (shift == 0) return std::string(document->source().text(range));
-    std::string moved;
-    for (std::uint32_t at = range.begin; at < range.end;) {
-      const std::uint32_t end = std::min(next_line(all, at), range.end);
-      std::string_view line = all.substr(at, end - at);
-      if ((at == 0 || all[at - 1] == '\n') && line != "\n" && line != "\r\n") {
-        const auto indent =
-            static_cast<std::ptrdiff_t>(std::min(line.find_first_not_of(' '), line.size()));
-        moved.append(std::max<std::ptrdiff_t>(indent + shift, 0), ' ');
-        line.remove_prefix(indent);
-      }
-      moved += line;
-      at = end;
-    }
-    return moved;
-  }
-};
 
 /// What a map's entries are.
 enum class Level { sections, patched, definitions, other };
@@ -142,32 +73,6 @@ class TreeMerger {
   }
 
  private:
-  /// One entry of the result.
-  struct Slot {
-    Three<Version> versions;
-    bool is_disputed = false;  // One side deleted it, and the other edited it.
-    bool has_borrowed_lead = false;
-
-    const Version& any() const { return versions[versions[1] ? 1 : 2]; }
-    bool is_new() const { return !versions[0]; }
-    /// If conflicts are settled for us (0) or for them (1).
-    bool is_kept(std::size_t side) const { return !is_disputed || versions[1 + side]; }
-  };
-
-  /// The three forms of a map or a list.
-  struct Collection {
-    Three<Layout> layouts;
-    Three<Version> owners;
-    bool is_block = false;
-    std::ptrdiff_t column = 0;
-
-    Version entry(std::size_t side, std::size_t index) const {
-      const Layout& layout = layouts[side];
-      const std::ptrdiff_t shift = layout.is_block ? column - layout.column : owners[side].shift;
-      return {owners[side].document, &layout.entries[index], shift, layout.is_block, index == 0};
-    }
-  };
-
   /// What stands above it is its lead, so that a file's heading stays on top.
   static LaidEntry lay_out_root(std::string_view text, const Node& root, std::uint32_t from) {
     LaidEntry entry{.node = &root, .has_block_value = is_block_collection(root)};
@@ -185,12 +90,6 @@ class TreeMerger {
 
   static Three<std::string> texts_of(const Three<Version>& versions, TextRange LaidEntry::* part) {
     return {versions[0].text(part), versions[1].text(part), versions[2].text(part)};
-  }
-
-  /// The side to take, or 0 if both have changed it, and differently.
-  template <class T>
-  static std::size_t winner(const Three<T>& forms) {
-    return forms[1] == forms[2] || forms[2] == forms[0] ? 1 : forms[1] == forms[0] ? 2 : 0;
   }
 
   /// For text that holds no value. A change of mere blanks gives way.
@@ -290,7 +189,7 @@ class TreeMerger {
     }
     if (collection.layouts[0].is_block && !collection.is_block) return false;
     const std::optional<std::vector<Slot>> slots =
-        is_map ? match_keys(collection) : match_items(collection);
+        is_map ? match_keys(collection, old_comments_) : match_items(collection);
     is_block = collection.is_block;
     // A block cannot be empty.
     if (slots && slots->empty() && is_block) {
@@ -321,133 +220,6 @@ class TreeMerger {
       return false;
     out.add(lines);
     return true;
-  }
-
-  bool has_new_comment(const Version& one) const {
-    const std::span<const TextRange> comments = one.document->comments();
-    const auto first =
-        std::ranges::lower_bound(comments, one.entry->lead.begin, {}, &TextRange::begin);
-    const auto end = std::ranges::lower_bound(comments, one.entry->tail.end, {}, &TextRange::begin);
-    return std::any_of(first, end, [&](TextRange comment) {
-      return !old_comments_.contains(trim(one.document->source().text(comment)));
-    });
-  }
-
-  /// Gives nothing if the map as a whole has been changed in two ways.
-  std::optional<std::vector<Slot>> match_keys(const Collection& collection) const {
-    std::unordered_map<std::string_view, Slot> by_key;
-    Three<std::vector<Slot*>> orders;
-    for (std::size_t side = 0; side < 3; ++side) {
-      for (std::size_t index = 0; index < collection.layouts[side].entries.size(); ++index) {
-        const Version version = collection.entry(side, index);
-        orders[side].push_back(&by_key[version.key()]);
-        orders[side].back()->versions[side] = version;
-      }
-    }
-    // Most likely a union, whose case has been changed in two ways.
-    if (by_key.size() == 3 &&
-        std::ranges::all_of(orders, [](const auto& order) { return order.size() == 1; }))
-      return std::nullopt;
-    Three<std::vector<Slot*>> common = orders;
-    for (std::vector<Slot*>& order : common)
-      std::erase_if(order, [](const Slot* slot) {
-        return !slot->versions[0] || !slot->versions[1] || !slot->versions[2];
-      });
-    if (winner(common) == 0 && collection.owners[1] &&
-        has_ordered_entries(collection.owners[1].key()))
-      return std::nullopt;
-    const std::size_t leader = winner(common) == 2 ? 2 : 1;
-
-    std::vector<Slot> slots;
-    for (Slot* slot : interleave(orders[leader], orders[3 - leader], leader)) {
-      const Version& kept = slot->any();
-      if (!slot->is_new() && !(slot->versions[1] && slot->versions[2])) {
-        slot->is_disputed = kept.meaning() != slot->versions[0].meaning() || has_new_comment(kept);
-        if (!slot->is_disputed) continue;
-      }
-      slots.push_back(*slot);
-    }
-    mark_borrowed_leads(slots);
-    return slots;
-  }
-
-  /// Puts what only `other` has after the entry that it follows there. Our new ones go first.
-  static std::vector<Slot*> interleave(const std::vector<Slot*>& leading,
-                                       const std::vector<Slot*>& other, std::size_t leader) {
-    std::unordered_map<const Slot*, std::vector<Slot*>> followers;
-    const Slot* last = nullptr;
-    for (Slot* slot : other) {
-      if (!slot->versions[leader]) {
-        followers[last].push_back(slot);
-      } else if (!slot->is_new()) {
-        last = slot;
-      }
-    }
-    std::vector<Slot*> all;
-    std::vector<Slot*> waiting = std::move(followers[nullptr]);
-    const auto flush = [&] {
-      for (Slot* slot : std::exchange(waiting, {})) all.push_back(slot);
-    };
-    for (Slot* slot : leading) {
-      const bool is_shared = !slot->is_new() && slot->versions[3 - leader];
-      if (is_shared || leader == 2) flush();
-      all.push_back(slot);
-      if (is_shared) waiting = std::move(followers[slot]);
-    }
-    flush();
-    return all;
-  }
-
-  /// Where both sides have put an entry under the same old comment, it is kept once.
-  void mark_borrowed_leads(std::vector<Slot>& slots) const {
-    std::unordered_set<std::string> taken;
-    for (Slot& slot : slots) {
-      if (!slot.is_new()) taken.clear();
-      if (!slot.is_new() || (slot.versions[1] && slot.versions[2])) continue;
-      const std::string lead = slot.any().text(&LaidEntry::lead);
-      const std::size_t comment = lead.find('#');
-      if (comment == std::string::npos ||
-          !old_comments_.contains(trim(lead.substr(comment, lead.find('\n', comment) - comment))))
-        continue;
-      if (slot.versions[1]) taken.insert(lead);
-      slot.has_borrowed_lead = slot.versions[2] && taken.erase(lead) != 0;
-    }
-  }
-
-  /// Gives nothing unless both sides have only added items. One that both added is kept once.
-  static std::optional<std::vector<Slot>> match_items(const Collection& collection) {
-    const std::size_t count = collection.layouts[0].entries.size();
-    std::vector<std::vector<Slot>> gaps(count + 1);
-    std::vector<Slot> kept(count);
-    std::vector<std::string> meanings;
-    meanings.reserve(count);
-    for (std::size_t index = 0; index < count; ++index) {
-      kept[index].versions[0] = collection.entry(0, index);
-      meanings.push_back(kept[index].versions[0].meaning());
-    }
-    std::map<std::string, std::size_t> our_additions;
-    for (const std::size_t side : {1U, 2U}) {
-      std::size_t next = 0;
-      for (std::size_t index = 0; index < collection.layouts[side].entries.size(); ++index) {
-        const Version item = collection.entry(side, index);
-        const std::string meaning = item.meaning();
-        if (next < count && meaning == meanings[next]) {
-          kept[next++].versions[side] = item;
-        } else if (side == 2 && our_additions[meaning] != 0) {
-          --our_additions[meaning];
-        } else {
-          our_additions[meaning] += side == 1 ? 1 : 0;
-          gaps[next].emplace_back().versions[side] = item;
-        }
-      }
-      if (next != count) return std::nullopt;
-    }
-    std::vector<Slot> slots;
-    for (std::size_t index = 0; index <= count; ++index) {
-      slots.insert(slots.end(), gaps[index].begin(), gaps[index].end());
-      if (index < count) slots.push_back(kept[index]);
-    }
-    return slots;
   }
 
   /// An entry without its lead, and without its indentation.
@@ -577,58 +349,13 @@ class TreeMerger {
 
   const Three<Document>& sides_;
   std::string_view line_end_;
-  std::unordered_set<std::string_view> old_comments_;
-};
-
-class EditChecker {
- public:
-  EditChecker(const Three<Document>& sides, const Document& result)
-      : documents_{&sides[0], &sides[1], &sides[2], &result} {}
-
-  /// The nodes are the three sides' and the result's.
-  bool check(const std::array<const Node*, 4>& nodes, std::string_view key) const {
-    std::array<std::string, 4> texts;
-    for (std::size_t index = 0; index < 4; ++index)
-      texts[index] = canonical(*documents_[index], nodes[index], key);
-    if (texts[1] == texts[2] || texts[2] == texts[0]) return texts[3] == texts[1];
-    if (texts[1] == texts[0]) return texts[3] == texts[2];
-    if (std::ranges::any_of(std::span(nodes).subspan(1),
-                            [](const Node* node) { return node == nullptr; }))
-      return false;
-    if (nodes[3]->is(NodeKind::list)) return true;
-    if (!std::ranges::all_of(nodes, is_map_or_empty)) return false;
-    std::unordered_map<std::string_view, std::array<const Node*, 4>> by_key;
-    for (std::size_t index = 0; index < 4; ++index) {
-      if (nodes[index] == nullptr) continue;
-      for (const Entry& entry : documents_[index]->written_entries(*nodes[index]))
-        by_key[entry.key.text()][index] = &entry.value;
-    }
-    return std::ranges::all_of(by_key,
-                               [&](const auto& entry) { return check(entry.second, entry.first); });
-  }
-
- private:
-  std::array<const Document*, 4> documents_;
+  Comments old_comments_;
 };
 
 }  // namespace
 
 std::optional<MergedText> merge_trees(const Three<Document>& sides, std::string_view line_end) {
   return TreeMerger(sides, line_end).merge();
-}
-
-bool has_both_edits(const Three<Document>& sides, const Document& result) {
-  static constexpr Node nothing;
-  const EditChecker checker(sides, result);
-  for (std::size_t index = 0; index < std::max(sides[1].roots().size(), sides[2].roots().size());
-       ++index) {
-    const auto root = [&](const Document& document) {
-      return index < document.roots().size() ? &document.roots()[index] : &nothing;
-    };
-    if (!checker.check({root(sides[0]), root(sides[1]), root(sides[2]), root(result)}, {}))
-      return false;
-  }
-  return true;
 }
 
 }  // namespace prefab::toolchain

@@ -22,8 +22,4 @@ namespace prefab::toolchain {
 std::optional<MergedText> merge_trees(const std::array<Document, 3>& sides,
                                       std::string_view line_end);
 
-/// Whether `result` has, by value, each edit that either side made. Of a list that both edited it
-/// asks only that it is still a list.
-bool has_both_edits(const std::array<Document, 3>& sides, const Document& result);
-
 }  // namespace prefab::toolchain

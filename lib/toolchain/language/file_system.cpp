@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <prefab/bundle/detail/envelope.hpp>
 #include <prefab/compiler/input.hpp>
 #include <prefab/core/detail/files.hpp>
 #include <prefab/core/detail/platform_files.hpp>
@@ -137,6 +138,11 @@ bool is_source_file(const fs::path& path) {
 
 bool is_bundle_file(const fs::path& path) {
   return lower_case(to_utf8(path.extension())) == ".pfb";
+}
+
+bool starts_as_bundle(std::string_view bytes) {
+  const auto& magic = prefab::detail::bundle_magic;
+  return bytes.starts_with(std::string_view(magic.data(), magic.size()));
 }
 
 bool is_searched_folder(const fs::path& path) { return !to_utf8(path.filename()).starts_with('.'); }

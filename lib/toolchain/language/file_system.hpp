@@ -85,5 +85,7 @@ bool is_source_file(const std::filesystem::path& path);
 bool is_searched_folder(const std::filesystem::path& path);
 /// Such a file may be larger than any source.
 bool is_bundle_file(const std::filesystem::path& path);
+/// Whether these are the bytes of a bundle, whatever its file is called.
+bool starts_as_bundle(std::string_view bytes);
 
 }  // namespace prefab::toolchain

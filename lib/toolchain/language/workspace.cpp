@@ -9,14 +9,13 @@
 #include <set>
 #include <thread>
 
-#include <prefab/bundle/detail/envelope.hpp>
 #include <prefab/bundle/detail/kept_sources.hpp>
 #include <prefab/core/detail/files.hpp>
 #include <toolchain/language/file_finder.hpp>
+#include <toolchain/language/model/keys.hpp>
 #include <toolchain/language/named_files.hpp>
 #include <toolchain/language/overlaid_files.hpp>
 #include <toolchain/language/read/definitions.hpp>
-#include <toolchain/language/read/grammar.hpp>
 #include <toolchain/language/resolve/resolve.hpp>
 #include <toolchain/syntax/limits.hpp>
 #include <toolchain/syntax/table.hpp>
@@ -87,9 +86,7 @@ class Workspace::Loader {
   };
 
   void add_file(const std::string& name, std::string bytes, const Origin& origin) {
-    const auto& magic = prefab::detail::bundle_magic;
-    if (bytes.starts_with(std::string_view(magic.data(), magic.size())))
-      return add_bundle(name, bytes, origin);
+    if (starts_as_bundle(bytes)) return add_bundle(name, bytes, origin);
     if (check_size(name, bytes.size())) sources_.push_back(&keep(name, std::move(bytes), origin));
   }
 

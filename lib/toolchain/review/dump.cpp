@@ -23,6 +23,8 @@ class InstanceWriter {
       : instance_(instance),
         notation_(notation),
         style_{[&instance](Entity entity) { return instance.path_of(entity); }},
+        saved_style_{
+            [&instance](Entity entity) { return instance.path_of(instance.spawned_for(entity)); }},
         out_(out),
         sink_(sink) {}
 
@@ -36,16 +38,21 @@ class InstanceWriter {
                             json_string(type->name));
         out_ += text_of(*type, instance_.world->try_get(member.entity, *type));
       }
-      out_ += "}}";
+      out_ += instance_.is_disabled(member.entity) ? "}, \"disabled\": true}" : "}}";
       drain(out_, sink_);
     }
     out_ += "],\n    \"events\": [";
     each_event([&](const Type& type, Entity source, const std::byte* payload) {
-      out_ += fmt::format("{}\n      {{\"type\": {}, \"source\": {}, \"fields\": ", comma(),
-                          json_string(type.name), json_path(source));
-      out_ += text_of(type, payload);
-      out_ += '}';
+      write_json_event(type, source, text_of(type, payload));
     });
+    if (!instance_.saved.next_events.empty()) out_ += "],\n    \"next_events\": [";
+    for (const SaveDetails::Item& event : instance_.saved.next_events)
+      write_json_event(*event.type, instance_.spawned_for(event.source), text_of(event));
+    if (!instance_.saved.singletons.empty()) out_ += "],\n    \"singletons\": [";
+    for (const SaveDetails::Item& one : instance_.saved.singletons) {
+      out_ += fmt::format("{}\n      {{\"type\": {}, \"fields\": {}}}", comma(),
+                          json_string(one.type->name), text_of(one));
+    }
     if (!instance_.extension_calls.empty()) out_ += "],\n    \"extensions\": [";
     for (const DumpedInstance::ExtensionCall& call : instance_.extension_calls) {
       out_ += fmt::format("{}\n      {{\"name\": {}, \"entity\": {}, \"fields\": ", comma(),
@@ -59,8 +66,8 @@ class InstanceWriter {
   void write_tree(std::string_view name) {
     for (const DumpedInstance::Member& member : instance_.members) {
       const std::string indent(member.depth * 2, ' ');
-      out_ +=
-          indent + printable(member.depth == 0 ? name : instance_.path_of(member.entity)) + '\n';
+      out_ += indent + printable(member.depth == 0 ? name : instance_.path_of(member.entity)) +
+              (instance_.is_disabled(member.entity) ? " (disabled)\n" : "\n");
       for (const Type* type : instance_.world->components(member.entity)) {
         out_ += fmt::format("{}  {}", indent, type->name);
         write_fields(*type, instance_.world->try_get(member.entity, *type));
@@ -68,10 +75,16 @@ class InstanceWriter {
       drain(out_, sink_);
     }
     each_event([&](const Type& type, Entity source, const std::byte* payload) {
-      out_ += fmt::format("  event {}{}", type.name,
-                          source ? " from " + printable(instance_.path_of(source)) : "");
+      out_ += "  event " + event_text(type, source);
       write_fields(type, payload);
     });
+    for (const SaveDetails::Item& event : instance_.saved.next_events) {
+      out_ +=
+          fmt::format("  next frame's event {}: {}\n",
+                      event_text(*event.type, instance_.spawned_for(event.source)), text_of(event));
+    }
+    for (const SaveDetails::Item& one : instance_.saved.singletons)
+      out_ += fmt::format("  singleton {}: {}\n", one.type->name, text_of(one));
     for (const DumpedInstance::ExtensionCall& call : instance_.extension_calls) {
       out_ += fmt::format("  extension {}{}", printable(call.name),
                           call.entity ? " on " + printable(instance_.path_of(call.entity)) : "");
@@ -85,6 +98,19 @@ class InstanceWriter {
 
   std::string text_of(const Type& type, const std::byte* value) const {
     return value_text(type, value, notation_, style_);
+  }
+
+  std::string text_of(const SaveDetails::Item& item) const {
+    return value_text(*item.type, item.bytes, notation_, saved_style_);
+  }
+
+  std::string event_text(const Type& type, Entity source) const {
+    return type.name + (source ? " from " + printable(instance_.path_of(source)) : "");
+  }
+
+  void write_json_event(const Type& type, Entity source, std::string_view fields) {
+    out_ += fmt::format("{}\n      {{\"type\": {}, \"source\": {}, \"fields\": {}}}", comma(),
+                        json_string(type.name), json_path(source), fields);
   }
 
   std::string json_path(Entity entity) const {
@@ -107,6 +133,7 @@ class InstanceWriter {
   DumpedInstance& instance_;
   Notation notation_;
   BytesStyle style_;
+  BytesStyle saved_style_;
   std::string& out_;
   const Sink& sink_;
 };
@@ -261,6 +288,13 @@ compiler::Report dump(const StandaloneBundle& file, const DumpOptions& options, 
       case DumpFormat::tree: writer.write_tree(prefab.name()); break;
       case DumpFormat::json: writer.write_json(prefab.name()); break;
       case DumpFormat::yaml: source_writer.write(prefab.name()); break;
+    }
+    if (options.format == DumpFormat::yaml && !instance.saved.empty()) {
+      report.diagnostics.push_back(
+          {.severity = Severity::warning,
+           .message = "the YAML leaves out this save's singletons, what is disabled, and the next "
+                      "frame's events, since no prefab can hold those",
+           .help = "without --yaml they are shown"});
     }
   }
   sink(is_json ? out + "}}\n" : out);

@@ -43,24 +43,27 @@ void DumpedInstance::spawn(Prefab prefab, const Arguments& arguments, std::uint6
   extension_calls.clear();
   letters_ = 0;
   const Buffer buffer = prefab.buffer().value();
-  std::vector<Entity> entities(buffer.entity_count());
-  const SpawnOptions options{.args = arguments, .entities = entities, .seed = seed};
+  entities_.assign(buffer.entity_count(), {});
+  const SpawnOptions options{.args = arguments, .entities = entities_, .seed = seed};
   if (data_of(buffer).first_effect) {
     note_extensions(buffer);
     world->replay(buffer, options).value();
   } else {
     world->spawn(prefab, options).value();
   }
-  std::vector<std::string_view> names(entities.size());
+  std::vector<std::string_view> names(entities_.size());
   gather_names(buffer, names);
-  for (std::size_t number = 0; number < entities.size(); ++number) {
-    paths_.resize(std::max<std::size_t>(paths_.size(), entities[number].index + 1));
-    paths_[entities[number].index] =
+  for (std::size_t number = 0; number < entities_.size(); ++number) {
+    paths_.resize(std::max<std::size_t>(paths_.size(), entities_[number].index + 1));
+    paths_[entities_[number].index] =
         names[number].empty() ? fmt::format("@{}", number) : std::string(names[number]);
   }
-  for (const Entity entity : entities) {
+  for (const Entity entity : entities_) {
     if (world->is_alive(entity) && !world->parent(entity)) visit(entity);
   }
+  saved = read_save_details(library_, prefab);
+  disabled_.clear();
+  for (const std::uint32_t number : saved.disabled) disabled_.insert(entities_[number].index);
 }
 
 std::string_view DumpedInstance::path_of(Entity entity) const {

@@ -8,6 +8,8 @@
 #include <vector>
 
 #include <prefab/world/world.hpp>
+#include <set>
+#include <toolchain/review/save_details.hpp>
 
 namespace prefab::review {
 
@@ -34,6 +36,11 @@ class DumpedInstance {
   void spawn(Prefab prefab, const Arguments& arguments, std::uint64_t seed);
 
   std::string_view path_of(Entity entity) const;
+  /// The one that an entity of `saved` stands for.
+  Entity spawned_for(Entity numbered) const {
+    return numbered ? entities_[numbered.index] : numbered;
+  }
+  bool is_disabled(Entity entity) const { return disabled_.contains(entity.index); }
   /// Calls `visit(type, source, payload)` for each event that it has queued.
   template <class Visit>
   void for_each_event(const Visit& visit) {
@@ -45,6 +52,7 @@ class DumpedInstance {
   std::unique_ptr<World> world;
   std::vector<Member> members;  ///< In pre-order.
   std::vector<ExtensionCall> extension_calls;
+  SaveDetails saved;
 
  private:
   void note_extensions(const Buffer& buffer);
@@ -55,6 +63,8 @@ class DumpedInstance {
   std::unordered_map<prefab::detail::TypeKey, const Type*> event_types_;
   std::vector<std::string> paths_;  ///< By entity index. Until it is visited, just the name.
   std::size_t letters_ = 0;
+  std::vector<Entity> entities_;      ///< By number.
+  std::set<std::uint32_t> disabled_;  ///< Entities' indices.
 };
 
 }  // namespace prefab::review

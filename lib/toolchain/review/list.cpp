@@ -211,8 +211,8 @@ class ListWriter {
       rows.back().insert(rows.back().begin(),
                          printable(prefab->name) + (prefab->is_abstract ? " (abstract)" : ""));
     }
-    constexpr std::size_t widest_column =
-        48;  // A longer cell pushes only its own row to the right.
+    // A longer cell pushes only its own row to the right.
+    constexpr std::size_t widest_column = 48;
     std::vector<std::size_t> widths(columns_.size());
     for (const std::vector<std::string>& row : rows) {
       for (std::size_t index = 0; index < widths.size(); ++index)

@@ -40,8 +40,8 @@ struct Cursor {
   std::vector<Offer> offers;
   std::uint32_t start = 0;  ///< Each offer takes the place of the text from here to the cursor.
   bool is_key = false;
-  bool is_whole =
-      false;  ///< That text is all of a scalar with no quotes, so an offer may need some.
+  /// That text is all of a scalar with no quotes, so an offer may need some.
+  bool is_whole = false;
 
   /// The field or the parameter in whose entry the cursor is, and what it holds without that line.
   const toolchain::FieldModel* field = nullptr;

@@ -73,13 +73,4 @@ std::span<const Entry> Document::written_entries(const Node& map) const {
   return found == tree_.written.end() ? map.entries() : found->second;
 }
 
-std::string_view Document::anchor_of(const Node& node) const {
-  if (!node.has_anchor) return {};
-  // An empty node's `where` is its key.
-  const std::size_t start =
-      node.is(NodeKind::empty) ? source_->text().rfind('&', node.range.begin) : node.where.offset;
-  const std::string_view text = source_->text().substr(start + 1);
-  return text.substr(0, text.find_first_of(" \t\r\n,[]{}"));
-}
-
 }  // namespace prefab::toolchain

@@ -52,8 +52,6 @@ class Document {
 
   /// A map's entries as they stand in the text: with `<<`, and with keys that are repeated.
   std::span<const Entry> written_entries(const Node& map) const;
-  /// The name after the `&` before a node. Empty if there is none.
-  std::string_view anchor_of(const Node& node) const;
 
   /// What parsing makes.
   struct Tree {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
 #include <toolchain/syntax/text.hpp>
 
@@ -21,19 +20,23 @@ bool needs_no_quotes(std::string_view text) {
 
 }  // namespace
 
+std::multimap<TextRange, std::string_view> in_order(const std::vector<Edit>& edits) {
+  std::multimap<TextRange, std::string_view> sorted;
+  for (const Edit& edit : edits) {
+    const auto [first, last] = sorted.equal_range(edit.range);
+    if (std::none_of(first, last, [&](const auto& other) { return other.second == edit.text; }))
+      sorted.emplace(edit.range, edit.text);
+  }
+  return sorted;
+}
+
 Result<std::string> apply_edits(const SourceText& source, const std::vector<Edit>& edits) {
   if (const auto error = source.check_encoding())
     return Error{ErrorCode::invalid_source, source.name + ": " + error->message};
-  std::multimap<TextRange, std::string_view> in_order;
-  for (const Edit& edit : edits) {
-    const auto [first, last] = in_order.equal_range(edit.range);
-    if (std::none_of(first, last, [&](const auto& other) { return other.second == edit.text; }))
-      in_order.emplace(edit.range, edit.text);
-  }
   const std::string_view line_end = source.line_end();
   std::string text;
   std::uint32_t done = 0;
-  for (const auto& [range, replacement] : in_order) {
+  for (const auto& [range, replacement] : in_order(edits)) {
     if (range.begin < done) {
       return Error{
           ErrorCode::invalid_argument,

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <map>
 #include <prefab/core/result.hpp>
 #include <toolchain/syntax/node.hpp>
 
@@ -15,8 +16,11 @@ struct Edit {
   std::string text;  ///< UTF-8, with "\n" for line ends.
 };
 
-/// The file's new bytes, in its own encoding and with its own line ends. Edits may come in any
-/// order, and one that is repeated counts once. It fails if two overlap, or if the file is no text.
+/// By position. Insertions at one place keep their order, and an edit that is repeated counts once.
+std::multimap<TextRange, std::string_view> in_order(const std::vector<Edit>& edits);
+
+/// The file's new bytes, in its own encoding and with its own line ends. It fails if two edits
+/// overlap, or if the file is no text.
 Result<std::string> apply_edits(const SourceText& source, const std::vector<Edit>& edits);
 
 /// Makes a node of `source` the scalar `text`. Its quotes stay as they are if they can hold that.

@@ -192,10 +192,7 @@ class Lexer : LexerState {
   std::ptrdiff_t column() const { return static_cast<std::ptrdiff_t>(at_ - line_start_); }
   std::ptrdiff_t parent() const { return levels_.empty() ? -1 : levels_.back().column; }
   bool at_key_colon() const { return peek() == ':' && is_blank(peek(1)); }
-  bool is_marker(std::size_t offset) const {
-    const std::string_view line = rest(offset);
-    return (line.starts_with("---") || line.starts_with("...")) && is_blank(text_[offset + 3]);
-  }
+  bool is_marker(std::size_t offset) const { return divides_documents(rest(offset)); }
 
   void begin_line() {
     line_start_ = at_;

@@ -19,11 +19,6 @@ std::size_t indentation_at(std::string_view text, std::size_t line) {
   return std::min(text.find_first_not_of(' ', line), text.size() - 1) - line;
 }
 
-bool divides_documents(std::string_view line) {
-  return (line.starts_with("---") || line.starts_with("...")) && line.size() > 3 &&
-         (line[3] == ' ' || line[3] == '\n' || line[3] == '\t');
-}
-
 /// The key that an entry starts with, if it is plainly one.
 TextRange key_of(std::string_view text, TextRange entry) {
   const std::string_view written = trim(text.substr(entry.begin, entry.size()));

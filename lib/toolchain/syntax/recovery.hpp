@@ -21,6 +21,12 @@ constexpr bool starts_entry(char letter) {
   return std::string_view("#\n\t[]{}-<>=|%`~?:,").find(letter) == std::string_view::npos;
 }
 
+/// Whether the text starts with the `---` or the `...` between two documents.
+constexpr bool divides_documents(std::string_view line) {
+  return (line.starts_with("---") || line.starts_with("...")) &&
+         (line.size() == 3 || line[3] == ' ' || line[3] == '\n' || line[3] == '\t');
+}
+
 /// The entry that starts at `begin`, and as many more as it takes to get past the mistake. No line
 /// that is indented by `margin` or less is ever taken for part of one.
 Tokens::Blanked broken_block_entry(std::string_view text, std::size_t begin,

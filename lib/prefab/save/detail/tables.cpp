@@ -4,6 +4,7 @@
 #include <bit>
 #include <type_traits>
 
+#include <cstring>
 #include <prefab/bundle/detail/refusal.hpp>
 
 namespace prefab::detail {
@@ -113,6 +114,18 @@ SaveTables read_tables(std::span<const std::uint32_t> words) {
   for_tables(tables, reader);
   check_slots(tables);
   return tables;
+}
+
+SaveTables tables_in(const Buffer& details) {
+  Words words;
+  for (const Command& command : details) {
+    if (command.operation != Operation::extension || command.name != tables_extension) continue;
+    require_sound(command.type->name == tables_piece_type, "its tables are of another type");
+    words.resize(words.size() + tables_piece_size);
+    std::memcpy(&words[words.size() - tables_piece_size], command.value.data(),
+                command.value.size());
+  }
+  return read_tables(words);
 }
 
 }  // namespace prefab::detail

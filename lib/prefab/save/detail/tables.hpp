@@ -18,6 +18,7 @@
 #include <string_view>
 #include <vector>
 
+#include <prefab/command/buffer.hpp>
 #include <prefab/core/entity.hpp>
 
 namespace prefab::detail {
@@ -54,5 +55,7 @@ struct SaveTables {
 Words write_tables(const SaveTables& tables);
 /// Refuses what is cut short, and handles and lists that no world could have.
 SaveTables read_tables(std::span<const std::uint32_t> words);
+/// The same from the pieces that a save's details carry.
+SaveTables tables_in(const Buffer& details);
 
 }  // namespace prefab::detail

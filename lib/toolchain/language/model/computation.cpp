@@ -81,8 +81,8 @@ class ProgramWriter {
       whole.fail(value.where, fmt::format("with all that 'base' and 'with' put in, this formula "
                                           "has more steps than the limit of {}",
                                           max_formula_steps));
+      steps_.clear();
     }
-    if (is_too_long) steps_.clear();
     return {std::move(steps_),        whole.varies,    whole.has_chance, whole.sample,
             std::move(whole.failure), whole.failed_at, is_too_long};
   }

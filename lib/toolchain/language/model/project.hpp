@@ -71,6 +71,9 @@ struct Project {
   std::vector<const ResolvedPrefab*> dependency_order;
   /// Sorted, and each once. Also filled in, as far as it can be, if there are errors.
   std::vector<Use> uses;
+  /// With `uses`: where each prefab or child with a `for` or an `if` starts, and where the text of
+  /// it ends that was never read, since no round of it was made. That is 0 if one was.
+  std::map<Location, std::uint32_t> unread;
   /// The names of the constants that each declaration's own lines read.
   std::map<const DefinitionSyntax*, std::set<std::string_view>> constants_read;
 

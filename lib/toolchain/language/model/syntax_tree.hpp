@@ -11,7 +11,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string_view>
 
@@ -41,29 +40,6 @@ enum class Section : std::uint8_t {
   constants,
   prefabs
 };
-
-// For tools that work on one file's keys, with no project to lower it into.
-bool is_section_key(std::string_view key);
-/// Whether the entries under this key are sections again, children, or in an order that matters.
-bool holds_sections(std::string_view key);
-bool holds_children(std::string_view key);
-bool has_ordered_entries(std::string_view key);
-/// A map whose keys are words of the language.
-enum class Construct : std::uint8_t {
-  file,
-  field,
-  prefab,
-  child,
-  override,
-  removals,
-  flags_edit,
-  list_edit,
-  array_edit,
-  rotation
-};
-std::span<const std::string_view> keys_in(Construct construct);
-std::span<const std::string_view> keys_in(Section type_section);
-std::optional<Section> section_of(std::string_view key);
 
 /// One entry of a file's section: the owner of all that is written in it.
 struct DefinitionSyntax {

@@ -3,87 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-
 #include <toolchain/language/formula/formula.hpp>
 #include <toolchain/language/read/hints.hpp>
-#include <toolchain/syntax/limits.hpp>
 #include <toolchain/syntax/text.hpp>
 
 namespace prefab::toolchain {
 namespace {
 
-template <class... Words>
-constexpr auto key_list(Words... words) {
-  return std::array<std::string_view, sizeof...(Words)>{words...};
-}
-
-/// In the order of `Section`.
-constexpr auto section_keys =
-    key_list("enums", "flags", "structs", "unions", "components", "events", "constants", "prefabs");
-constexpr auto file_keys = key_list("enums", "flags", "structs", "unions", "components", "events",
-                                    "constants", "prefabs", "patches");
-constexpr auto patched_section_keys = key_list("constants", "prefabs");
 constexpr auto section_nouns =
     key_list("an enum", "a set of flags", "a struct", "a union", "a component", "an event");
-
-constexpr auto enum_keys = key_list("values", "type", "doc", "was", "renamed");
-constexpr auto union_keys = key_list("cases", "doc", "was", "renamed");
-constexpr auto struct_keys = key_list("fields", "doc", "was");
-constexpr auto component_keys = key_list("fields", "storage", "doc", "was");
-constexpr auto field_keys =
-    key_list("type", "default", "min", "max", "capacity", "size", "doc", "was");
-
-constexpr auto prefab_keys =
-    key_list("extends", "with", "remove", "components", "override", "children", "events", "params",
-             "abstract", "was", "doc", "for", "if");
-constexpr auto child_keys = key_list("extends", "with", "remove", "components", "override",
-                                     "children", "events", "was", "doc", "for", "if");
-constexpr auto override_keys = key_list("with", "remove", "components", "children", "events");
-constexpr auto patch_keys =
-    key_list("with", "remove", "components", "override", "children", "events", "optional");
-constexpr auto remove_keys = key_list("components", "events", "children");
-
-constexpr auto flags_edit_keys = key_list("remove", "append");
-constexpr auto list_edit_keys = key_list("edit", "remove", "append");
-constexpr auto array_edit_keys = key_list("edit");
-constexpr auto table_keys = key_list("$csv");
-constexpr auto draw_keys = key_list("$random", "$pick");
-constexpr auto rotation_keys = key_list("axis", "degrees");
-
-bool has_key(std::span<const std::string_view> keys, std::string_view key) {
-  return std::find(keys.begin(), keys.end(), key) != keys.end();
-}
-
-/// Whether something stands where a map belongs, so that its entries are lost.
-bool is_no_map(const Node* node) {
-  return node != nullptr && !node->is(NodeKind::map) && !node->is_nothing() && node->size != 0;
-}
-
-bool has_dollar(std::string_view text) { return text.find('$') != text.npos; }
-
-bool has_dollar(std::span<const Name> names) {
-  return std::any_of(names.begin(), names.end(),
-                     [](const Name& one) { return has_dollar(one.text); });
-}
-
-bool has_dollar(std::span<const Entry> entries) {
-  return std::any_of(entries.begin(), entries.end(),
-                     [](const Entry& one) { return has_dollar(one.key.text()); });
-}
-
-bool is_template(const EntitySyntax& entity) {
-  const auto has_one = [](std::span<const EntitySyntax> below) {
-    return std::any_of(below.begin(), below.end(), [](const auto& one) { return one.is_template; });
-  };
-  const Removals removals = entity.removals == nullptr ? Removals{} : *entity.removals;
-  return !entity.loop.empty() || entity.has_broken_loop || entity.condition != nullptr ||
-         has_dollar(entity.name.text) || has_dollar(entity.was) || has_dollar(entity.bases) ||
-         has_dollar(entity.arguments) || has_dollar(entity.components) ||
-         has_dollar(entity.events) || has_dollar(removals.components) ||
-         has_dollar(removals.events) || has_dollar(removals.children) ||
-         has_one(entity.overrides) || has_one(entity.children);
-}
 
 }  // namespace
 
@@ -137,7 +65,7 @@ std::string Grammar::key_hint(const Entry& entry, const Node& map, Keys keys) co
   }
   if (!Suggestion(key).offer_all(keys).closest().empty()) return {};
   if (has_key(keys, "prefabs") && !has_key(keys, "enums"))
-    return is_section_key(key)
+    return section_of(key)
                ? "a layer can add types, but not change one"
                : "a prefab's patch goes under 'prefabs', and a constant's under 'constants'";
   if (has_key(keys, "prefabs")) {
@@ -186,14 +114,12 @@ void Grammar::list_patches(const Node& patches) {
 }
 
 void Grammar::list_section(const Entry& section, bool is_patch) {
-  const auto key = std::find(section_keys.begin(), section_keys.end(), section.key.text());
-  if (key == section_keys.end() || !section.value.is(NodeKind::map)) context_.lose(section.value);
-  if (key == section_keys.end()) return;
-  const auto which = static_cast<Section>(key - section_keys.begin());
-  if (which > Section::events && context_.options.schemas_only) return;
-  for (const auto& [name, body] : entries(&section.value, quote(*key))) {
+  const std::optional<Section> which = section_of(section.key.text());
+  if (!which || !section.value.is(NodeKind::map)) context_.lose(section.value);
+  if (!which || (*which > Section::events && context_.options.schemas_only)) return;
+  for (const auto& [name, body] : entries(&section.value, quote(section.key.text()))) {
     const DefinitionSyntax& declaration = context_.project.declarations.emplace_back(
-        DefinitionSyntax{which, name_of(name), &body, nullptr, is_patch});
+        DefinitionSyntax{*which, name_of(name), &body, nullptr, is_patch});
     context_.project.owners.emplace(name.where, &declaration);
     if (!is_patch) declared_.emplace(name.text(), &declaration);
   }
@@ -258,8 +184,8 @@ TypeSyntax Grammar::lower_type(const DefinitionSyntax& declaration) {
 
 void Grammar::lower_struct(TypeSyntax& type, const Node& body, Section section) {
   const bool is_component = section == Section::components;
-  const bool keys_known = check_keys(body, is_component ? Keys(component_keys) : Keys(struct_keys),
-                                     section_nouns[static_cast<std::size_t>(section)]);
+  const bool keys_known =
+      check_keys(body, type_keys(section), section_nouns[static_cast<std::size_t>(section)]);
   const Node* fields = body.find("fields");
   type.fields = lower_fields(fields, "'fields'", "a field");
   type.is_incomplete =
@@ -274,9 +200,8 @@ void Grammar::lower_struct(TypeSyntax& type, const Node& body, Section section) 
 void Grammar::lower_members(TypeSyntax& type, const Node& body, Section section) {
   const bool is_union = section == Section::unions;
   const bool is_short = !is_union && body.is(NodeKind::list);
-  const bool keys_known =
-      is_short || check_keys(body, is_union ? Keys(union_keys) : Keys(enum_keys),
-                             section_nouns[static_cast<std::size_t>(section)]);
+  const bool keys_known = is_short || check_keys(body, type_keys(section),
+                                                 section_nouns[static_cast<std::size_t>(section)]);
   const Node* written = is_short ? &body : body.find(is_union ? "cases" : "values");
   std::vector<MemberSyntax> members;
   if (written == nullptr || written->is_nothing() || written->size == 0) {
@@ -334,167 +259,6 @@ ConstantSyntax Grammar::lower_constant(const DefinitionSyntax& declaration) {
   return constant;
 }
 
-void Grammar::lower_loop(EntitySyntax& entity, const Node& loop) {
-  constexpr const char* help = "write it as in {i: 12} or {side: [left, right]}";
-  if (loop.entries().empty()) context_.mismatch(loop, "variables for 'for'", help);
-  entity.loop = loop.entries();
-  entity.has_broken_loop = entity.loop.empty();
-  for (const Entry& entry : entity.loop) {
-    const Name name = name_of(entry.key);
-    const auto other = std::find_if(variables_.begin(), variables_.end(),
-                                    [&](const Name& one) { return one.text == name.text; });
-    if (other != variables_.end()) {
-      context_.reporter
-          .error(name.where, fmt::format("the loop variable {} hides another", quote(name.text)))
-          .help("give it another name")
-          .note(other->where, "that one is here");
-    } else if (variables_.size() == max_loop_variables) {
-      context_.reporter.error(
-          name.where,
-          fmt::format("these loops have more variables than the limit of {}", max_loop_variables));
-    } else if (check_template_name(name, "a loop variable")) {
-      variables_.push_back(name);
-      continue;
-    }
-    entity.has_broken_loop = true;
-    return;
-  }
-}
-
-PrefabSyntax Grammar::lower_prefab(const DefinitionSyntax& declaration) {
-  owner_ = &declaration;
-  const Node& body = *declaration.body;
-  if (declaration.is_patch) {
-    PrefabSyntax patch{lower_entity(declaration.name, body, patch_keys, "a patch")};
-    patch.optional = body.find("optional");
-    return patch;
-  }
-  PrefabSyntax prefab{lower_entity(declaration.name, body, prefab_keys, "a prefab")};
-  const Node* parameters = body.find("params");
-  prefab.parameters = lower_fields(parameters, "'params'", "a parameter");
-  if (is_no_map(parameters)) prefab.unsure |= unsure_parameters;
-  prefab.abstract = body.find("abstract");
-  return prefab;
-}
-
-/// Gives the parts that a misspelt key may have been meant for.
-std::uint8_t Grammar::check_entity_keys(const Node& body, Keys keys, std::string_view what) {
-  const bool names_a_base = body.is(NodeKind::scalar) && has_key(keys, "extends") &&
-                            declared(body.text(), Section::prefabs) != nullptr;
-  const std::string help =
-      names_a_base ? fmt::format("to start from a prefab, write {{extends: {}}}", body.text()) : "";
-  if (check_keys(body, keys, what, help)) return 0;
-  std::uint8_t unsure = body.is(NodeKind::map) ? 0 : unsure_of_all;
-  for (const Entry& entry : body.entries()) {
-    if (has_key(keys, entry.key.text())) continue;
-    const std::string_view meant = Suggestion(entry.key.text()).offer_all(keys).closest();
-    unsure |= meant == "components" ? unsure_components
-              : meant == "children" ? unsure_children
-              : meant == "events"   ? unsure_events
-                                    : unsure_of_all;
-  }
-  return unsure;
-}
-
-EntitySyntax Grammar::lower_entity(const Name& name, const Node& body, Keys keys,
-                                   std::string_view what) {
-  EntitySyntax entity{has_key(keys, "doc") ? describe(name, body) : Syntax{owner_, name}, &body};
-  entity.unsure = check_entity_keys(body, keys, what);
-  const std::size_t outer_variables = variables_.size();
-  if (has_key(keys, "for")) {
-    if (const Node* loop = body.find("for")) lower_loop(entity, *loop);
-    entity.condition = body.find("if");
-  }
-  const auto part = [&](const Node& node, std::string_view key, Unsure lost) {
-    if (is_no_map(&node)) entity.unsure |= lost;
-    return entries(&node, key);
-  };
-  for (const auto& [written_key, node] : body.entries()) {
-    const std::string_view key = written_key.text();
-    if (!has_key(keys, key)) continue;
-    if (key == "extends") {
-      lower_bases(entity, node);
-    } else if (key == "with") {
-      entity.arguments = entries(&node, "'with'");
-    } else if (key == "remove") {
-      entity.removals = lower_removals(node);
-    } else if (key == "components") {
-      entity.components = part(node, "'components'", unsure_components);
-    } else if (key == "override") {
-      entity.overrides = lower_entities(part(node, "'override'", unsure_children), override_keys,
-                                        "an entry of 'override'");
-    } else if (key == "children") {
-      entity.children =
-          lower_entities(part(node, "'children'", unsure_children), child_keys, "a child");
-    } else if (key == "events") {
-      lower_events(entity, node);
-    }
-  }
-  variables_.resize(outer_variables);
-  entity.is_template = is_template(entity);
-  return entity;
-}
-
-std::span<const EntitySyntax> Grammar::lower_entities(std::span<const Entry> entries, Keys keys,
-                                                      std::string_view what) {
-  const std::span<EntitySyntax> entities = context_.arena.array<EntitySyntax>(entries.size());
-  for (std::size_t index = 0; index < entities.size(); ++index)
-    entities[index] = lower_entity(name_of(entries[index].key), entries[index].value, keys, what);
-  return entities;
-}
-
-void Grammar::lower_bases(EntitySyntax& entity, const Node& extends) {
-  entity.extends = extends.where;
-  std::vector<Name> bases;
-  for (const Node& name : extends.one_or_more()) {
-    if (name.is(NodeKind::scalar) ||
-        (name.has_text() && declared(name.text(), Section::prefabs) != nullptr)) {
-      bases.push_back(name_of(name));
-    } else {
-      context_.mismatch(name, "a prefab's name for 'extends'");
-      entity.unsure = unsure_of_all;
-    }
-  }
-  entity.bases = context_.arena.copy<Name>(bases);
-}
-
-const Removals* Grammar::lower_removals(const Node& remove) {
-  check_keys(remove, remove_keys, "'remove'",
-             "write {components: [...], events: [...], children: [...]}");
-  return context_.arena.make(Removals{names(remove.find("components"), "a component's name"),
-                                      names(remove.find("events"), "an event's name"),
-                                      names(remove.find("children"), "a child's path")});
-}
-
-void Grammar::lower_events(EntitySyntax& entity, const Node& events) {
-  if (events.has_no_fields()) return;
-  if (!events.is(NodeKind::list)) {
-    entity.unsure |= unsure_events;
-    context_.mismatch(events, "a list for 'events'",
-                      "start each with a dash, as in '- Name: {...}'");
-  }
-  std::vector<Entry> lowered;
-  for (const Node& item : events.items()) {
-    const bool has_fields = item.is(NodeKind::map) && item.size == 1;
-    const Entry entry = has_fields ? item.entries().front() : Entry{item, {}};
-    if (entry.key.is(NodeKind::scalar)) {
-      lowered.push_back(entry);
-      continue;
-    }
-    entity.unsure |= unsure_events;
-    if (!item.is(NodeKind::map)) {
-      context_.mismatch(item, "an event, as in '- Name: {...}'");
-      continue;
-    }
-    context_.reporter
-        .error(item.where,
-               fmt::format("an item of 'events' is exactly one event, but this has {} keys",
-                           item.size))
-        .help("start each event with its own dash, and indent its fields under its name");
-  }
-  entity.events = context_.arena.copy<Entry>(lowered);
-}
-
 std::optional<EditSyntax> Grammar::lower_edit(const Node& map, Kind edited) {
   const bool is_known = edited == Kind::flags ? check_keys(map, flags_edit_keys, "an edit of flags")
                         : edited == Kind::array
@@ -534,55 +298,6 @@ std::optional<RotationSyntax> Grammar::lower_rotation(const Node& map) {
   if (axis != nullptr && degrees != nullptr) return RotationSyntax{*axis, *degrees};
   context_.reporter.error(map.where, "a rotation needs both 'axis' and 'degrees'");
   return std::nullopt;
-}
-
-bool is_section_key(std::string_view key) { return has_key(section_keys, key); }
-std::optional<Section> section_of(std::string_view key) {
-  const auto found = std::find(section_keys.begin(), section_keys.end(), key);
-  return found == section_keys.end()
-             ? std::nullopt
-             : std::optional(static_cast<Section>(found - section_keys.begin()));
-}
-
-std::span<const std::string_view> keys_in(Construct construct) {
-  const std::array<std::span<const std::string_view>, 10> all{
-      section_keys, field_keys,      prefab_keys,    child_keys,      override_keys,
-      remove_keys,  flags_edit_keys, list_edit_keys, array_edit_keys, rotation_keys};
-  return all[static_cast<std::size_t>(construct)];
-}
-
-std::span<const std::string_view> keys_in(Section type_section) {
-  if (type_section <= Section::flags) return enum_keys;
-  if (type_section == Section::unions) return union_keys;
-  if (type_section == Section::components) return component_keys;
-  return struct_keys;
-}
-
-bool holds_sections(std::string_view key) { return key == "patches"; }
-bool holds_children(std::string_view key) { return key == "children"; }
-bool has_ordered_entries(std::string_view key) {
-  return has_key(key_list("children", "fields", "cases", "values", "params", "for"), key);
-}
-
-bool holds_no_types(std::string_view text) {
-  std::size_t margin = std::string_view::npos;
-  bool has_prefabs = false;
-  while (!text.empty()) {
-    std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    while (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
-    const std::size_t indent = line.find_first_not_of(' ');
-    if (trim(line).empty() || indent > margin || line[indent] == '#') continue;
-    const std::string_view content = line.substr(indent);
-    margin = line.starts_with("---") || line.starts_with("...") ? std::string_view::npos : indent;
-    if (content.starts_with("prefabs:") || content.starts_with("constants:") ||
-        content.starts_with("patches:")) {
-      has_prefabs = true;
-    } else if (content.find_first_of(":{") != std::string_view::npos && content.front() != '\t') {
-      return false;
-    }
-  }
-  return has_prefabs;
 }
 
 }  // namespace prefab::toolchain

@@ -1,5 +1,5 @@
-// The one place that knows the language's keys. It checks where each stands and what shape follows
-// it, and lowers documents to the typed tree of model/syntax_tree.hpp.
+// Checks where each of the language's keys stands and what shape follows it, and lowers documents
+// to the typed tree of model/syntax_tree.hpp.
 #pragma once
 
 #include <optional>
@@ -8,6 +8,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include <toolchain/language/model/keys.hpp>
 #include <toolchain/language/read/context.hpp>
 
 namespace prefab::toolchain {
@@ -50,8 +51,6 @@ class Grammar {
   std::optional<RotationSyntax> lower_rotation(const Node& map);
 
  private:
-  using Keys = std::span<const std::string_view>;
-
   bool check_keys(const Node& node, Keys keys, std::string_view what, std::string help = {});
   std::string key_hint(const Entry& entry, const Node& map, Keys keys) const;
   std::span<const Entry> entries(const Node* node, std::string_view what, std::string help = {});
@@ -67,12 +66,13 @@ class Grammar {
   void lower_struct(TypeSyntax& type, const Node& body, Section section);
   void lower_members(TypeSyntax& type, const Node& body, Section section);
   std::span<const Renaming> lower_renamed(const Node* node);
+  bool check_template_name(const Name& name, std::string_view what);
 
+  // In entity_grammar.cpp:
   EntitySyntax lower_entity(const Name& name, const Node& body, Keys keys, std::string_view what);
   std::span<const EntitySyntax> lower_entities(std::span<const Entry> entries, Keys keys,
                                                std::string_view what);
   std::uint8_t check_entity_keys(const Node& body, Keys keys, std::string_view what);
-  bool check_template_name(const Name& name, std::string_view what);
   void lower_loop(EntitySyntax& entity, const Node& loop);
   void lower_bases(EntitySyntax& entity, const Node& extends);
   const Removals* lower_removals(const Node& remove);
@@ -83,8 +83,5 @@ class Grammar {
   std::vector<Name> variables_;              // Of the loops around the entity at hand.
   std::unordered_multimap<std::string_view, const DefinitionSyntax*> declared_;  // For help alone.
 };
-
-/// Judged by a file's outermost lines alone, so that it also works on one with mistakes.
-bool holds_no_types(std::string_view text);
 
 }  // namespace prefab::toolchain

@@ -206,6 +206,8 @@ bool LoopExpander::expand_entity(const EntitySyntax& entity, const Round* round,
   // The cost of a loop has that of all those in it.
   if (entity.has_broken_loop || (round == nullptr && !entity.loop.empty() && !check_cost(entity)))
     return false;
+  if (context_.options.record_uses && (!entity.loop.empty() || entity.condition != nullptr))
+    context_.project.unread.emplace(entity.name.where, entity.body->range.end);
   Operands operands;
   return for_each_round(entity, 0, round, operands, visit);
 }
@@ -237,6 +239,8 @@ bool LoopExpander::instantiate(const EntitySyntax& entity, const Round* round, O
                                                        "true or false for 'if'", round, operands);
     if (!holds || holds->number == 0) return holds.has_value();
   }
+  std::map<Location, std::uint32_t>& unread = context_.project.unread;
+  if (const auto found = unread.find(entity.name.where); found != unread.end()) found->second = 0;
   EntitySyntax one = entity;
   one.round = entity.loop.empty() ? round : templates_.lasting_copy(round);
   const Scope scope = structure_in(one.round);

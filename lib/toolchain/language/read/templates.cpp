@@ -3,10 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
-#include <prefab/schema/detail/printer.hpp>
-#include <toolchain/syntax/limits.hpp>
 #include <toolchain/syntax/table.hpp>
 #include <toolchain/syntax/text.hpp>
 
@@ -20,15 +17,6 @@ const Round* find_variable(std::string_view name, const Round* round) {
   return round;
 }
 
-std::string text_of_result(const Quantity& result) {
-  if (result.text) return std::string(*result.text);
-  if (result.type == Quantity::Type::boolean) return result.number == 0 ? "false" : "true";
-  const bool is_whole = result.number == std::floor(result.number) &&
-                        std::abs(result.number) <= prefab::detail::largest_whole_number;
-  return is_whole ? std::to_string(static_cast<std::int64_t>(result.number))
-                  : prefab::detail::shortest(result.number);
-}
-
 /// In a constant's patch, `base` is known like a loop variable. Elsewhere it is a field's.
 bool is_inherited_value(std::string_view name, const Scope& scope) {
   return name == "base" && find_variable(name, scope.round) == nullptr;
@@ -40,66 +28,6 @@ bool uses_base(const Formula& formula, const Scope& scope) {
 }
 
 }  // namespace
-
-bool is_reference(std::string_view text) {
-  return text.size() > 1 && text.front() == '$' &&
-         reference_size(text.substr(1)) == text.size() - 1;
-}
-
-std::string_view first_name(std::string_view reference) {
-  return leading_word(reference.substr(reference.starts_with('$') ? 1 : 0));
-}
-
-std::vector<std::string_view> names_in(std::string_view inside) {
-  std::vector<std::string_view> names;
-  while (!inside.empty()) {
-    const std::string_view word = leading_word(inside);
-    const std::size_t size = reference_size(inside);
-    if (size != 0 && !is_formula_word(word)) names.push_back(word);
-    const std::size_t quoted = inside.front() == '\'' ? inside.find('\'', 1) + 1 : 0;
-    inside.remove_prefix(std::max({size, word.size(), quoted, std::size_t{1}}));
-  }
-  return names;
-}
-
-std::vector<std::string_view> find_base_words(std::string_view text) {
-  std::vector<std::string_view> found;
-  for (std::size_t at = text.find("base"); at != text.npos; at = text.find("base", at + 1)) {
-    const bool starts_word = at == 0 || leading_word(text.substr(at - 1)).size() <= 1;
-    if (starts_word && leading_word(text.substr(at)) == "base")
-      found.push_back(text.substr(at, reference_size(text.substr(at))));
-  }
-  return found;
-}
-
-std::optional<std::string_view> between_brackets(std::string_view text, std::size_t open) {
-  constexpr std::size_t longest =
-      4096;  // So that a text of open brackets is not read over and over.
-  text = text.substr(open + 1, longest);
-  std::size_t depth = 0;
-  bool is_quoted = false;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '\'') is_quoted = !is_quoted;
-    if (is_quoted) continue;
-    if (text[at] == '(') ++depth;
-    if (text[at] == ')' && depth-- == 0) return text.substr(0, at);
-  }
-  return std::nullopt;
-}
-
-std::vector<Node> split_at_commas(const Node& node) {
-  std::vector<Node> parts;
-  const std::string_view text = node.text();
-  std::ptrdiff_t depth = 0;
-  for (std::size_t start = 0, at = 0; at <= text.size(); ++at) {
-    const char letter = at == text.size() ? ',' : text[at];
-    depth += letter == '(' ? 1 : letter == ')' ? -1 : 0;
-    if (letter != ',' || (depth > 0 && at < text.size())) continue;
-    parts.push_back(Node::scalar(trim(text.substr(start, at - start)), node));
-    start = at + 1;
-  }
-  return parts;
-}
 
 Templates::Meaning Templates::meaning_of(std::string_view reference, const Scope& scope) const {
   const std::string_view name = first_name(reference);
@@ -414,90 +342,6 @@ std::optional<Quantity> Templates::lane_of(const Known& vector, Lane& lane, Oper
       node.is(NodeKind::map) ? node.find(lane_names.substr(lane.index, 1)) : &items[lane.index];
   Lane scalar;
   return item == nullptr ? Quantity{} : quantity_of(*item, vector.scope, scalar, operands);
-}
-
-/// Outside loops, text from before there were constants stays as it is.
-bool Templates::is_filled_in(const Name& inside, const Scope& scope) {
-  if (scope.round != nullptr) return true;
-  const auto& constants = context_.project.constants;
-  const std::vector<std::string_view> names = names_in(inside.text);
-  // A layer's new constant leaves the text of its bases alone.
-  const auto is_in_sight = [&](std::string_view name) {
-    const Project& project = context_.project;
-    const Constant* constant = project.find_constant(name);
-    return constant != nullptr &&
-           (!project.is_in_base(inside.where) ||
-            project.layer_of(constant->where) <= project.layer_of(inside.where));
-  };
-  if (std::ranges::any_of(names, is_in_sight)) return true;
-  for (const std::string_view name : names) {
-    if (!context_.reporter.wants_suggestions()) break;
-    Suggestion suggestion(name);
-    for (const auto& constant : constants) suggestion.offer(constant.first);
-    if (suggestion.closest().empty()) continue;
-    context_.reporter
-        .warning(inside.where,
-                 fmt::format("'$({})' stays as it is: {} is no constant", inside.text, quote(name)))
-        .help(suggestion.help());
-  }
-  return false;
-}
-
-std::optional<std::string> Templates::text_for(const Name& inside, const Scope& scope,
-                                               Operands& operands) {
-  Lane lane;
-  const std::optional<Quantity> result =
-      compute(inside, parse(inside.text, Names::may_be_bare), scope, lane, operands);
-  if (!result) return std::nullopt;
-  if (result->type != Quantity::Type::other) return text_of_result(*result);
-  report(
-      {{0, static_cast<std::uint32_t>(inside.text.size())},
-       fmt::format("{} is {}, which cannot be put into text", quote(inside.text), *result->text),
-       *result->text == "a map" ? fmt::format("name one of its keys, as in $({}.key)", inside.text)
-                                : ""},
-      inside);
-  return std::nullopt;
-}
-
-std::optional<std::string_view> Templates::fill(const Name& whole, const Scope& scope,
-                                                Operands& operands, bool is_value) {
-  const std::string_view text = whole.text;
-  const std::size_t first = is_value && text.starts_with("$$") ? 1 : 0;
-  if (!scope.has_constants) return text.substr(first);
-  std::string filled;
-  std::size_t done = first;
-  std::size_t added = 0;
-  bool has_changed = false;
-  for (std::size_t at = text.find("$(", first); at != text.npos;
-       at = text.find("$(", std::max(at + 2, done))) {
-    const std::optional<std::string_view> inside = between_brackets(text, at + 1);
-    const Name slot = context_.part_of(whole, at + 2, inside ? inside->size() : 0);
-    if (inside ? !is_filled_in(slot, scope) : scope.round == nullptr) continue;
-    has_changed = true;
-    filled += text.substr(done, at - done);
-    // The '$' of a leading `$$` is not the first of another pair.
-    if (at > 0 && text[at - 1] == '$' && !(first == 1 && at == 2)) {
-      done = at == done ? at : at + 1;
-      continue;
-    }
-    const TextRange opening{static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(at + 2)};
-    if (!inside)
-      report({opening, "this '$(' is never closed",
-              "add the ')', or for the text itself write '$$('", true},
-             whole);
-    const std::optional<std::string> part = inside ? text_for(slot, scope, operands) : std::nullopt;
-    if (!part) return std::nullopt;
-    added += part->size();
-    if (added > max_filled_size) {
-      report({opening,
-              fmt::format("this fills in more than the limit of {} KiB", max_filled_size >> 10U)},
-             whole);
-      return std::nullopt;
-    }
-    filled += *part;
-    done = at + inside->size() + 3;
-  }
-  return has_changed ? context_.arena.keep(filled.append(text.substr(done))) : text.substr(first);
 }
 
 }  // namespace prefab::toolchain

@@ -20,6 +20,7 @@
 
 #include <toolchain/language/formula/formula.hpp>
 #include <toolchain/language/read/context.hpp>
+#include <toolchain/language/read/references.hpp>
 
 namespace prefab::toolchain {
 
@@ -102,6 +103,9 @@ class Templates {
   std::optional<Quantity> quantity_of(const Known& known, Lane& lane, Operand& operand);
   std::optional<Quantity> lane_of(const Known& vector, Lane& lane, Operands& operands);
   std::optional<Computed> compute_anew(const Known& known, const Lane& lane);
+
+  // In filling.cpp:
+  static std::string text_of_result(const Quantity& result);
   bool is_filled_in(const Name& inside, const Scope& scope);
   std::optional<std::string> text_for(const Name& inside, const Scope& scope, Operands& operands);
 
@@ -114,19 +118,6 @@ class Templates {
   std::unordered_map<const void*, std::unordered_map<std::string_view, const Node*>> large_maps_;
   std::map<Location, std::pair<std::string_view, const Round*>> in_structure_;
 };
-
-/// Whether text is just `$name` or `$name.key`.
-bool is_reference(std::string_view text);
-/// "row" for `$row.damage`.
-std::string_view first_name(std::string_view reference);
-/// The names in what stands between the brackets of a `$(...)`, without their keys.
-std::vector<std::string_view> names_in(std::string_view inside);
-/// Each word `base` in a text, with any keys after it.
-std::vector<std::string_view> find_base_words(std::string_view text);
-/// What stands between the bracket at `open` and its match. Nothing if it has none.
-std::optional<std::string_view> between_brackets(std::string_view text, std::size_t open);
-/// The parts of "1, min(2, 3), 4", as nodes of their own.
-std::vector<Node> split_at_commas(const Node& node);
 
 inline bool is_empty_cell(const Node& node) {
   return node.style == Style::cell && node.is(NodeKind::scalar) && node.size == 0;

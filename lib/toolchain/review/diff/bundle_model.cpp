@@ -7,6 +7,7 @@
 #include <prefab/command/detail/buffer_data.hpp>
 #include <prefab/command/detail/flat_entities.hpp>
 #include <prefab/schema/detail/layout.hpp>
+#include <toolchain/review/save_details.hpp>
 #include <toolchain/review/value_model.hpp>
 #include <toolchain/syntax/limits.hpp>
 
@@ -29,7 +30,7 @@ class BundleModeller {
     project_.schema.by_name.emplace(model->name, model);
   }
 
-  void add(Prefab loaded) {
+  void add(Prefab loaded, const SaveDetails& saved) {
     const Buffer buffer = loaded.buffer().value().flatten().value();
     const FlatEntities parts(buffer);
     const Flat& flat = parts.flat();
@@ -46,6 +47,7 @@ class BundleModeller {
       entities_[source].events.push_back(
           arena_.make(ResolvedEvent{read_row(event.value, 0, source)}), arena_);
     }
+    add_saved(saved, flat.roots.front());
     project_.prefabs.push_back(&prefab);
     project_.prefab_names.emplace(prefab.name, &prefab);
   }
@@ -116,11 +118,41 @@ class BundleModeller {
   }
 
   void add_components(std::uint32_t entity, const FlatEntities::Part& part) {
-    for (const FlatColumn& column : part.components) {
-      const Value* value = read_row(column, part.row, entity);
-      entities_[entity].components.set(
-          value->type->name, arena_.make(ResolvedComponent{value->type, value}), arena_, 0);
+    for (const FlatColumn& column : part.components)
+      add_component(entity, read_row(column, part.row, entity));
+  }
+
+  void add_component(std::uint32_t entity, const Value* value) {
+    entities_[entity].components.set(value->type->name,
+                                     arena_.make(ResolvedComponent{value->type, value}), arena_, 0);
+  }
+
+  /// A save's singletons become components of its root, and being disabled is one with no fields.
+  /// What no prefab could have gets a name that no type can have.
+  void add_saved(const SaveDetails& saved, std::uint32_t root) {
+    const auto read = [&](const SaveDetails::Item& item, std::uint32_t entity) {
+      entities_[entity].is_dynamic = true;
+      return values_.value_of(*item.type, item.bytes, [&](const Type& part, const std::byte* at) {
+        return path_at(part, at, positions_[entity].depth);
+      });
+    };
+    for (const SaveDetails::Item& one : saved.singletons) add_component(root, read(one, root));
+    for (const SaveDetails::Item& event : saved.next_events) {
+      const std::uint32_t source = event.source ? event.source.index : root;
+      Value* value = arena_.make(*read(event, source));
+      value->type = called(event.type->name + " (next frame)", *value->type);
+      entities_[source].events.push_back(arena_.make(ResolvedEvent{value}), arena_);
     }
+    Value disabled;
+    if (!saved.disabled.empty()) disabled.type = called("(disabled)", {{}, Kind::structure});
+    for (const std::uint32_t entity : saved.disabled) add_component(entity, arena_.make(disabled));
+  }
+
+  const TypeModel* called(const std::string& name, const TypeModel& type) {
+    if (const TypeModel* known = project_.schema.find(name)) return known;
+    TypeModel& copy = project_.schema.storage.emplace_back(type);
+    copy.name = arena_.keep(name);
+    return project_.schema.by_name[copy.name] = &copy;
   }
 
   const Value* read_row(const FlatColumn& column, std::size_t row, std::uint32_t entity) {
@@ -153,6 +185,10 @@ class BundleModeller {
       return parameter_use({offset, formula.default_of->source, formula.default_of->offset, &part},
                            depth);
     }
+    return path_at(part, at, depth);
+  }
+
+  const Value* path_at(const Type& part, const std::byte* at, std::uint8_t depth) {
     if (part.kind != Kind::entity || !prefab::detail::load<Entity>(at)) return nullptr;
     const std::string_view path =
         arena_.keep(positions_[prefab::detail::load<Entity>(at).index].path);
@@ -218,7 +254,8 @@ Project model_bundle(const StandaloneBundle& file) {
   Project project;
   BundleModeller modeller(project);
   for (const Type* type : file.library.registry().types()) modeller.add(*type);
-  for (const Prefab loaded : file.prefabs()) modeller.add(loaded);
+  for (const Prefab loaded : file.prefabs())
+    modeller.add(loaded, read_save_details(file.library, loaded));
   std::sort(project.prefabs.begin(), project.prefabs.end(),
             [](const auto* a, const auto* b) { return a->name < b->name; });
   return project;

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <algorithm>
 #include <toolchain/review/model.hpp>
 
 namespace prefab::review {
@@ -121,6 +122,14 @@ struct Diff {
   std::unique_ptr<char> no_copy;  ///< So that a vector of them moves them.
 
   const Project& side_of(const Cause& cause) const { return cause.is_old ? *before : *after; }
+  /// Whether the old side has it under none of its names.
+  bool is_new_prefab(const Definition& prefab) const {
+    const auto was_there = [&](const Name& name) {
+      return before->find_prefab(name.text) != nullptr;
+    };
+    return !was_there({prefab.name}) &&
+           std::none_of(prefab.was.begin(), prefab.was.end(), was_there);
+  }
 };
 
 }  // namespace prefab::review

@@ -170,14 +170,6 @@ class Grouper {
     return present == nullptr ? name : present->name;
   }
 
-  bool is_new_prefab(const Definition& prefab) const {
-    const auto was_there = [&](const Name& name) {
-      return diff_.before->find_prefab(name.text) != nullptr;
-    };
-    return !was_there({prefab.name}) &&
-           std::none_of(prefab.was.begin(), prefab.was.end(), was_there);
-  }
-
   /// The definitions in which its edits were made, each with whether it is a type.
   std::set<std::pair<std::string_view, bool>> owners_of(const Effect& effect) const {
     std::set<std::pair<std::string_view, bool>> owners;
@@ -228,7 +220,7 @@ class Grouper {
         group.title += fmt::format(", and the same in {}", counted(owners - 1, "other"));
       } else if (!is_in_schema && !is_constant && !first.is_old &&
                  owner_of(first).definition != nullptr &&
-                 is_new_prefab(*owner_of(first).definition)) {
+                 diff_.is_new_prefab(*owner_of(first).definition)) {
         group.title += " (new)";
       }
     } else {

@@ -9,6 +9,18 @@ namespace {
 
 using PrefabNames = std::vector<std::string_view>;
 
+/// The write that a formula of `base` builds on, or else the value itself.
+const Value& foundation_of(const Value& value) {
+  const auto is_base = [](const Operand& one) {
+    return one.name == "base" && one.value != nullptr;
+  };
+  const Value* write = &value;
+  while (write->overrode != nullptr && write->working != nullptr &&
+         std::ranges::any_of(write->working->operands, is_base))
+    write = write->overrode;
+  return *write;
+}
+
 class OverriderFinder {
  public:
   /// `steps` are all the fields and keys that lead to a changed write.
@@ -43,7 +55,7 @@ class OverriderFinder {
 
   void gather(const Value& value, std::vector<PrefabNames*>& hidden) {
     if (value.overrode == nullptr) return;
-    if (PrefabNames* names = nearest_change(value.overrode)) hidden.push_back(names);
+    if (PrefabNames* names = nearest_change(foundation_of(value).overrode)) hidden.push_back(names);
     if (value.form != Form::literal || is_sequence(value.type->kind)) return;
     if (value.type->kind == Kind::map && steps_.size() < value.weight) {
       for (const std::string_view key : steps_) {

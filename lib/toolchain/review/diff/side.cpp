@@ -2,7 +2,6 @@
 
 #include <future>
 
-#include <prefab/bundle/detail/envelope.hpp>
 #include <prefab/core/detail/files.hpp>
 #include <toolchain/language/project_file.hpp>
 #include <toolchain/language/workspace.hpp>
@@ -13,9 +12,7 @@ namespace prefab::review {
 namespace {
 
 bool is_bundle(const compiler::Source& file) {
-  const auto& magic = prefab::detail::bundle_magic;
-  return file.name.ends_with(".pfb") ||
-         file.text.starts_with(std::string_view(magic.data(), magic.size()));
+  return is_bundle_file(prefab::detail::from_utf8(file.name)) || starts_as_bundle(file.text);
 }
 
 Side open_bundle(const compiler::Source& file, const compiler::Limits& limits) {

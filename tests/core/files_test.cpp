@@ -1,18 +1,15 @@
 #include <gtest/gtest.h>
 
+#include <fstream>
 #include <iterator>
 
 #include <prefab/core/detail/files.hpp>
+#include <prefab/core/detail/platform_files.hpp>
+#include <prefab/core/detail/platform_thread.hpp>
 
 #include "support/fails_with.hpp"
 #include "support/full_disk.hpp"
 #include "support/scratch_folder.hpp"
-
-#if !defined(_WIN32)
-#include <sys/resource.h>
-
-#include <csignal>
-#endif
 
 namespace prefab::test {
 namespace {
@@ -53,7 +50,49 @@ TEST_F(Files, AnErrorNamesThePath) {
   EXPECT_TRUE(fails_with(write(folder_.path(), ""), ErrorCode::io, "it is a folder"));
 }
 
-#if !defined(_WIN32)
+TEST_F(Files, AFileIsReplacedUnderItsReaderWhoKeepsTheOldBytes) {
+  write(path_, "old").value();
+  std::error_code error;
+  detail::File reader = detail::open_to_read(path_, error);
+  write(path_, "new").value();
+  EXPECT_EQ(contents(), "new");
+  EXPECT_EQ(std::fgetc(reader.get()), 'o');
+  reader.reset();
+  EXPECT_EQ(files_in_folder(), 1);
+}
+
+TEST_F(Files, AReadOnlyFileIsReplaced) {
+  write(path_, "old").value();
+  fs::permissions(path_, fs::perms::owner_read);
+  write(path_, "new").value();
+  EXPECT_EQ(contents(), "new");
+  EXPECT_EQ(files_in_folder(), 1);
+}
+
+TEST_F(Files, AllPathsOfAFileHaveOneRealPathEvenBeforeItExists) {
+  fs::create_directory(folder_.path() / "inner");
+  const fs::path real = detail::real_path(folder_.path() / "inner/.." / path_.filename());
+  write(path_, "").value();
+  EXPECT_EQ(real, detail::real_path(path_));
+}
+
+#if defined(_WIN32)
+// The standard library's streams keep others from renaming a file.
+TEST_F(Files, AReaderThatBlocksTheFileIsWaitedForAndThenReported) {
+  write(path_, "old").value();
+  std::ifstream reader(path_);
+  EXPECT_TRUE(fails_with(write(path_, "new"), ErrorCode::io, "another program has it open"));
+  EXPECT_EQ(contents(), "old");
+  EXPECT_EQ(files_in_folder(), 1);
+
+  const detail::JoiningThread closer([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    reader.close();
+  });
+  write(path_, "new").value();
+  EXPECT_EQ(contents(), "new");
+}
+#else
 TEST_F(Files, ALinkIsFollowedAndPermissionsAreKept) {
   write(path_, "old").value();
   const fs::perms private_file = fs::perms::owner_read | fs::perms::owner_write;

@@ -18,8 +18,10 @@ foreach(target CLI11::CLI11 cereal::cereal FastFloat::fast_float glm::glm nlohma
 endforeach()
 set(PREFAB_XXHASH_INCLUDE_DIR "${headers}" CACHE PATH "")
 set(PREFAB_UTFCPP_INCLUDE_DIR "${headers}" CACHE PATH "")
-add_library(EnTT::EnTT INTERFACE IMPORTED GLOBAL)
-target_include_directories(EnTT::EnTT INTERFACE "${platforms_folder}/../deps/include")
+if(EXISTS "${platforms_folder}/../deps/include/entt")
+  add_library(EnTT::EnTT INTERFACE IMPORTED GLOBAL)
+  target_include_directories(EnTT::EnTT INTERFACE "${platforms_folder}/../deps/include")
+endif()
 
 # Makes <target> from the files that match the patterns which follow, with its headers in <include>.
 function(build_dependency target include)
@@ -40,7 +42,7 @@ build_dependency(fmt::fmt "${sources}/fmtlib/include" "${sources}/fmtlib/src/for
 set(zstd "${sources}/libzstd/lib")
 build_dependency(zstd::libzstd "${zstd}" "${zstd}/common/*.c" "${zstd}/compress/*.c"
   "${zstd}/decompress/*.c")
-# Its size-optimized build takes a fifth of the time to compile, and writes the same bytes.
+# Its size-optimized build takes a fifth of the time to compile,.
 target_compile_definitions(built_zstd__libzstd PRIVATE ZSTD_DISABLE_ASM ZSTD_NO_INLINE DYNAMIC_BMI2=0)
 
 build_dependency(yaml-cpp "${sources}/yaml-cpp/include" "${sources}/yaml-cpp/src/*.cpp")

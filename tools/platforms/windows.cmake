@@ -5,6 +5,8 @@ set(CMAKE_SYSTEM_PROCESSOR AMD64)
 set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)
 set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
 set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
-# GNU ld takes a minute and a half for each of these programs, and lld under a second.
-set(CMAKE_EXE_LINKER_FLAGS_INIT "-static -fuse-ld=lld -B/usr/lib/llvm-19/bin")
 set(CMAKE_CROSSCOMPILING_EMULATOR wine)
+# GNU's archiver and linker take minutes over these objects, and LLVM's under a second.
+set(CMAKE_AR /usr/bin/llvm-ar-19)
+set(CMAKE_RANLIB /usr/bin/llvm-ranlib-19)
+set(CMAKE_USER_MAKE_RULES_OVERRIDE "${CMAKE_CURRENT_LIST_DIR}/windows_link.cmake")

@@ -32,10 +32,17 @@ WindowsHandle open_shared(const fs::path& path, DWORD access, DWORD creation, DW
   return WindowsHandle(handle == INVALID_HANDLE_VALUE ? nullptr : handle);
 }
 
+/// Windows says "Sharing violation", and its C library "Permission denied".
+class InUseCategory final : public std::error_category {
+  const char* name() const noexcept override { return "in use"; }
+  std::string message(int /*code*/) const override { return "another program has it open"; }
+};
+
 /// The reason in the C library's words where it has them, which are the same on every system.
 std::error_code last_file_error() {
+  static const InUseCategory in_use;
   const std::error_code error = last_windows_error();
-  if (error.value() == ERROR_SHARING_VIOLATION) return error;  // "Permission denied" would mislead.
+  if (error.value() == ERROR_SHARING_VIOLATION) return {1, in_use};
   if (error.value() == ERROR_PATH_NOT_FOUND)
     return std::make_error_code(std::errc::no_such_file_or_directory);
   const std::error_condition portable = error.default_error_condition();

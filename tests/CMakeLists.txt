@@ -119,7 +119,11 @@ if(UNIX AND NOT CMAKE_CROSSCOMPILING)
   add_dependencies(prefabc_test prefabc)
 endif()
 prefab_script_test(check_layers layers layers/check_layers_test.py)
-foreach(script manual/designers review/json_schema review/recipes prefabc/depfile
+if(NOT WIN32)
+  # It hands the depfiles to this machine's make and Ninja, which know no drive letters.
+  prefab_script_test(prefabc.depfile prefabc prefabc/depfile_test.py "${prefabc_program}")
+endif()
+foreach(script manual/designers review/json_schema review/recipes
     prefabc/diff_property prefabc/merge_property prefabc/migration_property prefabc/lsp)
   string(REPLACE "/" "." name ${script})
   cmake_path(GET script PARENT_PATH label)

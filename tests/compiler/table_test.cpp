@@ -77,9 +77,9 @@ TEST(Tables, AMistakePointsAtItsCellAndNamesItsCause) {
 
 TEST(Tables, EachBadCellIsTold) {
   const auto compiled = compile_table("id,hp\na,-1\nb,2\nc,x\nd,\n", "Health: {current: $row.hp}");
-  EXPECT_THAT(
-      told(compiled),
-      testing::MatchesRegex("data/t.csv:2:3 -1 is below.*data/t.csv:4:3 'x' is not a number; \n"));
+  EXPECT_THAT(told(compiled),
+              testing::MatchesRegex(
+                  "data/t.csv:2:3 -1 is below.*\ndata/t.csv:4:3 'x' is not a number; \n"));
   EXPECT_THAT(told(compile_table("id,hp\na,\n", "Health: {max: $row.hp + 1}")),
               testing::StartsWith("data/t.csv:2:3 this cell is empty"));
 }

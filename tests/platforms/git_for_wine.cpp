@@ -1,4 +1,5 @@
 // A git.exe that hands over to this machine's git, since Debian has no git for Windows.
+#include <cstdlib>
 #include <filesystem>
 #include <iostream>
 #include <iterator>
@@ -35,6 +36,10 @@ int main(int count, char** arguments) {
   std::vector<std::string> words{
       "/bin/sh", "-c", R"(cd "$1" && shift && git "$@" <"$0/in" >"$0/out" 2>"$0/errors")",
       unix_path(streams.path()), unix_path(std::filesystem::current_path())};
+  // Its environment would be that of the first Windows program, whatever was unset since.
+  for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"}) {
+    if (std::getenv(name) == nullptr) words[2].insert(0, std::string("unset ") + name + "; ");
+  }
   for (const std::string& word : program_arguments(count, arguments))
     words.push_back(from_utf8(word).is_absolute() ? unix_path(from_utf8(word)) : word);
   std::vector<char*> pointers;

@@ -205,7 +205,7 @@ TEST_P(SaveV2, ItHasItsEntitiesAndValues) {
   expect_default_sums(Entity{9, 2});
 }
 
-TEST_P(SaveV2, ItHasWhatADumpLeavesOut) {
+TEST_P(SaveV2, ItHasItsSingletonOriginsSeedAndEvents) {
   EXPECT_EQ(world.next_seed(), 0x1'0000'0003U);
   const then::Score& score = world.singleton<then::Score>();
   EXPECT_EQ(score.points, -5'000'000'000);

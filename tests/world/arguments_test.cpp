@@ -22,7 +22,7 @@ struct Wide {
 
 /// Fields of many sizes, with and without gaps between them.
 struct Mixture {
-  std::uint8_t small = 1;
+  std::uint8_t tiny = 1;
   std::int16_t signed_short = 2;
   Vec3 place{3, 4, 5};
   float both_signs = 0.5F;
@@ -43,7 +43,7 @@ Schema mixture_schema() {
       .field("second", &Wide::second)
       .field("third", &Wide::third, {.max = 20});
   schema.component<Mixture>("Mixture")
-      .field("small", &Mixture::small, {.min = 1, .max = 200})
+      .field("tiny", &Mixture::tiny, {.min = 1, .max = 200})
       .field("signed_short", &Mixture::signed_short, {.min = -3, .max = 9})
       .field("place", &Mixture::place)
       .field("both_signs", &Mixture::both_signs, {.min = -2, .max = 3})
@@ -105,7 +105,7 @@ class Mixer {
   static void for_each_member(const Use& use) {
     using Floats = std::vector<float>;
     constexpr float nan = std::numeric_limits<float>::quiet_NaN();
-    use(0, &Mixture::small, std::vector<std::uint8_t>{1, 200}, std::vector<std::uint8_t>{0, 201});
+    use(0, &Mixture::tiny, std::vector<std::uint8_t>{1, 200}, std::vector<std::uint8_t>{0, 201});
     use(1, &Mixture::signed_short, std::vector<std::int16_t>{-3, 0, 9},
         std::vector<std::int16_t>{-4, 10, -32768});
     use(2, &Mixture::place, std::vector<Vec3>{{-1, -2, -3}, {}}, std::vector<Vec3>{});

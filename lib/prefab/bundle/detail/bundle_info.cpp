@@ -11,7 +11,7 @@ Result<BundleInfo> read_bundle_info(std::span<const std::byte> bytes, const Load
     const std::shared_ptr<const void> borrowed(std::shared_ptr<void>(), bytes.data());
     const Body body = unpack(bytes, borrowed, options.max_bytes);
     Budget budget(options.max_bytes);
-    Metadata metadata = read_metadata(body.metadata, body.header.version, budget);
+    LoadedMetadata metadata = read_metadata(body.metadata, body.header.version, budget);
     Schema schema = schema_from(metadata.types);
     if (const Result<std::unique_ptr<Registry>> sound = make_registry(schema); !sound) {
       damaged("in its table of types, " + sound.error().message);

@@ -58,7 +58,7 @@ class BundleReader final : public DeferredBuffers {
     const std::scoped_lock lock(mutex_);
     if (!is_built(number)) {
       stream_ = starts_[number];
-      buffers_[number] = seal(read_flat_buffer(metadata_.buffers[number]));
+      buffers_[number] = seal(read_flat_buffer(metadata_.buffers[number].unpack(metadata_.version)));
     }
     return buffers_[number];
   }
@@ -67,13 +67,14 @@ class BundleReader final : public DeferredBuffers {
   bool is_built(std::uint32_t number) const { return owner_of(buffers_[number]) != nullptr; }
 
   void read_buffers(const LoadOptions& options) {
-    const std::vector<BufferRecord>& records = metadata_.buffers;
+    const std::vector<PackedBufferRecord>& records = metadata_.buffers;
     std::size_t may_be_called = records.size();
-    while (may_be_called != 0 && records[may_be_called - 1].form == BufferForm::flat)
+    while (may_be_called != 0 && records[may_be_called - 1].form() == BufferForm::flat)
       --may_be_called;
     buffers_.reserve(records.size());
     starts_.reserve(records.size());
-    for (const BufferRecord& record : records) {
+    for (const PackedBufferRecord& packed : records) {
+      const BufferRecord record = packed.unpack(metadata_.version);
       within([&] { return "in " + describe_next_buffer(); },
              [&] { add_buffer(record, options, buffers_.size() < may_be_called); });
     }
@@ -103,8 +104,13 @@ class BundleReader final : public DeferredBuffers {
     }
     const bool is_deferred = !may_be_called && data.old_names.of_prefab.empty() &&
                              starts_.back().left() - stream_.left() <= largest_deferred;
-    Buffer buffer = is_deferred ? Buffer(nullptr) : seal(std::move(data));
-    if (!is_deferred && has_sets_in_unions(data_of(buffer))) {
+    if (is_deferred) {
+      spare_ = std::move(*data.flat);
+      buffers_.emplace_back(nullptr);
+      return;
+    }
+    Buffer buffer = seal(std::move(data));
+    if (has_sets_in_unions(data_of(buffer))) {
       budget_.spend(data_of(buffer).expanded_size);
       if (const Problem problem = check_sets_in_unions(data_of(buffer)))
         values_.refuse_value(*problem);
@@ -187,7 +193,7 @@ class BundleReader final : public DeferredBuffers {
       finish(recording);
       data = recording.take();
     }
-    read_flat(values_, data);
+    read_flat(values_, data, std::move(spare_));
     if (const Problem problem = check_defaults(data)) values_.refuse_value(*problem);
     complete(record, data);
     return data;
@@ -208,11 +214,12 @@ class BundleReader final : public DeferredBuffers {
 
   std::shared_ptr<const void> storage_;
   Budget budget_;
-  Metadata metadata_;
+  LoadedMetadata metadata_;
   StreamReader stream_;
   ValueReader values_;
   std::vector<Buffer> buffers_;       // Null while one is deferred.
   std::vector<StreamReader> starts_;  // Of each.
+  Flat spare_;
   std::mutex mutex_;
 };
 

@@ -48,8 +48,15 @@ void find_entities(const Type& type, const std::byte* value, std::vector<std::ui
 
 class FlatReader {
  public:
-  FlatReader(ValueReader& values, BufferData& data)
-      : values_(values), stream_(values.stream()), data_(data), flat_(data.flat.emplace()) {}
+  FlatReader(ValueReader& values, BufferData& data, Flat& spare)
+      : values_(values), stream_(values.stream()), data_(data), flat_(data.flat.emplace()) {
+    if (!spare.blocks.empty()) spare_columns_.swap(spare.blocks.front().columns);
+    flat_.blocks.swap(spare.blocks);
+    flat_.roots.swap(spare.roots);
+    spare_columns_.clear();
+    flat_.blocks.clear();
+    flat_.roots.clear();
+  }
 
   void read() {
     const auto head = stream_.take<FlatHead>();
@@ -77,6 +84,7 @@ class FlatReader {
     FlatBlock& block = flat_.blocks.emplace_back();
     block.entities = stream_.take_all<std::uint32_t>(head.rows);
     place(block.entities);
+    block.columns.swap(spare_columns_);
     block.columns.reserve(std::min<std::size_t>(head.columns, stream_.left() / sizeof(ColumnHead)));
     for (std::uint32_t index = 0; index < head.columns; ++index) {
       FlatColumn column = read_column(Role::component, head.rows);
@@ -210,11 +218,14 @@ class FlatReader {
   StreamReader& stream_;
   BufferData& data_;
   Flat& flat_;
+  std::vector<FlatColumn> spare_columns_;
   std::vector<Mark> marks_;  ///< By entity.
 };
 
 }  // namespace
 
-void read_flat(ValueReader& values, BufferData& data) { FlatReader(values, data).read(); }
+void read_flat(ValueReader& values, BufferData& data, Flat spare) {
+  FlatReader(values, data, spare).read();
+}
 
 }  // namespace prefab::detail

@@ -6,7 +6,7 @@
 namespace prefab::detail {
 
 /// Fills in `data.flat`, and checks all that flat.hpp promises of it. `data` has its parameters.
-/// The result points into the stream's bytes.
-void read_flat(ValueReader& values, BufferData& data);
+/// The result points into the stream's bytes, and takes over the memory of `spare`.
+void read_flat(ValueReader& values, BufferData& data, Flat spare);
 
 }  // namespace prefab::detail

@@ -12,7 +12,6 @@
 #include <variant>
 
 #include <prefab/core/detail/bytes.hpp>
-#include <prefab/core/detail/platform_memory.hpp>
 #include <prefab/core/detail/sizes.hpp>
 #include <prefab/schema/detail/text.hpp>
 
@@ -135,10 +134,15 @@ class MetadataReader {
     const std::size_t count = read_length();
     budget_.spend(std::uint64_t{count} * sizeof(T));
     items.reserve(std::min<std::size_t>(count, 1U << 14U));  // The count may still be a lie.
-    populate_pages(items.data(), items.capacity() * sizeof(T));
     while (items.size() < count) (*this)(items.emplace_back());
   }
 
+  void operator()(PackedBufferRecord& packed) {
+    const std::span<const std::byte> start = rest_;
+    BufferRecord record;
+    (*this)(record);
+    packed.bytes = start.first(start.size() - rest_.size());
+  }
   void operator()(std::string& text) {
     std::string_view view;
     (*this)(view);
@@ -210,12 +214,21 @@ Record read_record(std::span<const std::byte> bytes, std::uint32_t version, Budg
 
 }  // namespace
 
+BufferRecord PackedBufferRecord::unpack(std::uint32_t version) const {
+  Budget spent_already(~std::uint64_t{0});
+  MetadataReader reader(bytes, spent_already);
+  reader.version = version;
+  BufferRecord record;
+  reader(record);
+  return record;
+}
+
 std::string write_metadata(const Metadata& metadata) {
   return write_record(metadata, metadata.version);
 }
 
-Metadata read_metadata(std::span<const std::byte> bytes, std::uint32_t version, Budget& budget) {
-  Metadata metadata = read_record<Metadata>(bytes, version, budget);
+LoadedMetadata read_metadata(std::span<const std::byte> bytes, std::uint32_t version, Budget& budget) {
+  auto metadata = read_record<LoadedMetadata>(bytes, version, budget);
   metadata.version = version;
   return metadata;
 }

@@ -97,22 +97,34 @@ struct BufferRecord {
   bool operator==(const BufferRecord&) const = default;
 };
 
+/// The bytes of a `BufferRecord` that has been checked. Most take a sixth of the room that way.
+struct PackedBufferRecord {
+  BufferForm form() const { return static_cast<BufferForm>(bytes.front()); }
+  BufferRecord unpack(std::uint32_t version) const;
+
+  std::span<const std::byte> bytes;
+};
+
 struct PrefabRecord {
   std::string_view name;
   std::uint32_t buffer = 0;
 };
 
-struct Metadata {
+template <class RecordOfBuffer>
+struct Tables {
   /// That of the header. Whatever adds to a bundle what format 1 lacks raises it.
   std::uint32_t version = 1;
   std::vector<TypeRecord> types;             ///< Sorted by name.
   std::vector<std::string_view> references;  ///< Type expressions.
   std::vector<std::string_view> texts;
   std::vector<ListRecord> lists;      ///< Each after those that it holds.
-  std::vector<BufferRecord> buffers;  ///< Each after those that it calls.
+  std::vector<RecordOfBuffer> buffers;  ///< Each after those that it calls.
   std::vector<PrefabRecord> prefabs;  ///< Sorted by name.
   LayerRecord layer;                  ///< From format 2 on.
 };
+
+using Metadata = Tables<BufferRecord>;
+using LoadedMetadata = Tables<PackedBufferRecord>;
 
 /// One entry of the table of kept sources. Their bytes follow it, in the same order.
 struct SourceFileRecord {
@@ -127,6 +139,6 @@ std::vector<SourceFileRecord> read_source_files(std::span<const std::byte> bytes
 std::string write_metadata(const Metadata& metadata);
 
 /// All text in the result is UTF-8, each enum is in range, and no bound is NaN.
-Metadata read_metadata(std::span<const std::byte> bytes, std::uint32_t version, Budget& budget);
+LoadedMetadata read_metadata(std::span<const std::byte> bytes, std::uint32_t version, Budget& budget);
 
 }  // namespace prefab::detail

@@ -88,6 +88,7 @@ class StreamReader {
   std::span<const T> take_all(std::uint64_t count) {
     require_sound(count <= rest_.size() / sizeof(T), "a count reaches past the end of its streams");
     const std::span<const T> items(objects_at<T>(rest_.data()), to_size(count));
+    prefetch(rest_.data(), 1024);
     rest_ = rest_.subspan(align_up(items.size_bytes(), 8));
     return items;
   }

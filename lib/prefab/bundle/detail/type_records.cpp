@@ -167,7 +167,7 @@ Schema schema_from(std::span<const TypeRecord> records) {
   return Schema(std::move(schema));
 }
 
-TypeMap::TypeMap(const Registry& registry, const Metadata& metadata, Budget& budget) {
+TypeMap::TypeMap(const Registry& registry, const LoadedMetadata& metadata, Budget& budget) {
   std::vector<const Type*> described;
   for (const TypeRecord& record : metadata.types) {
     require_sound(described.empty() || described.back()->name < record.name,

@@ -20,7 +20,7 @@ Schema schema_from(std::span<const TypeRecord> records);
 class TypeMap {
  public:
   /// Refuses the bundle unless each type in it has the layout and the meaning of the game's.
-  TypeMap(const Registry& registry, const Metadata& metadata, Budget& budget);
+  TypeMap(const Registry& registry, const LoadedMetadata& metadata, Budget& budget);
 
   const Type& operator[](std::uint32_t reference) const {
     require_sound(reference < types_.size(), "a type reference is past the end of their table");

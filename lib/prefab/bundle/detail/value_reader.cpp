@@ -13,28 +13,41 @@ constexpr std::uint64_t heaviest = std::uint64_t{1} << 62U;
 
 constexpr std::uint32_t needs_check = has_choice | has_tag | has_range;
 
+/// How many of a bool's or an enum's values count up from 0. It looks at the first few only.
+std::uint16_t choices_from_zero(const Type& type) {
+  if (type.kind != Kind::enumeration) return type.kind == Kind::boolean ? 2 : 0;
+  const std::size_t most = std::min<std::size_t>(type.enumerators.size(), 128);
+  std::uint16_t count = 0;
+  while (count < most && type.enumerators[count].value == count) ++count;
+  return count;
+}
+
 }  // namespace
 
-ValueReader::ValueReader(const Registry& registry, const Metadata& metadata, StreamReader& stream,
+ValueReader::ValueReader(const Registry& registry, const LoadedMetadata& metadata, StreamReader& stream,
                          Budget& budget, bool is_streamed)
     : registry_(registry), stream_(stream), budget_(budget), types_(registry, metadata, budget) {
   if (is_streamed) streamed_ = pool_of(registry).make_streamed_data(size_of_blobs(metadata));
   if (streamed_ == nullptr)
-    pool_of(registry).reserve(metadata.texts.size() + metadata.lists.size(),
+    pool_of(registry).reserve(metadata.texts.size() + metadata.lists.size() + metadata.prefabs.size(),
                               size_of_blobs(metadata));
   lists_.reserve(metadata.lists.size());
   texts_.reserve(metadata.texts.size() + 1);
   populate_pages(lists_.data(), lists_.capacity() * sizeof(ListEntry));
   populate_pages(texts_.data(), texts_.capacity() * sizeof(TextEntry));
   texts_.emplace_back();
-  for (const std::string_view text : metadata.texts)
-    texts_.push_back({Text(keep(std::as_bytes(std::span(text)), text.size()))});
+  if (streamed_ == nullptr) {
+    for (const Blob* blob : pool_of(registry).intern(metadata.texts)) texts_.push_back({Text(blob)});
+  } else {
+    for (const std::string_view text : metadata.texts)
+      texts_.push_back({Text(keep(std::as_bytes(std::span(text)), text.size()))});
+  }
   Arena scratch;
   for (const ListRecord& record : metadata.lists) take_list(record, scratch);
 }
 
 /// Never too little, even for counts that will be refused.
-std::size_t ValueReader::size_of_blobs(const Metadata& metadata) const {
+std::size_t ValueReader::size_of_blobs(const LoadedMetadata& metadata) const {
   std::size_t size = 0;
   for (const std::string_view text : metadata.texts) size += StreamedData::room_for(text.size());
   std::uint64_t items_size = 0;
@@ -73,7 +86,12 @@ const std::byte* ValueReader::take_values(const Type& type, std::uint32_t count,
 
 void ValueReader::list_parts(const Type& type, std::uint32_t offset, std::uint32_t traits) {
   if (!has(type, traits)) return;
-  if (type.kind != Kind::structure) return listed_.push_back({&type, nullptr, offset, type.kind});
+  if (type.kind != Kind::structure) {
+    Part& part = listed_.emplace_back(Part{&type, nullptr, offset, type.kind});
+    part.choices = choices_from_zero(type);
+    if (part.choices != 0) part.size = static_cast<std::uint8_t>(type.size);
+    return;
+  }
   for (const Field& field : type.fields) {
     list_parts(*field.type, offset + field.offset, traits);
     if ((traits & has_range) != 0 && field.range)
@@ -104,7 +122,12 @@ void ValueReader::check(const Type& type, const Items& values) {
   const auto is_good = [&](const Part& part) {
     const Items items{values.first + part.offset, values.count, values.stride};
     if (part.range != nullptr) return !check_range(*part.type, items, *part.range, &checked_);
-    if (part.kind == Kind::boolean && items.count == 1) return *items.first <= std::byte{1};
+    if (part.choices != 0 && items.count == 1) {
+      std::uint64_t number = 0;
+      for (std::size_t at = part.size; at-- > 0;)
+        number = number << 8U | std::to_integer<std::uint64_t>(items.first[at]);
+      if (number < part.choices) return true;
+    }
     return !check_values(*part.type, items, &checked_);
   };
   if (std::ranges::all_of(parts_of(type).to_check, is_good)) return;
@@ -155,10 +178,31 @@ void ValueReader::fix_keys(std::byte* entries, std::size_t count, std::size_t st
   }
 }
 
+PREFAB_INLINE void ValueReader::fix_text(Kind kind, std::byte* handle) {
+  const auto index = load<std::uint64_t>(handle);
+  store(handle, text(index));
+  TextEntry& entry = texts_[to_size(index)];
+  if (kind == Kind::asset) entry.is_asset = true;
+  if (kind == Kind::prefab) {
+    if (!entry.prefab) entry.prefab = registry_.prefab(entry.text.view());
+    store(handle, entry.prefab);
+  }
+}
+
+PREFAB_INLINE ValueReader::Extent ValueReader::fix_list(const Type& type, std::byte* handle) const {
+  const auto index = load<std::uint64_t>(handle);
+
+  require_sound(index <= lists_.size(), "a handle names a list that does not come before it");
+  const ListEntry& entry = lists_[to_size(index - 1)];
+  require_sound(entry.type == &type, "a handle names a list of another type");
+  store(handle, WidePointer<const Blob>{entry.blob});
+  return entry.extent;
+}
+
 ValueReader::Extent ValueReader::fix_handles(const Type& type, std::byte* values, std::size_t count,
                                              std::size_t stride) {
   Extent extent;
-  const auto fix = [&](const Type& type_of_handle, Kind kind, std::byte* handle) {
+  const auto fix = [&](const Type& type_of_handle, Kind kind, std::byte* handle) PREFAB_INLINE_LAMBDA {
     if (load<std::uint64_t>(handle) == 0) return;  // It is empty, in a file as in memory.
     if (kind != Kind::list && kind != Kind::map) return fix_text(kind, handle);
     const Extent inner = fix_list(type_of_handle, handle);
@@ -176,27 +220,6 @@ ValueReader::Extent ValueReader::fix_handles(const Type& type, std::byte* values
     }
   }
   return extent;
-}
-
-void ValueReader::fix_text(Kind kind, std::byte* handle) {
-  const auto index = load<std::uint64_t>(handle);
-  store(handle, text(index));
-  TextEntry& entry = texts_[to_size(index)];
-  if (kind == Kind::asset) entry.is_asset = true;
-  if (kind == Kind::prefab) {
-    if (!entry.prefab) entry.prefab = registry_.prefab(entry.text.view());
-    store(handle, entry.prefab);
-  }
-}
-
-ValueReader::Extent ValueReader::fix_list(const Type& type, std::byte* handle) const {
-  const auto index = load<std::uint64_t>(handle);
-
-  require_sound(index <= lists_.size(), "a handle names a list that does not come before it");
-  const ListEntry& entry = lists_[to_size(index - 1)];
-  require_sound(entry.type == &type, "a handle names a list of another type");
-  store(handle, WidePointer<const Blob>{entry.blob});
-  return entry.extent;
 }
 
 std::vector<Asset> ValueReader::assets() const {

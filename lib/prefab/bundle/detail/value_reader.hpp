@@ -18,7 +18,7 @@ class ValueReader {
  public:
   /// Takes the shared lists from the start of `stream`. Nothing is added to the registry's data
   /// until the bundle's types are known to be the game's.
-  ValueReader(const Registry& registry, const Metadata& metadata, StreamReader& stream,
+  ValueReader(const Registry& registry, const LoadedMetadata& metadata, StreamReader& stream,
               Budget& budget, bool is_streamed = false);
 
   /// Where the texts and lists lie, unless that is in the registry.
@@ -67,6 +67,8 @@ class ValueReader {
     const Range* range;  ///< If not null, this is what it is checked against.
     std::uint32_t offset;
     Kind kind;
+    std::uint8_t size = 0;     ///< Of a bool or an enum,
+    std::uint16_t choices = 0;  ///< for which all numbers below this are good.
   };
   /// Most of a game's bundle is single values of a few types, most of whose fields need nothing.
   /// So the parts that do are listed once for each type, with structs taken apart.
@@ -79,7 +81,7 @@ class ValueReader {
   const PartsOfType& parts_of(const Type& type);
   void add_parts_of(const Type& type);
   void list_parts(const Type& type, std::uint32_t offset, std::uint32_t traits);
-  std::size_t size_of_blobs(const Metadata& metadata) const;
+  std::size_t size_of_blobs(const LoadedMetadata& metadata) const;
   const Blob* keep(std::span<const std::byte> items, std::size_t count);
   void take_list(const ListRecord& record, Arena& scratch);
   void fix_keys(std::byte* entries, std::size_t count, std::size_t stride) const;

@@ -84,6 +84,17 @@ double formula_operand(Kind kind, const std::byte* value) {
   });
 }
 
+std::pair<double, double> limits_within(Kind kind, const Range& range) {
+  return with_number_type(kind, [&]<class T>(T) -> std::pair<double, double> {
+    const std::optional<std::pair<T, T>> within = range_within<T>(range);
+    if (!within) return {1, 0};
+    const double most =
+        std::is_integral_v<T> ? largest_whole_number : std::numeric_limits<double>::max();
+    return {std::max(static_cast<double>(within->first), -most),
+            std::min(static_cast<double>(within->second), most)};
+  });
+}
+
 std::uint64_t seeds_taken(const std::vector<Formula>& formulas) {
   std::uint64_t count = 0;
   for (const Formula& formula : formulas) {

@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <prefab/command/detail/arithmetic.hpp>
@@ -95,5 +96,8 @@ std::uint64_t seeds_taken(const std::vector<Formula>& formulas);
 
 /// Roughly the bytes that it takes in memory, compiled form included.
 std::uint64_t weight_of(const Formula& formula);
+
+/// The numbers of a kind that a formula may give, and that lie within the range.
+std::pair<double, double> limits_within(Kind kind, const Range& range);
 
 }  // namespace prefab::detail

@@ -55,8 +55,8 @@ class FormulaProgram {
  private:
   enum class Code : std::uint8_t {
     // clang-format off
-    number, source_f32, source_i32, source, chance, copy, add, subtract, multiply, divide, floor,
-    apply,
+    number, source_f32, source_i32, source, chance, whole_chance, copy, add, subtract, multiply,
+    divide, floor, apply,
     // clang-format on
   };
   struct Instruction {
@@ -70,7 +70,7 @@ class FormulaProgram {
     std::uint32_t offset = 0;
     std::uint32_t row_offset = 0;
     std::uint64_t bits = 0;  ///< A source's bit in the `ParameterTable`, or a draw's key.
-    double number = 0;       ///< A constant, or a source that has no argument.
+    double number = 0;       ///< A constant, a source that has no argument, or a draw's count.
     double before = 0;
     double factor = 1;
     double after = 0;
@@ -89,6 +89,9 @@ class FormulaProgram {
     std::vector<double> thresholds;  ///< The sums of a pick's weights, up to the last that counts.
   };
   class Compiler;
+
+  /// The key that takes in the step's `later_seed`.
+  static std::uint64_t full_key(const FormulaStep& step);
 
   template <std::size_t Width, class Sources>
   static const Instruction* execute(const Instruction* next, double (*registers)[Width],

@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t callees_looked_at = 8;
 /// A shorter run would not repay the making of a pattern.
 constexpr std::size_t long_run = 8;
+constexpr std::size_t rows_ahead = 256;
 
 PREFAB_INLINE bool has_plain_options(const CallOptions& options) {
   return !options.entities && !options.seed && options.forwards.empty();
@@ -272,6 +273,7 @@ PREFAB_NOINLINE EntityRange Recording::call_in_run(Prefab callee, const CallOpti
     }
   }
   const EntityRange entities{data_.entity_count, theirs.entity_count, data_.stamp};
+  prefetch(open_run_.next_row, rows_ahead);
   --open_run_.calls_left;
   open_run_.next_row += theirs.parameter_table.row_size();
   count_row(theirs, options.args.size());
@@ -292,10 +294,12 @@ PREFAB_NOINLINE PREFAB_FLATTEN EntityRange Recording::call_alone(Prefab callee,
     return call_apart(callee, options);
   }
   std::byte* const row = data_.arena.next();
+  prefetch(row, rows_ahead);
   if (!known->pattern.pack(options.args, row)) [[unlikely]] {
     return call_apart(callee, options);
   }
   const std::vector<CallRun>& runs = data_.call_runs.runs;
+  prefetch(&runs.back(), rows_ahead);
   const bool follows_run = data_.commands.back().operation == run_of_calls;
   if ((follows_run
            ? runs.back().callee == known->index && is_same(runs.back().parent, options.parent)

@@ -43,9 +43,7 @@ struct MemberReader {
 template <class Item, class Handle>
 struct MemberReader<std::vector<Item>, Handle> {
   static bool fits(const Registry& registry, const Type& type) {
-    const bool is_sequence =
-        type.kind == Kind::array || type.kind == Kind::inline_list || type.kind == Kind::list;
-    return is_sequence && MemberReader<Item, Handle>::fits(registry, *type.item);
+    return is_sequence(type.kind) && MemberReader<Item, Handle>::fits(registry, *type.item);
   }
 
   static void read(const Type& type, const std::byte* field, std::vector<Item>& member) {

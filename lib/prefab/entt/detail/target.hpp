@@ -15,13 +15,6 @@
 #include <prefab/entt/family.hpp>
 #include <prefab/entt/handles.hpp>
 
-// Left to itself, g++ stops inlining short of EnTT's inner functions, which halves their speed.
-#ifdef __GNUC__
-#define PREFAB_INLINE_CALLEES __attribute__((flatten))
-#else
-#define PREFAB_INLINE_CALLEES
-#endif
-
 namespace prefab::detail {
 
 /// An EnTT registry as a `SpawnTarget`, with a handler for each type that it takes. It keeps no
@@ -103,7 +96,8 @@ class EnttTarget final : public SpawnTarget {
     return {};
   }
 
-  PREFAB_INLINE_CALLEES void create(std::span<Entity> entities) override {
+  // Left to itself, g++ stops inlining short of EnTT's inner functions, which halves their speed.
+  PREFAB_FLATTEN void create(std::span<Entity> entities) override {
     auto& storage = registry_.template storage<Handle>();
     if (needs_care_) {
       for (Entity& entity : entities) entity = from_entt(storage.generate());
@@ -194,7 +188,7 @@ class EnttTarget final : public SpawnTarget {
   }
 
   template <class Storage, class Make>
-  PREFAB_INLINE_CALLEES static void store_blindly(Storage& storage,
+  PREFAB_FLATTEN static void store_blindly(Storage& storage,
                                                   std::span<const Entity> entities, Make make) {
     for (std::size_t index = 0; index < entities.size(); ++index) {
       store_new(storage, to_entt<Handle>(entities[index]), make(index));

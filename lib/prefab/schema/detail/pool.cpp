@@ -17,8 +17,9 @@ std::uint32_t hash_of(std::span<const std::byte> items) {
 }  // namespace
 
 void Pool::make_room(std::size_t count) {
-  if (2 * (blob_count_ + count) <= blobs_.size()) return;
-  const std::size_t size = std::bit_ceil(std::max<std::size_t>(64, 2 * (blob_count_ + count)));
+  const std::size_t needed = (blob_count_ + count) / 3 * 4 + 4;
+  if (needed <= blobs_.size()) return;
+  const std::size_t size = std::bit_ceil(std::max<std::size_t>(64, needed));
   std::vector<Entry> larger;
   larger.reserve(size);
   populate_pages(larger.data(), size * sizeof(Entry));
@@ -65,6 +66,19 @@ const Blob* Pool::intern(std::span<const std::byte> items, std::size_t count) {
   if (count == 0) return nullptr;
   const std::scoped_lock lock(mutex_);
   return find_or_add(items, count).blob;
+}
+
+std::vector<const Blob*> Pool::intern(std::span<const std::string_view> texts) {
+  constexpr std::size_t at_once = 256;  // So that no other thread waits for long.
+  std::vector<const Blob*> blobs(texts.size());
+  for (std::size_t first = 0; first < texts.size(); first += at_once) {
+    const std::scoped_lock lock(mutex_);
+    for (std::size_t index = first; index < std::min(first + at_once, texts.size()); ++index) {
+      const std::span<const std::byte> letters = std::as_bytes(std::span(texts[index]));
+      if (!letters.empty()) blobs[index] = find_or_add(letters, letters.size()).blob;
+    }
+  }
+  return blobs;
 }
 
 void Pool::reserve(std::size_t count, std::size_t size) {

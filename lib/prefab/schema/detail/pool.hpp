@@ -47,6 +47,8 @@ class Pool {
  public:
   /// Null for no items.
   const Blob* intern(std::span<const std::byte> items, std::size_t count);
+  /// The same for many texts, with fewer turns of the lock.
+  std::vector<const Blob*> intern(std::span<const std::string_view> texts);
   /// Says that `count` are about to be interned, which take about `size` bytes as blobs.
   void reserve(std::size_t count, std::size_t size);
   /// The name is not empty.
@@ -78,7 +80,7 @@ class Pool {
 
   std::mutex mutex_;
   Arena arena_;
-  std::vector<Entry> blobs_;  ///< Open addressing; a power of two in size, and at most half full.
+  std::vector<Entry> blobs_;  ///< Open addressing; a power of two in size, and at most 3/4 full.
   std::size_t blob_count_ = 0;
   std::deque<PrefabSlot> slots_;
 

@@ -39,7 +39,7 @@ Problem check_ranges_around(const Type& type, const std::byte* whole, std::uint3
 template <class T>
 std::optional<std::pair<T, T>> range_within(const Range& range) {
   using Limits = std::numeric_limits<T>;
-  const auto near = [](const Number& bound, bool rounds_up) {
+  const auto nearest = [](const Number& bound, bool rounds_up) {
     return std::visit(
         [&](auto number) {
           if constexpr (std::is_floating_point_v<T>) {
@@ -53,8 +53,8 @@ std::optional<std::pair<T, T>> range_within(const Range& range) {
         },
         bound.value);
   };
-  const T low = range.min ? near(*range.min, true) : Limits::lowest();
-  const T high = range.max ? near(*range.max, false) : Limits::max();
+  const T low = range.min ? nearest(*range.min, true) : Limits::lowest();
+  const T high = range.max ? nearest(*range.max, false) : Limits::max();
   // For an f32, a bound counts as the nearest f32.
   const bool is_within = std::is_same_v<T, float> || ((!range.min || Number(low) >= *range.min) &&
                                                       (!range.max || Number(high) <= *range.max));

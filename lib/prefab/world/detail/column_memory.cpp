@@ -105,7 +105,6 @@ ColumnMemory::Block ColumnMemory::move_to(std::size_t used, std::size_t rows) {
     for (const Part& part : columns_) total += footprint(part);
     block.heap = AlignedBytes(total, cache_line);
     prefer_huge_pages(block.heap.data(), total);
-    if (capacity_ == 0) populate_pages(block.heap.data(), total);  // Then no row is spare.
     std::byte* next = block.heap.data();
     for (Part& part : columns_) move_part(part, std::exchange(next, next + footprint(part)));
   } else {

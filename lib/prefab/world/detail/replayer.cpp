@@ -170,7 +170,7 @@ void Replayer::run(Frame frame) {
 }
 
 /// The short way for a call that stands between other commands, if its callee has run before.
-PREFAB_INLINE bool Replayer::stamp_lone_call(const Frame& frame, const CallRun& run) {
+PREFAB_NOINLINE bool Replayer::stamp_lone_call(const Frame& frame, const CallRun& run) {
   const SpawnPlan* const plan = callee_plans_[run.callee];
   if (run.count != 1 || run.has_relative_arguments || plan == nullptr ||
       !plan->can_stamp(structure_)) {
@@ -192,8 +192,20 @@ PREFAB_INLINE bool Replayer::stamp_lone_call(const Frame& frame, const CallRun& 
 }
 
 PREFAB_NOINLINE void Replayer::run_runs(Frame& frame, std::span<const CallRun> runs) {
+  // A callee has a plan only where no extension runs, so nobody can start to listen meanwhile.
+  Structure& structure = structure_;
+  const bool is_heard = structure.is_listened_to();
+  const SpawnPlan* const* const plans = callee_plans_.data();
   for (const CallRun& run : runs) {
-    if (!stamp_lone_call(frame, run)) [[unlikely]] {
+    const SpawnPlan* const plan = plans[run.callee];
+    const bool is_one_root = !is_heard && plan != nullptr && plan->is_single_stencil &&
+                             run.count == 1 && !run.has_relative_arguments &&
+                             std::bit_cast<std::uint64_t>(run.parent) == 0;
+    if (is_one_root && Stamp<true>(*plan->stencil)
+                           .make(structure, frame.table + run.first, run.rows, run.given, 0))
+        [[likely]] {
+      first_unplaced_ = run.last;
+    } else if (!stamp_lone_call(frame, run)) {
       run_calls(frame, run);
     }
     if ((run.given & ParameterTable::results_bit) != 0) take_seeds(frame, run);

@@ -71,6 +71,7 @@ SpawnPlan PlanCache::plan_for(const BufferData& flat) {
   SpawnPlan plan(flat, archetypes_);
   if (keeps_origins_) std::swap(plan.is_all_stencil, plan.is_stencil_and_origin);
   if (plan.is_all_stencil || plan.is_stencil_and_origin) plan.shortcuts_left = most_shortcuts;
+  plan.is_single_stencil = plan.is_all_stencil && plan.stencil->is_single();
   plan.needs_no_row = plan.is_all_stencil && flat.formulas.empty();
   return plan;
 }

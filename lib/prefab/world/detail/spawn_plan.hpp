@@ -93,6 +93,7 @@ struct SpawnPlan {
   bool is_stencil_and_origin = false;
   /// It is all stencil, and has no formulas. Those and origins take their arguments from a row.
   bool needs_no_row = false;
+  bool is_single_stencil = false;  ///< It is all stencil, and that is single.
   std::optional<Stencil> stencil;
   const Flat* flat;
   std::span<const FlatLink> links;

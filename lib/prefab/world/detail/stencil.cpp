@@ -117,6 +117,7 @@ void Stencil::add_patches(const BufferData& data, const ColumnPlan& column, cons
       from += table.results_offset() +
               data.formula_program.result_offset(patch.parameter - data.parameters.size());
     }
+    patched_bits_ |= words.bit;
     words.from = static_cast<std::uint32_t>(from);
     const std::size_t size = std::min(sizeof words.mask, patch.part->size - done);
     std::memset(words.mask.data(), 0xFF, size);

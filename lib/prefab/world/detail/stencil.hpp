@@ -25,6 +25,10 @@ struct BlockPlan;
 struct ColumnPlan;
 struct SpawnPlan;
 
+/// A store that misses the cache holds up all that follow it, and the processor does not foresee
+/// those to a dozen columns at once.
+inline constexpr std::size_t write_ahead = 512;
+
 class Stencil {
  public:
   /// None for a prefab with no entities, or one so large that whole columns are copied faster.
@@ -105,6 +109,7 @@ class Stencil {
   std::uint64_t covering_bits_ = 0;
   std::vector<WordPatch<2>> long_patches_;  ///< These run first.
   std::vector<WordPatch<1>> short_patches_;
+  std::uint64_t patched_bits_ = 0;  ///< Those of all of them.
   std::vector<ArgumentPatch> argument_patches_;
   std::vector<Block> blocks_;
   std::vector<HandlePatch> handle_patches_;
@@ -137,8 +142,12 @@ class Stamp {
   PREFAB_INLINE bool make(Structure& structure, const Entity* table, const std::byte* row,
                           std::uint64_t given, std::uint32_t parent) const {
     if (!has_room()) return false;
-    write_values(given);
-    if (given != 0) write_arguments(row, given);
+    if (given != 0 && (given & stencil_.patched_bits_) == stencil_.patched_bits_) {
+      write_with_all_arguments(row);
+    } else {
+      write_values(given);
+      if (given != 0) write_arguments(row, given);
+    }
     place(structure.entities, table, parent);
     ++structure.version;
     return true;
@@ -148,11 +157,7 @@ class Stamp {
   PREFAB_INLINE bool make(Structure& structure, const Entity* table, const Arguments& arguments,
                           std::uint32_t parent) const {
     if (!has_room()) return false;
-    write_pieces(stencil_.wide_pieces_);
-    write_pieces(stencil_.narrow_pieces_);
-    const std::byte* const list = ArgumentPattern::bytes_in(arguments);
-    for (const auto& patch : stencil_.long_patches_) patch.write(place_of(patch.target), list);
-    for (const auto& patch : stencil_.short_patches_) patch.write(place_of(patch.target), list);
+    write_with_all_arguments(ArgumentPattern::bytes_in(arguments));
     place(structure.entities, table, parent);
     ++structure.version;
     return true;
@@ -226,10 +231,6 @@ class Stamp {
   }
 
  private:
-  /// A store that misses the cache holds up all that follow it, and the processor does not foresee
-  /// those to a dozen columns at once.
-  static constexpr std::size_t write_ahead = 512;
-
   template <std::size_t Size>
   PREFAB_INLINE void write_pieces(const std::vector<Stencil::Piece<Size>>& pieces) const {
     for (const auto& piece : pieces) {
@@ -237,6 +238,13 @@ class Stamp {
       if constexpr (Size > 16) prefetch(place, write_ahead);
       store(place, piece.bytes);
     }
+  }
+
+  PREFAB_INLINE void write_with_all_arguments(const std::byte* values) const {
+    write_pieces(stencil_.wide_pieces_);
+    write_pieces(stencil_.narrow_pieces_);
+    for (const auto& patch : stencil_.long_patches_) patch.write(place_of(patch.target), values);
+    for (const auto& patch : stencil_.short_patches_) patch.write(place_of(patch.target), values);
   }
 
   PREFAB_INLINE std::byte* place_of(const Stencil::Target& target) const {

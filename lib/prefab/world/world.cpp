@@ -216,7 +216,7 @@ Result<Entity> World::spawn(Prefab prefab, const SpawnOptions& options) {
   if (plan != nullptr && !state.structure.is_listened_to()) [[likely]] {
     if (plan->needs_no_row && plan->shortcuts != nullptr) [[likely]] {
       return plan->is_single_stencil ? spawn_by_shortcut<true>(state, *plan, prefab, options)
-                                        : spawn_by_shortcut<false>(state, *plan, prefab, options);
+                                     : spawn_by_shortcut<false>(state, *plan, prefab, options);
     }
     if (plan->is_all_stencil) return spawn_by_row<false>(state, *plan, prefab, options);
     if (plan->is_stencil_and_origin) return spawn_by_row<true>(state, *plan, prefab, options);

@@ -58,7 +58,8 @@ class BundleReader final : public DeferredBuffers {
     const std::scoped_lock lock(mutex_);
     if (!is_built(number)) {
       stream_ = starts_[number];
-      buffers_[number] = seal(read_flat_buffer(metadata_.buffers[number].unpack(metadata_.version)));
+      buffers_[number] =
+          seal(read_flat_buffer(metadata_.buffers[number].unpack(metadata_.version)));
     }
     return buffers_[number];
   }

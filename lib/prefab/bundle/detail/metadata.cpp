@@ -227,7 +227,8 @@ std::string write_metadata(const Metadata& metadata) {
   return write_record(metadata, metadata.version);
 }
 
-LoadedMetadata read_metadata(std::span<const std::byte> bytes, std::uint32_t version, Budget& budget) {
+LoadedMetadata read_metadata(std::span<const std::byte> bytes, std::uint32_t version,
+                             Budget& budget) {
   auto metadata = read_record<LoadedMetadata>(bytes, version, budget);
   metadata.version = version;
   return metadata;

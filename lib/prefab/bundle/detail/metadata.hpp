@@ -117,10 +117,10 @@ struct Tables {
   std::vector<TypeRecord> types;             ///< Sorted by name.
   std::vector<std::string_view> references;  ///< Type expressions.
   std::vector<std::string_view> texts;
-  std::vector<ListRecord> lists;      ///< Each after those that it holds.
+  std::vector<ListRecord> lists;        ///< Each after those that it holds.
   std::vector<RecordOfBuffer> buffers;  ///< Each after those that it calls.
-  std::vector<PrefabRecord> prefabs;  ///< Sorted by name.
-  LayerRecord layer;                  ///< From format 2 on.
+  std::vector<PrefabRecord> prefabs;    ///< Sorted by name.
+  LayerRecord layer;                    ///< From format 2 on.
 };
 
 using Metadata = Tables<BufferRecord>;
@@ -139,6 +139,7 @@ std::vector<SourceFileRecord> read_source_files(std::span<const std::byte> bytes
 std::string write_metadata(const Metadata& metadata);
 
 /// All text in the result is UTF-8, each enum is in range, and no bound is NaN.
-LoadedMetadata read_metadata(std::span<const std::byte> bytes, std::uint32_t version, Budget& budget);
+LoadedMetadata read_metadata(std::span<const std::byte> bytes, std::uint32_t version,
+                             Budget& budget);
 
 }  // namespace prefab::detail

@@ -24,20 +24,22 @@ std::uint16_t choices_from_zero(const Type& type) {
 
 }  // namespace
 
-ValueReader::ValueReader(const Registry& registry, const LoadedMetadata& metadata, StreamReader& stream,
-                         Budget& budget, bool is_streamed)
+ValueReader::ValueReader(const Registry& registry, const LoadedMetadata& metadata,
+                         StreamReader& stream, Budget& budget, bool is_streamed)
     : registry_(registry), stream_(stream), budget_(budget), types_(registry, metadata, budget) {
   if (is_streamed) streamed_ = pool_of(registry).make_streamed_data(size_of_blobs(metadata));
   if (streamed_ == nullptr)
-    pool_of(registry).reserve(metadata.texts.size() + metadata.lists.size() + metadata.prefabs.size(),
-                              size_of_blobs(metadata));
+    pool_of(registry).reserve(
+        metadata.texts.size() + metadata.lists.size() + metadata.prefabs.size(),
+        size_of_blobs(metadata));
   lists_.reserve(metadata.lists.size());
   texts_.reserve(metadata.texts.size() + 1);
   populate_pages(lists_.data(), lists_.capacity() * sizeof(ListEntry));
   populate_pages(texts_.data(), texts_.capacity() * sizeof(TextEntry));
   texts_.emplace_back();
   if (streamed_ == nullptr) {
-    for (const Blob* blob : pool_of(registry).intern(metadata.texts)) texts_.push_back({Text(blob)});
+    for (const Blob* blob : pool_of(registry).intern(metadata.texts))
+      texts_.push_back({Text(blob)});
   } else {
     for (const std::string_view text : metadata.texts)
       texts_.push_back({Text(keep(std::as_bytes(std::span(text)), text.size()))});
@@ -202,13 +204,15 @@ PREFAB_INLINE ValueReader::Extent ValueReader::fix_list(const Type& type, std::b
 ValueReader::Extent ValueReader::fix_handles(const Type& type, std::byte* values, std::size_t count,
                                              std::size_t stride) {
   Extent extent;
-  const auto fix = [&](const Type& type_of_handle, Kind kind, std::byte* handle) PREFAB_INLINE_LAMBDA {
-    if (load<std::uint64_t>(handle) == 0) return;  // It is empty, in a file as in memory.
-    if (kind != Kind::list && kind != Kind::map) return fix_text(kind, handle);
-    const Extent inner = fix_list(type_of_handle, handle);
-    extent = {std::max(extent.depth, inner.depth),
-              std::min(extent.weight + inner.weight, heaviest)};
-  };
+  const auto fix = [&](const Type& type_of_handle, Kind kind, std::byte* handle)
+                       PREFAB_INLINE_LAMBDA {
+                         if (load<std::uint64_t>(handle) == 0)
+                           return;  // It is empty, in a file as in memory.
+                         if (kind != Kind::list && kind != Kind::map) return fix_text(kind, handle);
+                         const Extent inner = fix_list(type_of_handle, handle);
+                         extent = {std::max(extent.depth, inner.depth),
+                                   std::min(extent.weight + inner.weight, heaviest)};
+                       };
   for (const Part& part : parts_of(type).with_handles) {
     std::byte* const first = values + part.offset;
     if (part.kind >= Kind::variant && part.kind <= Kind::inline_list) {

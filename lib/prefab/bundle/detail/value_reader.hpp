@@ -67,7 +67,7 @@ class ValueReader {
     const Range* range;  ///< If not null, this is what it is checked against.
     std::uint32_t offset;
     Kind kind;
-    std::uint8_t size = 0;     ///< Of a bool or an enum,
+    std::uint8_t size = 0;      ///< Of a bool or an enum,
     std::uint16_t choices = 0;  ///< for which all numbers below this are good.
   };
   /// Most of a game's bundle is single values of a few types, most of whose fields need nothing.

@@ -130,7 +130,9 @@ std::uint64_t FormulaProgram::full_key(const FormulaStep& step) {
   return step.key + step.later_seed * seed_stride;
 }
 
-double draw(const FormulaStep& step, std::uint64_t seed) { return draw_with(step.key, seed + step.later_seed); }
+double draw(const FormulaStep& step, std::uint64_t seed) {
+  return draw_with(step.key, seed + step.later_seed);
+}
 
 /// Runs one formula's instructions, which leave its number in register 0, and gives the next's.
 template <std::size_t Width, class Sources>

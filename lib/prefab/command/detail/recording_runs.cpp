@@ -161,9 +161,8 @@ PREFAB_INLINE bool Recording::add_row(const Callee& callee, const CallOptions& o
   Callee& own = runs.callees[callee.index];
   if (joins) {
     open_run(callee, options.args, row + parameters.row_size());
-  } else if (own.calls_until_pattern != 0 && ArgumentPattern::can_be_learnt(options.args) &&
-             --own.calls_until_pattern == 0) {
-    own.pattern = ArgumentPattern(parameters, options.args);
+  } else if (own.calls_until_pattern != 0 && ArgumentPattern::can_be_learnt(options.args)) {
+    if (--own.calls_until_pattern == 0) own.pattern = ArgumentPattern(parameters, options.args);
   }
   return true;
 }

@@ -188,8 +188,8 @@ class EnttTarget final : public SpawnTarget {
   }
 
   template <class Storage, class Make>
-  PREFAB_FLATTEN static void store_blindly(Storage& storage,
-                                                  std::span<const Entity> entities, Make make) {
+  PREFAB_FLATTEN static void store_blindly(Storage& storage, std::span<const Entity> entities,
+                                           Make make) {
     for (std::size_t index = 0; index < entities.size(); ++index) {
       store_new(storage, to_entt<Handle>(entities[index]), make(index));
     }

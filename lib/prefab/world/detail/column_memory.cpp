@@ -14,6 +14,8 @@ constexpr std::size_t largest_block = std::numeric_limits<std::ptrdiff_t>::max()
 
 /// In a range, each column costs a page or two beyond its values, so small ones stay on the heap.
 constexpr std::size_t least_column_in_a_range = std::size_t{16} << 10U;
+/// Most of what a level fills at one go never grows again, and a range is slow to set up.
+constexpr std::size_t largest_first_room_on_heap = std::size_t{1} << 20U;
 constexpr std::size_t usual_range_rows = std::size_t{1} << 22U;
 constexpr std::size_t usual_range_size = std::size_t{2} << 30U;
 /// What a range commits at a time, for all its columns together.
@@ -89,7 +91,9 @@ ColumnMemory::Block ColumnMemory::move_to(std::size_t used, std::size_t rows) {
       std::min(std::max(rows * 4, std::min(usual_range_rows, usual_range_size / row_size_)),
                most_rows_counted);
   Block block;
-  if (rows * row_size_ >= least_column_in_a_range * columns_.size()) {
+  const bool is_first_room = capacity_ == 0;
+  const bool may_stay = is_first_room && rows <= largest_first_room_on_heap / row_size_;
+  if (!may_stay && rows * row_size_ >= least_column_in_a_range * columns_.size()) {
     block.range = AddressRange(lay_out_range(range_rows, [](auto&&...) {}));
   }
   if (block.range.data() != nullptr) {
@@ -105,6 +109,7 @@ ColumnMemory::Block ColumnMemory::move_to(std::size_t used, std::size_t rows) {
     for (const Part& part : columns_) total += footprint(part);
     block.heap = AlignedBytes(total, cache_line);
     prefer_huge_pages(block.heap.data(), total);
+    if (is_first_room && total >= least_step) populate_pages(block.heap.data(), total);
     std::byte* next = block.heap.data();
     for (Part& part : columns_) move_part(part, std::exchange(next, next + footprint(part)));
   } else {

@@ -69,6 +69,23 @@ TEST_F(Formulas, AreWorkedOutFromArgumentsDefaultsAndDraws) {
   EXPECT_NEAR(oaks, 1500, 60);
 }
 
+TEST_F(Formulas, ADrawOfAWholeNumberIsTheFloorOfItsChance) {
+  for (const double count : {73.0, 2.5, 0.0, -5.0}) {
+    Recorder prefab(library.registry());
+    const std::uint32_t drawn = recording_of(prefab).add_formula(
+        {library.registry().find("i32").value(),
+         text_literal<"draw">,
+         {chance(9), number(count), {Op::multiply}, {Op::floor}, number(40), {Op::add}}});
+    prefab.on(prefab.reserve()).add(Health{});
+    recording_of(prefab).patch_source(0, drawn);
+    const Buffer buffer = std::move(prefab).seal().value();
+    for (std::uint64_t seed = 0; seed < 50; ++seed) {
+      EXPECT_EQ(world.get<Health>(world.spawn(buffer, {.seed = seed}).value()).current,
+                std::floor(detail::draw(chance(9), seed) * count) + 40);
+    }
+  }
+}
+
 TEST_F(Formulas, OneSeedGivesTheSameInEveryWayOfSpawning) {
   std::vector<std::int32_t> levels(70);
   for (int index = 0; index < 70; ++index) levels[index] = index;

@@ -5,7 +5,7 @@ build_packages=(g++ cmake ninja-build ccache libcereal-dev libcli11-dev libfast-
   libfmt-dev libxxhash-dev libcsv-dev libutf8proc-dev libutfcpp-dev libyaml-cpp-dev libzstd-dev
   nlohmann-json3-dev)
 test_packages=(git libglm-dev libgmock-dev libgtest-dev libsdl2-dev neovim
-  python3 python3-jsonschema python3-yaml)
+  python3 python3-jsonschema python3-xxhash python3-yaml python3-zstandard)
 bench_packages=(libbenchmark-dev python3)
 lint_packages=(clang-format-19 clang-tidy-19 flake8 mypy shellcheck)
 

@@ -1,6 +1,7 @@
 # The two promises of docs/compatibility.md. Nothing in a release's folder is ever changed, so what
 # may have to change, such as warnings and the list of tests, is here.
 add_subdirectory(v2)
+prefab_script_test(compat.reader compat reader/reader_test.py)
 set(programs compat_v2_runtime)
 if(PREFAB_BUILD_COMPILER)
   add_subdirectory(v1)

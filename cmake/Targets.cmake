@@ -41,7 +41,7 @@ function(prefab_library name)
   prefab_own_target(prefab_${name})
   # So that a game can link it into a shared library, with calls as direct as in a program.
   set_target_properties(prefab_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  if(NOT WIN32 AND NOT APPLE)
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
     target_compile_options(prefab_${name} PRIVATE -fno-semantic-interposition)
   endif()
   set_property(GLOBAL APPEND PROPERTY PREFAB_LIBRARIES prefab_${name})

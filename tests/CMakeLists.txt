@@ -13,6 +13,10 @@ function(prefab_add_tests name)
     # Optimizing the tests' own code doubles their build time and finds nothing.
     target_compile_options(${name}_test PRIVATE -O0)
   endif()
+  if(EMSCRIPTEN)
+    # It cannot start the process that would die.
+    target_compile_definitions(${name}_test PRIVATE EXPECT_DEATH=EXPECT_DEATH_IF_SUPPORTED)
+  endif()
   if(CMAKE_CROSSCOMPILING_EMULATOR)
     # An emulator takes longer to start than most tests take to run.
     add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
@@ -73,7 +77,7 @@ prefab_test(play2d prefab::play2d)
 prefab_bake(play2d_test HEADER play2d_types.hpp BUNDLE_MACRO PLAY2D_BUNDLE
   SCHEMAS "${prefab_PLAY2D_SCHEMA}" play2d/layers.yaml PREFABS play2d/prefabs.yaml)
 
-if(NOT MSVC)
+if(NOT MSVC AND NOT EMSCRIPTEN)
   add_subdirectory(modules)
 endif()
 if(NOT MSVC AND NOT CMAKE_CROSSCOMPILING AND NOT PREFAB_HOST_BUILD)

@@ -102,7 +102,9 @@ TEST_F(Files, ALinkIsFollowedAndPermissionsAreKept) {
   EXPECT_EQ(contents(), "new");
   EXPECT_EQ(fs::status(path_).permissions(), private_file);
 }
+#endif
 
+#if defined(GTEST_HAS_DEATH_TEST) && !defined(_WIN32)
 TEST_F(Files, AFullDiskLeavesTheEarlierFileWhole) {
   write(path_, "old").value();
   const auto write_too_much = [&] {

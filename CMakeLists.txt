@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(prefab VERSION 1.0.0 LANGUAGES CXX
+project(prefab VERSION 1.1.0 LANGUAGES CXX
   DESCRIPTION "YAML prefabs, baked into command buffers and spawned into an ECS")
 
 option(PREFAB_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

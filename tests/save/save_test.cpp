@@ -93,6 +93,20 @@ TEST(Save, AnotherLibraryWithAnotherOrderOfLoadingHasTheSameFuture) {
   EXPECT_EQ(second.heard.size(), 4U);
 }
 
+TEST(Save, ItsOriginsAreKeptByAWorldThatDidNotAskForThem) {
+  const std::vector<std::byte> bytes = a_save();
+  SavedGame game;
+  World world(game.library);
+  world.emplace_singleton<Target>();
+  include_in_snapshots<Target>(world);
+  const Prefab turret = game.library.find("Turret").value();
+  EXPECT_THROW(world.origin(world.spawn(turret).value()), Exception);
+  load_world(world, bytes).value();
+  load_world(game.world, save_world(world).value()).value();
+  EXPECT_EQ(game.world.origin(Entity{1, 1}).prefab, game.library.find("Ship").value());
+  EXPECT_EQ(world.origin(world.spawn(turret).value()).prefab, turret);
+}
+
 TEST(Save, OneFromTheFirstReleaseWithSavesStillLoads) {
   SavedGame game;
   load_world(game.world, std::filesystem::path(PREFAB_SOURCE_DIR "/tests/save/specimens.sav"))

@@ -60,6 +60,8 @@ class WorldLoader {
     handles_.insert(handles_.end(), tables_.dead.begin(), tables_.dead.end());
   }
 
+  bool has_origins() const { return !tables_.instances.empty(); }
+
   /// If this throws, the world is half changed.
   LoadReport run() && {
     ++structure_.version;
@@ -232,7 +234,6 @@ class WorldLoader {
                   "its tables do not match its instances");
     const auto row = std::span(tables_.instances)
                          .subspan(std::exchange(instances_read_, instances_read_ + size), size);
-    if (structure_.origins == nullptr) return;
     require_sound(!is_relative(row[0]) && std::none_of(row.begin() + 2, row.end(), is_relative),
                   "an instance has a relative handle");
     const PrefabVersion version = version_for(saved);
@@ -254,13 +255,23 @@ class WorldLoader {
       if (find_by_key(world_.registry(), copier.key) == &type)
         return decode(type, value, static_cast<std::byte*>(singletons.find(copier.key)));
     }
-    report_.migration_notes.insert(report_.migration_notes.begin(),
-                                   {true, "dropped the singleton " + type.name +
-                                              ", which the world does not include in snapshots"});
+    note_loss("dropped the singleton " + type.name +
+              ", which the world does not include in snapshots");
   }
 
-  void restore_own_singletons() const {
+  void note_loss(std::string text) {
+    report_.migration_notes.insert(report_.migration_notes.begin(), {true, std::move(text)});
+  }
+
+  void restore_own_singletons() {
     const Singletons& singletons = detail::state_of(world_).singletons;
+    for (const auto& saved : tables_.singletons) {
+      const auto takes_it = [&](const SingletonCopier& copier) {
+        return copier.from_words != nullptr && saved.first == copier.name;
+      };
+      if (!saved.second.empty() && std::ranges::none_of(singletons.copiers, takes_it))
+        note_loss("dropped " + quote(saved.first) + ", since the world lacks the systems for it");
+    }
     for (const SingletonCopier& copier : singletons.copiers) {
       if (copier.from_words == nullptr) continue;
       const auto saved = tables_.singletons.find(copier.name);
@@ -327,9 +338,15 @@ Result<LoadReport> load_world(World& world, std::span<const std::byte> bytes,
     const detail::Arrival save = detail::read_arrival(world.registry(), bytes, nullptr, for_a_save);
     detail::WorldLoader loader(world, save.checked);
     const Snapshot before{world};
+    detail::WorldState& state = detail::state_of(world);
+    const bool starts_origins = loader.has_origins() && state.structure.origins == nullptr;
     try {
-      return std::move(loader).run();
+      if (starts_origins) state.structure.keep_origins();
+      LoadReport report = std::move(loader).run();
+      if (starts_origins) state.runner.plans.keep_origins();  // Last, since it cannot be undone.
+      return report;
     } catch (...) {
+      if (starts_origins) state.structure.origins.reset();
       before.restore();  // The world's memory has not shrunk meanwhile, so this needs none.
       throw;
     }

@@ -53,7 +53,7 @@ struct LoadReport {
 
 /// Puts the saved world in the place of all that `world` holds, and raises no lifecycle events for
 /// that. After a failure the world is as it was. `options` gives the limits and the hooks; a save
-/// is always migrated, and never streamed.
+/// is always migrated, and never streamed. If it has origins, the world keeps origins from then on.
 Result<LoadReport> load_world(World& world, std::span<const std::byte> bytes,
                               const LoadOptions& options = {});
 Result<LoadReport> load_world(World& world, const std::filesystem::path& path,

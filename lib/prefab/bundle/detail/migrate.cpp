@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <unordered_map>
 
 #include <prefab/bundle/detail/assets.hpp>
@@ -13,6 +14,7 @@
 #include <prefab/command/recorder.hpp>
 #include <prefab/schema/detail/converter.hpp>
 #include <prefab/schema/detail/text.hpp>
+#include <prefab/schema/detail/traits.hpp>
 
 namespace prefab::detail {
 namespace {
@@ -91,6 +93,13 @@ void visit_commands(const Buffer& buffer, const Visit& visit) {
     }
   }
   flush();
+}
+
+/// Whether a formula can carry each number of one type to the other.
+bool widens(const Type& from, const Type& to) {
+  if (!is_number(from.kind) || !is_number(to.kind) || from.size >= to.size) return false;
+  if (!is_integer(to.kind)) return true;
+  return is_integer(from.kind) && (is_signed(to.kind) || !is_signed(from.kind));
 }
 
 /// Records one buffer again.
@@ -177,13 +186,29 @@ class BufferMigrator {
                               : "the formula " + quote(formula->text.view());
   }
 
+  /// Whether it is neither a parameter nor the default of one.
+  bool is_free_formula(std::size_t source) const {
+    const Formula* formula = formula_of(data_of(old_), source);
+    return formula != nullptr && !formula->default_of;
+  }
+
   /// Each parameter and formula takes the type of the fields that it fills whole. Null if it fills
-  /// none.
+  /// none. Where those differ it keeps its own if it can, and `source_as` serves the others.
   std::vector<const Type*> types_of_fields() {
     std::vector<const Type*> types(source_count(data_of(old_)));
     const auto follow = [&](std::size_t source, const Type* type) {
       const Type* earlier = std::exchange(types[source], type);
       if (earlier == nullptr || earlier == type) return;
+      const Type* own = converter_.counterpart(old_type_of(source));
+      if (is_free_formula(source)) {
+        if (earlier == own) types[source] = own;
+        return;
+      }
+      const auto is_served = [&](const Type* field) {
+        return field == own || widens(*own, *field);
+      };
+      types[source] = own;
+      if (own != nullptr && is_served(earlier) && is_served(type)) return;
       refuse(ErrorCode::stale_bundle,
              fmt::format("{} fills fields that are now {} and {}{}", name_of(source), earlier->name,
                          type->name, filled_by(source)));
@@ -314,13 +339,45 @@ class BufferMigrator {
     return part ? std::optional(SourcePart{whole->source, part->offset, part->type}) : std::nullopt;
   }
 
+  /// A further formula, for a field whose type is no longer that of its source. Equal formulas are
+  /// stored once, so a shared one is added again: it draws the same. An argument is widened.
+  std::optional<SourcePart> source_as(const SourcePart& old, const SourcePart& present,
+                                      const Type& wanted) {
+    const auto [known, is_new] = retyped_.try_emplace({old.source, old.offset, old.type, &wanted});
+    if (!is_new) return known->second;
+    if (is_free_formula(old.source) && old.type == &old_type_of(old.source)) {
+      known->second =
+          within([&] { return "in " + name_of(old.source); },
+                 [&] { return add_formula(*formula_of(data_of(old_), old.source), wanted); });
+    } else if (widens(*present.type, wanted)) {
+      const Formula* formula = formula_of(data_of(old_), old.source);
+      const std::string text = formula != nullptr
+                                   ? std::string(formula->text.view())
+                                   : '$' + std::string(old_.parameters()[old.source].name.view());
+      known->second = SourcePart{
+          recording_of(recorder_).add_formula({.type = &wanted,
+                                               .text = recorder_.registry().text(text),
+                                               .steps = {{FormulaOperation::source, 0, present}}}),
+          0, &wanted};
+    }
+    return known->second;
+  }
+
   std::vector<ParameterPatch> convert_patches(const PatchedCommand& one, const Type& target) {
     std::vector<ParameterPatch> patches;
     for (const ParameterPatch& patch : one.patches) {
       const std::optional<Part> field = locate(one, patch, target);
       if (!field) continue;
-      const std::optional<SourcePart> source =
-          convert_source({patch.parameter, patch.from, patch.part});
+      const SourcePart old{patch.parameter, patch.from, patch.part};
+      std::optional<SourcePart> source = convert_source(old);
+      if (source && source->type != field->type) {
+        // Only a parameter can be passed on to a call.
+        if (one.command.operation == Operation::argument)
+          refuse(ErrorCode::stale_bundle,
+                 fmt::format("{} fills fields that are now {} and {}", name_of(old.source),
+                             source->type->name, field->type->name));
+        source = source_as(old, *source, *field->type);
+      }
       if (!source || source->type != field->type)
         refuse(ErrorCode::stale_bundle,
                fmt::format("a part of {} fills a field of {} that is now {}",
@@ -392,6 +449,9 @@ class BufferMigrator {
   const std::function<const Buffer&(const Buffer&)>& migrated_;
   Recorder recorder_;
   std::vector<std::optional<SourcePart>> sources_;  // Each whole, by its old number.
+  std::map<std::tuple<std::uint32_t, std::uint32_t, const Type*, const Type*>,
+           std::optional<SourcePart>>
+      retyped_;  // By old part and new type.
   // For the next call:
   Arguments arguments_;
   std::vector<Forward> forwards_;

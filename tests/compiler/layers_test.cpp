@@ -288,7 +288,7 @@ TEST(Layer, ForgedFingerprintsAreRefused) {
   EXPECT_TRUE(fails_with(load({{}, {{Of::prefab, "b", 1}, {Of::prefab, "a", 1}}, {}}),
                          ErrorCode::damaged_bundle, "sorted"));
   EXPECT_TRUE(fails_with(load({{}, {}, {"x", "x"}}), ErrorCode::damaged_bundle, "unique"));
-  EXPECT_TRUE(fails_with(load({{{static_cast<Of>(4), "a", 1}}, {}, {}}), ErrorCode::damaged_bundle,
+  EXPECT_TRUE(fails_with(load({{{static_cast<Of>(6), "a", 1}}, {}, {}}), ErrorCode::damaged_bundle,
                          "unknown"));
   EXPECT_TRUE(fails_with(load({{}, {}, {"A"}}), ErrorCode::already_exists, "'A'"));
 }

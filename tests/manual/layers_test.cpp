@@ -110,6 +110,60 @@ TEST_F(Layers, ARoomAndAModThatDoNotKnowEachOtherAreRefusedInEitherOrder) {
   EXPECT_FALSE(library.find("Crypt"));
 }
 
+TEST_F(Layers, ARefusalNamesTheOtherLayerOrTheBaseThatKeptNoSources) {
+  const prefab::test::ScratchFolder folder;
+  prefab::detail::write_file(folder.path() / "hard.pfb", hard).value();
+  const prefab::Bundle base = library.load(game).value();
+  const prefab::Bundle mod = library.load(folder.path() / "hard.pfb").value();
+  EXPECT_TRUE(fails_with(library.load(crypt), ErrorCode::stale_layer, "hard.pfb'"));
+  library.unload(mod).value();
+  library.load(crypt).value();
+  EXPECT_TRUE(fails_with(library.load(hard), ErrorCode::stale_layer,
+                         "clashes with the layer that has the prefab 'Crypt'"));
+  const Bytes bare =
+      prefab::compiler::compile({.sources = {{"a.yaml", types + std::string(game_yaml)}}}).bundle;
+  EXPECT_TRUE(fails_with(library.load(bare, {.replaces = base}), ErrorCode::stale_layer,
+                         "'Bat', was baked without --keep-sources"));
+}
+
+TEST_F(Layers, AModIsMigratedOverAGameThatHasGainedAField) {
+  struct Life {
+    std::int32_t armour = 3;
+    std::int32_t max = 0;
+  };
+  prefab::Schema schema;
+  schema.component<Life>("Health").field("armour", &Life::armour).field("max", &Life::max);
+  prefab::Library later{schema};
+  const std::string yaml =
+      "components: {Health: {fields: {armour: {type: i32, default: 3}, max: i32}}}";
+  later
+      .load(prefab::compiler::compile({.sources = {{"a.yaml", yaml + game_yaml}}},
+                                      {.keep_sources = true})
+                .bundle)
+      .value();
+  later.load(hard, {.migrate = true}).value();
+  prefab::World cave{later};
+  const Life life = cave.get<Life>(cave.spawn(later.find("Bat").value()).value());
+  EXPECT_EQ(life.armour, 3);
+  EXPECT_EQ(life.max, 30);
+}
+
+TEST_F(Layers, ALevelIsStreamed) {
+  const prefab::test::ScratchFolder folder;
+  const std::filesystem::path crypt_file = folder.path() / "crypt.pfb";
+  prefab::detail::write_file(crypt_file, crypt).value();
+  library.load(game).value();
+
+  const prefab::Bundle level = library.load(crypt_file, {.streamed = true}).value();
+  const prefab::Entity root = world.spawn(library.find("Crypt").value()).value();
+  // ...
+  world.destroy(root);
+  library.unload(level).value();
+
+  EXPECT_EQ(world.size(), 0U);
+  EXPECT_FALSE(library.find("Crypt"));
+}
+
 TEST_F(Layers, RoomsComeAndGoInAnyOrder) {
   library.load(game).value();
   const prefab::Bundle first = library.load(crypt).value();

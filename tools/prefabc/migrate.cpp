@@ -3,6 +3,7 @@
 #include <prefab/bundle/detail/bundle_info.hpp>
 #include <prefab/bundle/library.hpp>
 #include <prefab/core/detail/files.hpp>
+#include <prefab/core/detail/sizes.hpp>
 #include <toolchain/emit/encode.hpp>
 #include <toolchain/syntax/text.hpp>
 
@@ -43,9 +44,13 @@ class Migrate final : public Subcommand {
     std::vector<prefab::NamedBuffer> prefabs;
     for (const prefab::Prefab loaded : bundle.prefabs())
       prefabs.push_back({std::string(loaded.name()), loaded.buffer().value()});
+    // A layer takes its types from its bases, so its sources can be compiled against new ones.
+    const bool is_layer = !info.layer.needs.empty();
+    const auto sources = std::as_bytes(std::span(file))
+                             .last(is_layer ? prefab::detail::to_size(info.sources_size) : 0);
     // Each keeps its form: what is flat is baked flat either way.
     const std::vector<std::byte> bytes =
-        bake_layer(prefabs, {static_cast<int>(level_), false}, info.layer, {}).value();
+        bake_layer(prefabs, {static_cast<int>(level_), false}, info.layer, sources).value();
     // A build tool must run it again for a new OLD, unless that is the output itself.
     if (std::error_code absent; !equivalent(path, prefab::detail::from_utf8(output_.path), absent))
       project.report.files.push_back(path);
@@ -54,8 +59,13 @@ class Migrate final : public Subcommand {
     for (const prefab::MigrationNote& note : bundle.migration_notes())
       Console::print(prefab::toolchain::printable(note.text) + '\n');
     if (bundle.migration_notes().empty()) Console::print("it fits the schemas already\n");
-    if (info.sources_size != 0)
+    if (is_layer) {
+      Console::print(
+          "it is a layer, so it loads only if what it builds on has not changed too; to find out, "
+          "run 'prefabc dump' on it with --base\n");
+    } else if (info.sources_size != 0) {
       Console::print("its kept sources were for the old schemas, and are left out\n");
+    }
     return Exit::success;
   }
 

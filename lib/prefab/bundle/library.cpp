@@ -103,6 +103,7 @@ struct Replacement {
   std::shared_ptr<const BundleContents> leaving;
   std::shared_ptr<const BundleContents> arriving;
   CheckedBundle* checked;  ///< What arrives.
+  std::string_view file{};
 };
 
 /// Makes some replacements in one step. Making it does all that can fail.
@@ -112,13 +113,13 @@ class Exchange {
       : state_(state), replacements_(replacements) {
     std::vector<LayerReplacement> layers;
     layers.reserve(replacements.size());
-    for (const auto& [leaving, arriving, checked] : replacements) {
+    for (const auto& [leaving, arriving, checked, file] : replacements) {
       layers.push_back({leaving.get(), nullptr});
       if (checked->layer.empty()) continue;
       layers.back().arriving = std::make_shared<Layer>(
-          Layer{arriving.get(), std::move(checked->layer), checked->prefabs});
+          Layer{arriving.get(), std::move(checked->layer), checked->prefabs, std::string(file)});
     }
-    layers_ = restack(state.layers, layers);
+    layers_ = restack(state.layers, layers, [this, &layers] { return plain_prefabs(layers); });
     for (std::size_t index = 0; index < replacements.size(); ++index) {
       take_in(replacements[index], layers[index].arriving.get());
       if (replacements[index].leaving != nullptr) let_go(*replacements[index].leaving);
@@ -193,6 +194,21 @@ class Exchange {
   bool is_leaving(const BundleContents* bundle) const {
     return std::any_of(replacements_.begin(), replacements_.end(),
                        [&](const Replacement& each) { return each.leaving.get() == bundle; });
+  }
+
+  /// Those that are loaded afterwards from bundles that have no record.
+  std::vector<Prefab> plain_prefabs(std::span<const LayerReplacement> layers) const {
+    std::vector<Prefab> plain = state_.loaded_prefabs();
+    std::erase_if(plain, [&](Prefab prefab) {
+      return is_leaving(state_.holder_of(prefab)) ||
+             last_word_on(state_.layers, prefab.name()) != nullptr;
+    });
+    for (std::size_t index = 0; index < layers.size(); ++index) {
+      const BundleContents* const arriving = replacements_[index].arriving.get();
+      if (arriving != nullptr && layers[index].arriving == nullptr)
+        plain.insert(plain.end(), arriving->prefabs.begin(), arriving->prefabs.end());
+    }
+    return plain;
   }
 
   /// Between layers, `restack` has decided.
@@ -292,7 +308,12 @@ Result<Bundle> Library::load(const std::filesystem::path& path, const LoadOption
     const Result<detail::FileBytes> file =
         detail::read_without_sources(path, detail::largest_file(options.max_bytes));
     if (!file) return file.error();
-    Result<Bundle> bundle = load({file->bytes.get(), file->size}, file->bytes, options);
+    Result<Bundle> bundle = detail::catch_refusal([&] {
+      detail::Arrival arrival =
+          detail::read_arrival(registry(), {file->bytes.get(), file->size}, file->bytes, options);
+      arrival.file = detail::to_utf8(path);
+      return install(&arrival, 1).front();
+    });
     if (bundle) return bundle;
     return detail::cannot_load(detail::quote(detail::to_utf8(path)), bundle.error());
   } catch (const std::bad_alloc&) {
@@ -336,9 +357,9 @@ std::vector<Bundle> Library::install(detail::Arrival* arrivals, std::size_t coun
   std::vector<detail::Replacement> replacements(count);
   std::set<std::shared_ptr<const detail::BundleContents>> arriving;
   for (std::size_t index = 0; index < count; ++index) {
-    auto& [checked, replaces] = arrivals[index];
+    auto& [checked, replaces, file] = arrivals[index];
     bundles[index].contents_ = detail::take_contents(checked);
-    replacements[index] = {replaces.contents_, bundles[index].contents_, &checked};
+    replacements[index] = {replaces.contents_, bundles[index].contents_, &checked, file};
     arriving.insert(bundles[index].contents_);
   }
 

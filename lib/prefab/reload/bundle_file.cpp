@@ -59,15 +59,21 @@ struct BundleFile::State {
     return {};
   }
 
+  detail::Arrival arrival_of(const File& file,
+                             const std::shared_ptr<const std::string>& bytes) const {
+    detail::Arrival arrival = detail::read_arrival(
+        library.registry(), std::as_bytes(std::span(*bytes)), bytes, file.options);
+    arrival.file = detail::to_utf8(file.watch.path());
+    return arrival;
+  }
+
   Result<bool> load_waiting_files() {
     std::vector<detail::Arrival> arrivals;
     std::string names;
     for (File& file : files) {
       if (file.waiting == nullptr) continue;
-      Result<detail::Arrival> arrival = detail::catch_refusal([&] {
-        return detail::read_arrival(library.registry(), std::as_bytes(std::span(*file.waiting)),
-                                    file.waiting, file.options);
-      });
+      Result<detail::Arrival> arrival =
+          detail::catch_refusal([&] { return arrival_of(file, file.waiting); });
       if (!arrival) {
         if (arrival.error().code != ErrorCode::out_of_memory) file.waiting = nullptr;
         return detail::cannot_load(file.name(), arrival.error());
@@ -118,7 +124,10 @@ Result<Bundle> BundleFile::add_layer(const std::filesystem::path& path,
     Result<std::string> read = file.watch.read();
     if (!read) return read.error();
     const auto bytes = std::make_shared<const std::string>(std::move(*read));
-    Result<Bundle> loaded = state_->library.load(std::as_bytes(std::span(*bytes)), bytes, options);
+    Result<Bundle> loaded = detail::catch_refusal([&] {
+      detail::Arrival arrival = state_->arrival_of(file, bytes);
+      return install_together(state_->library, &arrival, 1).front();
+    });
     if (!loaded) return detail::cannot_load(file.name(), loaded.error());
     file.options.replaces = *loaded;
     state_->files.splice(state_->files.end(), added);

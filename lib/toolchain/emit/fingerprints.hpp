@@ -3,19 +3,16 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <map>
+#include <string>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
-#include <prefab/bundle/detail/layers.hpp>
-#include <toolchain/language/model/computation.hpp>
-#include <toolchain/language/model/project.hpp>
+#include <toolchain/emit/hasher.hpp>
 
 namespace prefab::toolchain {
-
-using prefab::detail::Fingerprint;
 
 class Fingerprints {
  public:
@@ -28,6 +25,8 @@ class Fingerprints {
   const std::map<Key, std::uint64_t>& all() const { return all_; }
   /// 0 if there is none.
   std::uint64_t of(Key key) const;
+  /// What must also be the same, for the fingerprints of these to mean the same in another schema.
+  Premises premises_of(std::vector<const ResolvedPrefab*> prefabs) const;
   /// Equal for prefabs that bake alike.
   std::uint64_t of_result(const ResolvedPrefab& prefab) const { return results_[prefab.rank]; }
 
@@ -41,24 +40,19 @@ class Fingerprints {
   using Lists = std::map<Key, std::vector<Key>>;
 
   static const std::vector<Key>& list_in(const Lists& lists, Key key);
-  void add_prefab(const ResolvedPrefab& prefab);
-  void add_constant(const Constant& constant);
+  void add_type(const TypeModel& type, Hasher& hasher);
+  void add_prefab(const ResolvedPrefab& prefab, Hasher& hasher);
+  void add_constant(const Constant& constant, Hasher& hasher);
+  void add_choices(Hasher& hasher);
   void add_reads(Key user, const DefinitionSyntax* declaration);
   void add_use(Key user, Key used);
-
-  std::uint64_t hash(const ResolvedEntity& entity);
-  std::uint64_t hash(const Value& value);
-  std::uint64_t hash_literal(const Value& value);
-  std::uint64_t hash(const Expression& expression);
-  std::uint64_t hash(const Node& node);
-  std::uint64_t hash_lines(const EntitySyntax& entity);
 
   const Project& project_;
   std::map<Key, std::uint64_t> all_;
   std::vector<std::uint64_t> results_;  // By rank.
   Lists used_;
   Lists users_;
-  std::unordered_map<const void*, std::uint64_t> hashed_;
+  std::deque<std::string> member_keys_;
 };
 
 }  // namespace prefab::toolchain

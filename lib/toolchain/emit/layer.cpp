@@ -32,6 +32,11 @@ class LayerPlanner {
     find_reached();
     give(keeps_sources);
     for (const std::string_view name : project_.absent_targets) needed_.emplace(Of::prefab, name);
+    Premises premises = before_.premises_of(needed_prefabs());
+    premises.merge(after_.premises_of(reached_templates()));
+    for (const auto& [of, name] : premises) {
+      if (before_.of({of, name}) != 0) needed_.emplace(of, name);
+    }
     for (const Key& key : needed_)
       plan_.record.needs.push_back({key.first, std::string(key.second), before_.of(key)});
     return std::move(plan_);
@@ -44,6 +49,27 @@ class LayerPlanner {
   static const ResolvedPrefab* baked_in(const Project& project, std::string_view name) {
     const ResolvedPrefab* prefab = project.find_prefab(name);
     return prefab == nullptr || prefab->is_abstract || prefab->name != name ? nullptr : prefab;
+  }
+
+  std::vector<const ResolvedPrefab*> needed_prefabs() const {
+    std::vector<const ResolvedPrefab*> prefabs;
+    for (const Key& key : needed_) {
+      if (key.first == Of::prefab && before_.of(key) != 0)
+        prefabs.push_back(below_.find_prefab(key.second));
+    }
+    return prefabs;
+  }
+
+  /// Those of the bases in which a patch may have brought in lines that the bases drop.
+  std::vector<const ResolvedPrefab*> reached_templates() const {
+    std::vector<const ResolvedPrefab*> prefabs;
+    for (const ResolvedPrefab* prefab : project_.prefabs) {
+      const Key key{Of::prefab, prefab->name};
+      if (prefab->syntax->is_template && project_.is_in_base(prefab->where) &&
+          before_.of(key) != after_.of(key))
+        prefabs.push_back(prefab);
+    }
+    return prefabs;
   }
 
   /// A patch was worked out for all that builds on its target, so that must be just the same.
@@ -83,10 +109,10 @@ class LayerPlanner {
       }
     }
     for (const Key& key : keys) {
-      const bool is_of_users = key.first >= Of::users_of_prefab;
-      const bool is_of_prefab = key.first == Of::prefab || key.first == Of::users_of_prefab;
+      const bool is_of_users = prefab::detail::adds_up(key.first);
+      const Of subject = key.first == Of::users_of_prefab ? Of::prefab : Of::constant;
       if (!is_of_users) need_with_inputs(key);
-      if (!keeps_sources && before_.of({is_of_prefab ? Of::prefab : Of::constant, key.second}) == 0)
+      if (!keeps_sources && before_.of({is_of_users ? subject : key.first, key.second}) == 0)
         continue;
       plan_.record.gives.push_back({key.first, std::string(key.second),
                                     after_.of(key) - (is_of_users ? before_.of(key) : 0)});

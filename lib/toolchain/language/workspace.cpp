@@ -94,11 +94,16 @@ class Workspace::Loader {
     Result<std::vector<prefab::detail::KeptSource>> kept =
         prefab::detail::unpack_sources(std::as_bytes(std::span(bytes)), options_.read.limits.bytes);
     if (!kept) {
+      const char* const advice =
+          origin.base || origin.is_context
+              ? "compile it with --keep-sources, or give its sources in its place"
+              : "give its sources in its place; if only a schema has changed, 'prefabc migrate' "
+                "converts it without them";
       reporter_
-          .error({}, fmt::format("cannot build on the bundle '{}': {}", name, kept.error().message))
-          .help(kept.error().code == ErrorCode::not_found
-                    ? "compile it with --keep-sources, or give its sources in its place"
-                    : "");
+          .error({}, fmt::format("cannot {} the bundle '{}': {}",
+                                 origin.base ? "build on" : "read sources from", name,
+                                 kept.error().message))
+          .help(kept.error().code == ErrorCode::not_found ? advice : "");
       has_unread_file_ = true;
       return;
     }

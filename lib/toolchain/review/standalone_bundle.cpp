@@ -4,6 +4,8 @@
 #include <array>
 #include <set>
 
+#include <prefab/bundle/detail/arrival.hpp>
+#include <prefab/bundle/detail/refusal.hpp>
 #include <prefab/core/detail/bytes.hpp>
 #include <prefab/core/detail/files.hpp>
 #include <toolchain/emit/record.hpp>
@@ -53,7 +55,14 @@ StandaloneBundle open_stack(std::span<const BundleFile> files, const compiler::L
                     "the bundle's types are damaged: " + created.error().message};
   Library library = files.back().unwrap(std::move(created));
   Bundle bundle;
-  for (const BundleFile& file : files) bundle = file.unwrap(library.load(file.bytes, options));
+  for (const BundleFile& file : files) {
+    bundle = file.unwrap(prefab::detail::catch_refusal([&] {
+      prefab::detail::Arrival arrival =
+          prefab::detail::read_arrival(library.registry(), file.bytes, nullptr, options);
+      arrival.file = file.name;
+      return install_together(library, &arrival, 1).front();
+    }));
+  }
   return {std::move(info), std::move(library), std::move(bundle), files.back().bytes.size()};
 }
 

@@ -150,11 +150,12 @@ def stack(bundles: list[Bundle]) -> dict[str, Bundle]:
     for bundle in bundles:
         metadata = bundle.metadata
         for key, value in metadata.needs.items():
-            require(given[key] == value, f"the layer is stale: {key[1]}")
+            is_dropped_field = key[0] == 4 and given[key] == 0
+            require(given[key] == value or is_dropped_field, f"the layer is stale: {key[1]}")
         for name in (*metadata.removed, *(prefabs.keys() & metadata.prefabs.keys())):
             require(metadata.needs.get((0, name)), f"another bundle has {name}")
             prefabs.pop(name, None)
         prefabs.update(dict.fromkeys(metadata.prefabs, bundle))
         for key, value in metadata.gives.items():
-            given[key] = value if key[0] < 2 else (given[key] + value) % 2**64
+            given[key] = (given[key] + value) % 2**64 if key[0] in (2, 3) else value
     return dict(sorted(prefabs.items()))

@@ -144,6 +144,11 @@ class Saves(Reading):
         self.assertTrue(Save(load("bare.sav")).events_were_carried)
         self.assertEqual(Save(load("zones.sav")).own_singletons, {"play2d.visits": [2, 1, 1, 1]})
 
+    def test_long_tables_go_on_in_further_commands_and_a_slot_can_be_retired(self):
+        save = Save(load("worn.sav"))
+        self.assertEqual((save.generations[1], save.free, save.live),
+                         (0x7FFFFFFF, list(range(2, 300)), [300]))
+
     def test_an_origin_spawns_the_instance_again(self):
         bundle = load("world_plain.sav")
         save = Save(bundle)

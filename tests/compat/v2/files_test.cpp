@@ -174,6 +174,14 @@ TEST_F(FilesV2, ASaveWithNoOriginsOpens) {
   EXPECT_THAT(heard, ElementsAre(6));
 }
 
+TEST_F(FilesV2, ASaveWithLongTablesAndARetiredSlotOpens) {
+  prefab::load_world(world, stored("worn.sav")).value();
+  EXPECT_EQ(world.size(), 1U);
+  EXPECT_EQ(world.get<then::Health>(Entity{300, 1}).max, 300);
+  for (std::uint32_t slot = 299; slot > 1; --slot) ASSERT_EQ(world.create(), (Entity{slot, 2}));
+  EXPECT_GT(world.create().index, 300U);  // Slot 1 has spent its generations.
+}
+
 /// A save keeps its handles, so these are those that world_plain.json names.
 struct SaveV2 : FilesV2, testing::WithParamInterface<const char*> {
   SaveV2() {

@@ -15,6 +15,7 @@ namespace prefab::detail {
 struct Arrival {
   CheckedBundle checked;
   Bundle replaces;
+  std::string file{};  ///< As `Layer::file`.
 };
 
 /// Unpacks and checks a bundle, and migrates it if the options allow. Throws a refusal.

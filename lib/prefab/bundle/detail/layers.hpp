@@ -11,6 +11,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -26,13 +27,25 @@ namespace prefab::detail {
 struct BundleContents;
 
 struct Fingerprint {
-  /// Of the first two, the last bundle that gives one decides. The others add up.
-  enum class Of : std::uint8_t { prefab, constant, users_of_prefab, users_of_constant };
+  enum class Of : std::uint8_t {
+    prefab,
+    constant,
+    users_of_prefab,
+    users_of_constant,
+    // A prefab's fingerprint outlasts a change of schema, because it leaves these two out.
+    default_value,  ///< Of a field, as in `Health.max`. It is no misfit if the field is gone.
+    oldest_name,    ///< Of a type or a member that has been renamed.
+  };
 
   Of of = Of::prefab;
   std::string name;
   std::uint64_t value = 0;  ///< 0 stands for none.
 };
+
+/// Whether the values of all bundles add up. Otherwise the last that gives one decides.
+inline bool adds_up(Fingerprint::Of of) {
+  return of == Fingerprint::Of::users_of_prefab || of == Fingerprint::Of::users_of_constant;
+}
 
 /// Each list is sorted, and has nothing twice.
 struct LayerRecord {
@@ -66,6 +79,7 @@ struct Layer {
   const BundleContents* bundle = nullptr;
   LayerRecord record;
   std::vector<StoredPrefab> prefabs;  ///< Sorted by name.
+  std::string file;                   ///< For messages. Empty if it was loaded from memory.
 
   const StoredBuffer* find(std::string_view name) const { return find_stored(prefabs, name); }
 };
@@ -83,8 +97,12 @@ struct LayerReplacement {
   std::shared_ptr<const Layer> arriving;
 };
 
+/// Lists the prefabs of the bundles that have no record, to explain a refusal.
+using PlainPrefabs = std::function<std::vector<Prefab>()>;
+
 /// The stack after all of these. Refuses if any layer would then not fit those below it.
-LayerStack restack(LayerStack layers, std::span<const LayerReplacement> replacements);
+LayerStack restack(LayerStack layers, std::span<const LayerReplacement> replacements,
+                   const PlainPrefabs& plain_prefabs);
 
 [[noreturn]] void refuse_taken_name(std::string_view name);
 

@@ -167,7 +167,7 @@ class MetadataReader {
 
  private:
   static bool is_known(Kind kind) { return kind >= Kind::enumeration && kind <= Kind::variant; }
-  static bool is_known(Fingerprint::Of of) { return of <= Fingerprint::Of::users_of_constant; }
+  static bool is_known(Fingerprint::Of of) { return of <= Fingerprint::Of::oldest_name; }
   static bool is_known(Role role) { return role <= Role::event; }
   static bool is_known(Storage storage) { return storage <= Storage::gapped; }
   static bool is_known(FormulaOperation operation) { return operation <= FormulaOperation::clamp; }

@@ -71,7 +71,16 @@ TEST_P(Damage, ADeclaredTerabyteIsNeverAllocated) {
   EXPECT_TRUE(
       fails_with(load_with_header(declare), ErrorCode::limit, "declares 1099511627776 bytes"));
   EXPECT_TRUE(fails_with(load_with_header(declare, {.max_bytes = ~std::uint64_t{0}}),
-                         ErrorCode::damaged_bundle));
+                         sizeof(void*) < 8 ? ErrorCode::limit : ErrorCode::damaged_bundle));
+}
+
+TEST_P(Damage, ADeclaredSizeIsNotCutTo32Bits) {
+  EXPECT_FALSE(load_with_header([](Header& header) { header.body_size += std::uint64_t{1} << 32U; },
+                                {.max_bytes = ~std::uint64_t{0}}));
+  EXPECT_FALSE(
+      load_with_header([](Header& header) { header.stored_size += std::uint64_t{1} << 32U; }));
+  EXPECT_FALSE(
+      load_with_header([](Header& header) { header.metadata_size += std::uint64_t{1} << 32U; }));
 }
 
 TEST_P(Damage, TheHeaderAgreesWithTheBody) {

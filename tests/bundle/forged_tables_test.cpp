@@ -158,6 +158,7 @@ TEST_F(ForgedTables, TextIsUtf8) {
 }
 
 TEST_F(ForgedTables, TablesThatSwellInMemoryAreHeldToTheLimit) {
+  if (sizeof(void*) < 8) GTEST_SKIP() << "here a text's entry is no larger than in the file";
   metadata_.texts.resize(10'000);
   end_with_empty_buffer();
   EXPECT_TRUE(fails_with(load({.max_bytes = 100'000}), ErrorCode::limit, "the bundle's tables"));

@@ -23,10 +23,10 @@ class WorldHasher {
   void add_entity(const World& world, Entity entity) {
     add_plain(entity);
     const Children children = world.children(entity);
-    add_plain(std::distance(children.begin(), children.end()));
+    add_count(std::distance(children.begin(), children.end()));
     for (const Entity child : children) add_plain(child);
     const std::vector<const Type*> components = world.components(entity);
-    add_plain(components.size());
+    add_count(components.size());
     if (const Disabled* disabled = world.try_get<Disabled>(entity))
       add_text(disabled->by_itself() ? " disabled" : " disabled from above");
     for (const Type* type : components) {
@@ -43,8 +43,11 @@ class WorldHasher {
     add_bytes(&value, sizeof value);
   }
 
+  /// In 64 bits on every target.
+  void add_count(std::uint64_t count) { add_plain(count); }
+
   void add_text(std::string_view text) {
-    add_plain(text.size());
+    add_count(text.size());
     add_bytes(text.data(), text.size());
   }
 
@@ -72,7 +75,7 @@ class WorldHasher {
   }
 
   void add_shared_items(const Type& type, const detail::Items& items) {
-    add_plain(items.count);
+    add_count(items.count);
     const bool has_keys = type.kind == Kind::map;
     for (std::size_t index = 0; index < items.count; ++index) {
       if (has_keys) add_text(detail::load<Text>(items[index]).view());

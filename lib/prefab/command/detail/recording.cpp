@@ -34,7 +34,7 @@ void Recording::clear() {
   bound_ = {};
   next_look_ = look_interval;
   error_.reset();
-  patched_ = {};
+  patched_ = {0, 0};
   calls_into_earlier_entities_ = false;
 }
 

@@ -9,6 +9,7 @@
 #include <prefab/schema/detail/pool.hpp>
 
 #include "support/fails_with.hpp"
+#include "support/needs_threads.hpp"
 #include "support/scratch_folder.hpp"
 #include "support/specimens.hpp"
 
@@ -227,6 +228,7 @@ TEST(LibraryCreation, ABadSchemaIsAnErrorOrAnException) {
 }
 
 TEST_F(LibraryTest, APrefabIsNeverMissingWhileOtherThreadsLoadAndReplace) {
+  NEEDS_THREADS();
   const std::vector<std::byte> version = bundle_of("A");
   const std::vector<std::byte> others = bake(specimen::prefabs(registry_)).value();
   Bundle current = library_.load(version).value();
@@ -251,6 +253,7 @@ TEST_F(LibraryTest, APrefabIsNeverMissingWhileOtherThreadsLoadAndReplace) {
 }
 
 TEST_F(LibraryTest, ThreadsThatAreTheFirstToUseAPrefabGetOneBuffer) {
+  NEEDS_THREADS();
   const Bundle bundle = library_.load(bake(specimen::prefabs(registry_)).value()).value();
   std::array<std::vector<const void*>, 4> seen;
   std::vector<std::thread> threads;
@@ -265,6 +268,7 @@ TEST_F(LibraryTest, ThreadsThatAreTheFirstToUseAPrefabGetOneBuffer) {
 }
 
 TEST_F(LibraryTest, OfThreadsThatLoadOneNameExactlyOneSucceeds) {
+  NEEDS_THREADS();
   const std::vector<std::byte> bytes = bake(specimen::prefabs(registry_)).value();
   std::atomic<int> successes = 0;
   std::array<std::thread, 4> threads;

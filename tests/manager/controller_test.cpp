@@ -6,6 +6,7 @@
 #include <prefab/world/hash.hpp>
 
 #include "manager/fixture.hpp"
+#include "support/needs_threads.hpp"
 
 namespace prefab::toy {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 using Controlling = ManagerTest;
 
 TEST_F(Controlling, EachManagerHasItsOwnThreadUnlessItAsksForTheControllers) {
+  NEEDS_THREADS();
   std::thread::id model_thread;
   std::thread::id screen_thread;
   Manager& model = controller.add_manager("model");
@@ -130,6 +132,7 @@ TEST_F(Controlling, ASharedSingletonIsOneObjectThatNoSystemMayWrite) {
 }
 
 TEST_F(Controlling, ABadSetUpIsNamedAndStartsNothing) {
+  NEEDS_THREADS();
   const auto refusal = [&](const ManagerOptions& options,
                            const std::function<void(Manager&)>& spoil = {}) {
     Controller game{library};
@@ -230,6 +233,7 @@ TEST_F(Stopping, AFailedSystemOnTheControllersThreadEndsTheRunToo) {
 }
 
 TEST_F(Stopping, TheDestructorStopsAndPrintsAFailureThatNobodyAskedFor) {
+  NEEDS_THREADS();
   testing::internal::CaptureStderr();
   {
     Controller game{library};

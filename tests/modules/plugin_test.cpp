@@ -10,6 +10,13 @@
 
 namespace {
 
+// libc++ tells types apart by address, and the plugin hides its own copy of ours.
+#ifdef _LIBCPP_VERSION
+using Thrown = std::exception;
+#else
+using Thrown = prefab::Exception;
+#endif
+
 class LoadedPlugin {
  public:
   explicit LoadedPlugin(int version)
@@ -79,7 +86,7 @@ TEST_F(Plugins, AChangedOneTakesOverTheWorldOfOneThatWasUnloaded) {
 TEST_F(Plugins, AComponentOfAnotherSizeIsRefusedByNameAndNeedsANewLibrary) {
   go_on_to(3);
   EXPECT_THAT([&] { (*next)->start(world, schedule, log); },
-              testing::ThrowsMessage<prefab::Exception>(testing::HasSubstr("rules::Counter")));
+              testing::ThrowsMessage<Thrown>(testing::HasSubstr("rules::Counter")));
 
   const prefab::Library new_library = library_for(*next);
   prefab::World new_world{new_library};

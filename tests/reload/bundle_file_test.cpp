@@ -7,6 +7,7 @@
 #include <prefab/core/detail/files.hpp>
 
 #include "reloading.hpp"
+#include "support/needs_threads.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace prefab::specimen {
@@ -137,6 +138,7 @@ TEST_F(WatchedBundle, FilesThatAreFollowedTogetherMaySwapPrefabsButNotShareOne) 
 }
 
 TEST_F(WatchedBundle, ItEndsWithTheLastOfManyQuickWrites) {
+  NEEDS_THREADS();
   const std::array versions{baked(1), baked(2)};
   save(versions[0]);
   BundleFile file = BundleFile::open(library, path).value();

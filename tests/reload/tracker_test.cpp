@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "reloading.hpp"
+#include "support/needs_threads.hpp"
 
 namespace prefab::specimen {
 namespace {
@@ -125,6 +126,7 @@ TEST_F(Reloading, ASpawnHandsBackItsEntitiesAndRefusesAForeignPrefab) {
 }
 
 TEST_F(Reloading, AWorldOnAnotherThreadCatchesUpByItself) {
+  NEEDS_THREADS();
   constexpr std::int32_t last = 50;
   edit(with(Health{0, 0}));
   std::atomic<bool> is_done = false;

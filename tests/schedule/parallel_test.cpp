@@ -10,6 +10,7 @@
 #include <prefab/world/hash.hpp>
 
 #include "schedule/fixture.hpp"
+#include "support/needs_threads.hpp"
 
 namespace prefab::toy {
 namespace {
@@ -35,6 +36,7 @@ class Meeting {
 using Parallel = ScheduleTest;
 
 TEST_F(Parallel, SystemsWithoutAConflictRunAtOnce) {
+  NEEDS_THREADS();
   world.create(Position{}, Speed{});
   Meeting meeting(3);
   Schedule parallel{world, {.threads = 3}};
@@ -46,6 +48,7 @@ TEST_F(Parallel, SystemsWithoutAConflictRunAtOnce) {
 }
 
 TEST_F(Parallel, ASystemWaitsOnlyForItsOwnPredecessors) {
+  NEEDS_THREADS();
   Meeting meeting(2);
   Schedule parallel{world, {.threads = 2}};
   parallel.add("slow", [&] { return meeting.attend(); }).add("quick", [] {});
@@ -54,6 +57,7 @@ TEST_F(Parallel, ASystemWaitsOnlyForItsOwnPredecessors) {
 }
 
 TEST_F(Parallel, TheChunksOfASplitSystemRunAtOnce) {
+  NEEDS_THREADS();
   for (int count = 0; count < 4; ++count) world.create(Position{});
   Meeting meeting(4);
   Schedule parallel{world, {.threads = 4}};
@@ -179,6 +183,7 @@ class OwnJobs final : public JobSystem {
 };
 
 TEST_F(Parallel, TheGamesOwnJobSystemGivesThatWorldToo) {
+  NEEDS_THREADS();
   const SceneOutcome serial = play_scene(library, {.threads = 1});
   for (const bool is_inline : {false, true}) {
     OwnJobs jobs(is_inline);

@@ -6,6 +6,8 @@
 #include <prefab/schema/registry.hpp>
 #include <prefab/schema/schema.hpp>
 
+#include "support/needs_threads.hpp"
+
 namespace prefab::test {
 namespace {
 
@@ -60,6 +62,7 @@ TEST_F(Handles, AMapIsSortedByBytesAndTheLastOfAKeyCounts) {
 }
 
 TEST_F(Handles, ThreadsAgreeOnEveryHandleAndType) {
+  NEEDS_THREADS();
   const auto gather = [&](std::vector<const void*>& addresses) {
     for (int index = 1; index < 200; ++index) {
       const std::string number = std::to_string(index);

@@ -59,8 +59,11 @@ inline void expect(bool condition, const char* sentence) {
   }
 }
 
-/// The message fits a string's own buffer, so making this error allocates nothing.
-inline Error out_of_memory() { return {ErrorCode::out_of_memory, "out of memory"}; }
+/// The message fits a string's own buffer, so making this error allocates nothing. With 32 bits,
+/// libc++ has room for ten letters there.
+inline Error out_of_memory() {
+  return {ErrorCode::out_of_memory, sizeof(void*) < 8 ? "no memory" : "out of memory"};
+}
 }  // namespace detail
 
 }  // namespace prefab

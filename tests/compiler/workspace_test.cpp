@@ -1,6 +1,6 @@
 #include <toolchain/language/workspace.hpp>
 
-#include <toolchain/language/project_file.hpp>
+#include <toolchain/language/left_out.hpp>
 #include "support/compiling.hpp"
 
 namespace prefab::test {

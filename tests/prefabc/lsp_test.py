@@ -434,6 +434,16 @@ class Protocol(InProject):
             client.write(client.change(NEW, "Orc", range=problem["range"]))
             self.assertEqual(client.problems(), [])
 
+    def test_a_rename_reaches_the_layers_of_the_project(self):
+        root = self.client.root
+        (root / "level.yaml").write_text("prefabs: {Camp: {extends: Chief}}\n")
+        (root / "prefab.project").write_text("sources: [schemas, prefabs]\nlayers: [level.yaml]\n")
+        self.client.start()
+        changes = self.on("rename", "|Chief", newName="Boss")["changes"]
+        self.assertEqual(edited((root / "level.yaml").read_text(),
+                                changes[(root / "level.yaml").as_uri()]),
+                         "prefabs: {Camp: {extends: Boss}}\n")
+
     def test_a_rename_keeps_crlf(self):
         text = FILES[ORCS].replace("\n", "\r\n")
         self.client.start()

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include <toolchain/edit/rename.hpp>
 #include <toolchain/server/watch.hpp>
 #include <toolchain/syntax/text.hpp>
@@ -38,16 +40,27 @@ class Check final : public Subcommand {
 
  private:
   prefab::toolchain::Baked check(Console& console) {
-    return bake_project(project_.load(console),
-                        {.bake = {.level = 0}, .progress = console.progress()});
+    prefab::toolchain::Baked all;
+    project_.load_each(console, {}, [&](prefab::toolchain::Project project) {
+      const prefab::toolchain::Baked one =
+          bake_project(std::move(project), {.bake = {.level = 0}, .progress = console.progress()});
+      prefab::toolchain::append_report(all.report, one.report);
+      all.prefab_count += one.prefab_count;
+    });
+    // Each layer has read the project's too.
+    for (auto* paths : {&all.report.files, &all.report.folders}) {
+      std::sort(paths->begin(), paths->end());
+      paths->erase(std::unique(paths->begin(), paths->end()), paths->end());
+    }
+    return all;
   }
 
   /// What it cannot rewrite keeps its warning.
   Exit fix(Console& console) {
     using prefab::toolchain::counted;
-    const prefab::toolchain::Project project = project_.load(console, {.record_uses = true});
-    if (!project.report) return console.report(project.report);
-    const prefab::toolchain::Rewrite rewrite = plan_fixes(project, project_.reloader(console));
+    const prefab::toolchain::Projects projects = project_.load_all(console, {.record_uses = true});
+    if (const auto loaded = report_of(projects); !loaded) return console.report(loaded);
+    const prefab::toolchain::Rewrite rewrite = plan_fixes(projects, project_.reloader(console));
     if (!rewrite.report || rewrite.files.empty()) return console.report(rewrite.report);
     rewrite.write().value();
     Console::print(fmt::format("Rewrote {} in {}.\n", counted(rewrite.use_count, "old name"),

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <deque>
 #include <new>
 
 #include <prefab/core/detail/files.hpp>
@@ -69,7 +70,7 @@ class Diff final : public Subcommand {
   bool uses_git() const { return !range_.empty() || !merge_.empty(); }
 
   Exit compare(Console& console) const {
-    const std::vector<review::SideInput> inputs = read_inputs();
+    std::vector<review::SideInput> inputs = read_inputs();
     review::ProjectFile shared;
     add_bases(shared, project_.bases);
     if (!shared.report) {
@@ -80,10 +81,36 @@ class Diff final : public Subcommand {
     for (review::Input& base : shared.bases) {
       if (uses_git()) base = review::read_from_disk(base.paths);
     }
-    const review::ProjectOptions options{project_.read_options(console, shared),
+    for (review::SideInput& input : inputs)
+      input.bases.insert(input.bases.end(), shared.bases.begin(), shared.bases.end());
+    const review::ProjectOptions options{project_.read_options(console, {}),
                                          uses_git() ? review::read_from_disk(to_paths(context_))
                                                     : review::Input{to_paths(context_)}};
-    std::vector<review::Side> sides;
+    std::deque<std::vector<review::Side>> sides;  // Those of the project, and of each layer.
+    if (!load(inputs, options, sides.emplace_back(), console)) return Exit::trouble;
+    std::vector<review::Diff> diffs = diffs_of(sides.front());
+    for (const std::string& name : layers_to_compare(inputs, sides.front(), console)) {
+      std::vector<review::SideInput> layer;
+      layer.reserve(inputs.size());
+      for (review::SideInput& input : inputs) {
+        input.problems = {};  // They have been told.
+        layer.push_back(review::layer_of(input, name));
+      }
+      if (!load(layer, options, sides.emplace_back(), console)) return Exit::trouble;
+      std::vector<review::Diff> own = diffs_of(sides.back());
+      for (std::size_t index = 0; index < own.size(); ++index) {
+        own[index].layer = name;
+        review::leave_to_project(own[index], diffs[index]);
+        diffs.push_back(std::move(own[index]));
+      }
+    }
+    print(diffs);
+    return status_of(diffs, console);
+  }
+
+  /// Returns whether they can be compared.
+  bool load(const std::vector<review::SideInput>& inputs, const review::ProjectOptions& options,
+            std::vector<review::Side>& sides, Console& console) const {
     sides.reserve(inputs.size());
     for (std::size_t index = 0; index < inputs.size(); index += 2) {
       review::Sides pair = review::load_sides(inputs[index], inputs[index + 1], options);
@@ -99,14 +126,32 @@ class Diff final : public Subcommand {
                       is_new, console) &&
           can_compare;
     }
-    if (!can_compare) return Exit::trouble;
+    return can_compare;
+  }
+
+  /// For a merge there are two, one against each parent.
+  std::vector<review::Diff> diffs_of(const std::vector<review::Side>& sides) const {
     const review::Notation notation =
         format_ == "json" ? review::Notation::json : review::Notation::yaml;
+    if (!merge_.empty()) return review::compare_merge(std::span(sides).first<4>(), notation);
     std::vector<review::Diff> diffs;
-    if (merge_.empty()) diffs.push_back(review::compare_sides(sides[0], sides[1], notation));
-    if (!merge_.empty()) diffs = review::compare_merge(std::span(sides).first<4>(), notation);
-    print(diffs);
-    return status_of(diffs, console);
+    diffs.push_back(review::compare_sides(sides[0], sides[1], notation));
+    return diffs;
+  }
+
+  static std::vector<std::string> layers_to_compare(const std::vector<review::SideInput>& inputs,
+                                                    const std::vector<review::Side>& sides,
+                                                    Console& console) {
+    std::vector<std::string> names = review::layer_names(inputs);
+    if (names.empty() || std::ranges::any_of(sides, [](const auto& one) { return !!one.bundle; }))
+      return {};
+    if (std::ranges::all_of(sides, [](const auto& one) { return !!one.project.report; }))
+      return names;
+    review::Diagnostic warning;
+    warning.severity = review::Severity::warning;
+    warning.message = "the layers are not compared, since the project under them has errors";
+    console.report({.diagnostics = {warning}});
+    return {};
   }
 
   std::vector<review::SideInput> read_inputs() const {
@@ -119,7 +164,8 @@ class Diff final : public Subcommand {
                         nullptr,
                         review::quote(path),
                         std::move(found.report),
-                        std::move(found.bases)});
+                        std::move(found.bases),
+                        std::move(found.layers)});
     }
     return inputs;
   }
@@ -145,13 +191,17 @@ class Diff final : public Subcommand {
   void print(const std::vector<review::Diff>& diffs) const {
     if (format_ == "json") return review::write_diff_json(diffs, Console::print);
     review::DiffStyle style{all_, Console::prints_color()};
-    style.most_characters /= diffs.size();
+    const auto is_shown = [&](const review::Diff& diff) {
+      return (merge_.empty() && diff.layer.empty()) || !diff.changes.empty() ||
+             !diff.types.empty() || !diff.skipped.empty();
+    };
+    style.most_characters /= std::max<std::size_t>(std::ranges::count_if(diffs, is_shown), 1);
     std::string text;
     for (const review::Diff& diff : diffs) {
+      if (!is_shown(diff)) continue;
       if (!merge_.empty()) {
-        if (diff.changes.empty() && diff.skipped.empty()) continue;
         style.lead = std::string("Only in the merge, against its ") +
-                     (&diff == diffs.data() ? "first" : "second") + " parent: ";
+                     ((&diff - diffs.data()) % 2 == 0 ? "first" : "second") + " parent: ";
       }
       if (!text.empty()) text += '\n';
       text += format_ == "markdown" ? review::diff_markdown(diff, style)
@@ -168,8 +218,10 @@ class Diff final : public Subcommand {
     const auto is_refused = [&](const review::TypeChange& change) {
       return change.effect >= limit;
     };
-    if (!fail_on_.empty() && std::ranges::any_of(diffs.front().types, is_refused))
-      return Exit::type_change;
+    for (const review::Diff& diff : diffs) {
+      if (!fail_on_.empty() && std::ranges::any_of(diff.types, is_refused))
+        return Exit::type_change;
+    }
     for (const review::Diff& diff : diffs) {
       if (!diff.changes.empty() || !diff.skipped.empty()) return Exit::bad_input;
     }

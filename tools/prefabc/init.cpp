@@ -2,8 +2,8 @@
 
 #include <prefab/core/detail/files.hpp>
 #include <prefab/core/detail/platform_process.hpp>
+#include <toolchain/language/left_out.hpp>
 #include <toolchain/language/print.hpp>
-#include <toolchain/language/project_file.hpp>
 #include <toolchain/syntax/limits.hpp>
 #include <toolchain/syntax/text.hpp>
 
@@ -44,7 +44,11 @@ prefabs:
 )";
 
 constexpr std::string_view merge_attributes = "*.yaml merge=prefab\n*.yml merge=prefab\n";
-constexpr std::string_view merge_driver = "prefabc merge --marker-size %L %O %A %B";
+/// If a driver cannot be run, git reports a conflict and leaves our side in the file, unmarked.
+constexpr std::string_view merge_driver =
+    "if command -v prefabc >/dev/null; then prefabc merge --marker-size %L %O %A %B; "
+    "else echo prefabc is not on the PATH, so git merges by lines >&2; "
+    "git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B; fi";
 
 class Init final : public Subcommand {
  public:

@@ -32,10 +32,10 @@ class List final : public Subcommand {
                       : format_ == "csv" ? csv
                       : format_ == "dot" ? dot
                                          : text;
-    const prefab::toolchain::Project project =
-        project_.load(console, {.record_uses = options_.is_unused});
-    const Exit status = console.report(project.report);
-    if (status == Exit::success) Console::print(list_prefabs(project, options_).value());
+    const prefab::toolchain::Projects projects =
+        project_.load_all(console, {.record_uses = options_.is_unused});
+    const Exit status = console.report(report_of(projects));
+    if (status == Exit::success) Console::print(list_prefabs(projects, options_).value());
     return status;
   }
 

@@ -24,11 +24,11 @@ struct NameOptions {
          "As in Turret, Weapon.damage, Faction.pirate, Turret.power or Ship/left/barrel", true}};
   }
 
-  prefab::review::Named find(const prefab::toolchain::Project& project) const {
+  prefab::review::Named find(const prefab::toolchain::Projects& projects) const {
     const auto& words = prefab::review::kind_words;
     const auto which =
         static_cast<prefab::toolchain::NameKind>(std::ranges::find(words, kind) - words.begin());
-    return prefab::review::find_named(project, which, name).value();
+    return prefab::review::find_named(projects, which, name).value();
   }
 };
 
@@ -46,10 +46,12 @@ class Uses final : public Subcommand {
   }
 
   Exit run(Console& console) override {
-    const prefab::toolchain::Project project = project_.load(console, {.record_uses = true});
-    if (const Exit status = console.report(project.report); status != Exit::success) return status;
-    const std::vector<prefab::toolchain::Use> uses = uses_of(project, name_.find(project));
-    Console::print(prefab::review::uses_text(project, uses, format_ == "json"));
+    const prefab::toolchain::Projects projects = project_.load_all(console, {.record_uses = true});
+    if (const Exit status = console.report(report_of(projects)); status != Exit::success)
+      return status;
+    const std::vector<prefab::toolchain::Use> uses =
+        prefab::review::uses_of(projects, name_.find(projects));
+    Console::print(prefab::review::uses_text(projects, uses, format_ == "json"));
     console.summarize("Found " + prefab::toolchain::counted(uses.size(), "use"));
     return Exit::success;
   }
@@ -78,14 +80,15 @@ class Rename final : public Subcommand {
 
   Exit run(Console& console) override {
     namespace toolchain = prefab::toolchain;
-    const toolchain::Project project = project_.load(console, {.record_uses = true});
-    if (!project.report || console.denies_warnings) {
-      if (const Exit status = console.report(project.report); status != Exit::success)
-        return status;
-    }
-    const prefab::review::Named named = name_.find(project);
+    const toolchain::Projects projects = project_.load_all(console, {.record_uses = true});
+    prefab::compiler::Report loaded = report_of(projects);
+    // Of the warnings, only those about what is left out bear on a rename. They have no place.
+    if (loaded && !console.denies_warnings)
+      std::erase_if(loaded.diagnostics, [](const auto& one) { return one.span.line != 0; });
+    if (const Exit status = console.report(loaded); status != Exit::success) return status;
+    const prefab::review::Named named = name_.find(projects);
     const toolchain::Rewrite rewrite =
-        plan_rename(project, named, new_name_, !forgets_, project_.reloader(console));
+        plan_rename(projects, named, new_name_, !forgets_, project_.reloader(console));
     if (const Exit status = console.report(rewrite.report); status != Exit::success) return status;
     if (is_dry_run_) {
       Console::print(rewrite.unified_diff());

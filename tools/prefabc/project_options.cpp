@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <prefab/core/detail/files.hpp>
+#include <toolchain/language/left_out.hpp>
 
 namespace prefabc {
 
@@ -61,21 +62,28 @@ toolchain::ProjectFile expand_paths(const std::vector<std::string>& paths) {
     toolchain::add_report(all.report, project.report);
     all.sources.insert(all.sources.end(), project.sources.begin(), project.sources.end());
     all.bases.insert(all.bases.end(), project.bases.begin(), project.bases.end());
+    all.layers.insert(all.layers.end(), project.layers.begin(), project.layers.end());
     if (all.asset_root.empty()) all.asset_root = project.asset_root;
   }
   return all;
 }
 
-toolchain::ProjectFile ProjectOptions::find_sources(bool needs_prefabs) {
-  toolchain::ProjectFile found = find_own_sources(needs_prefabs);
+toolchain::ProjectFile ProjectOptions::find_sources(bool needs_prefabs, bool follows_layers) {
+  toolchain::ProjectFile found = find_own_sources(needs_prefabs, follows_layers);
   add_bases(found, bases);
   return found;
 }
 
-toolchain::ProjectFile ProjectOptions::find_own_sources(bool needs_prefabs) {
+toolchain::ProjectFile ProjectOptions::find_own_sources(bool needs_prefabs, bool follows_layers) {
   if (!paths.empty()) return expand_paths(paths);
-  if (const auto file = toolchain::find_project_file(fs::current_path()))
-    return toolchain::read_project_file(*toolchain::disk(), *file);
+  if (const auto file = toolchain::find_project_file(fs::current_path())) {
+    toolchain::ProjectFile project = toolchain::read_project_file(*toolchain::disk(), *file);
+    if (needs_prefabs) {
+      toolchain::add_report(project.report, toolchain::warn_of_unlisted(*toolchain::disk(), *file,
+                                                                        project, follows_layers));
+    }
+    return project;
+  }
   toolchain::ProjectFile defaults;
   for (const char* folder : toolchain::default_folders) {
     if (std::error_code absent;
@@ -100,6 +108,29 @@ prefab::compiler::ReadOptions ProjectOptions::read_options(
 
 toolchain::Project ProjectOptions::load(Console& console, toolchain::ProjectOptions options) {
   toolchain::ProjectFile found = find_sources(!options.schemas_only);
+  return load_from(std::move(found), console, std::move(options));
+}
+
+void ProjectOptions::load_each(Console& console, const toolchain::ProjectOptions& options,
+                               const std::function<void(toolchain::Project)>& visit) {
+  const toolchain::ProjectFile found = find_sources(true, true);
+  toolchain::Project project = load_from(found, console, options);
+  const bool is_sound = static_cast<bool>(project.report);
+  visit(std::move(project));
+  if (!is_sound) return;
+  for (const toolchain::ListedLayer& layer : found.layers)
+    visit(load_from(read_layer(*toolchain::disk(), found, layer), console, options));
+}
+
+toolchain::Projects ProjectOptions::load_all(Console& console,
+                                             const toolchain::ProjectOptions& options) {
+  toolchain::Projects projects;
+  load_each(console, options, [&](toolchain::Project one) { projects.push_back(std::move(one)); });
+  return projects;
+}
+
+toolchain::Project ProjectOptions::load_from(toolchain::ProjectFile found, Console& console,
+                                             toolchain::ProjectOptions options) {
   options.read = read_options(console, found);
   if (looks_for_assets_ && asset_root_.empty()) options.read.asset_root = found.asset_root;
   toolchain::Project project;
@@ -119,10 +150,10 @@ toolchain::Reload ProjectOptions::reloader(Console& console) {
   return [this, &console](std::span<const toolchain::RewrittenFile> files) {
     for (const toolchain::RewrittenFile& file : files)
       workspace_.set_overlay(from_utf8(file.before->name), file.bytes);
-    toolchain::Project project = load(console, {.record_uses = true});
+    toolchain::Projects projects = load_all(console, {.record_uses = true});
     for (const toolchain::RewrittenFile& file : files)
       workspace_.remove_overlay(from_utf8(file.before->name));
-    return project;
+    return projects;
   };
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -29,7 +30,8 @@ class ProjectOptions {
 
   /// What the paths stand for, or with none the nearest project file, or else those of `schemas`
   /// and `prefabs` that exist. Throws if there is none of these.
-  prefab::toolchain::ProjectFile find_sources(bool needs_prefabs = true);
+  prefab::toolchain::ProjectFile find_sources(bool needs_prefabs = true,
+                                              bool follows_layers = false);
   /// With the bases that `found` has.
   prefab::compiler::ReadOptions read_options(Console& console,
                                              const prefab::toolchain::ProjectFile& found) const;
@@ -37,11 +39,19 @@ class ProjectOptions {
   /// Fills in `options.read`. A later call parses only the files that have changed.
   prefab::toolchain::Project load(Console& console, prefab::toolchain::ProjectOptions options = {});
 
-  /// Loads it again, with its uses, as if some files had other bytes.
+  /// The project and then, unless it has errors, each layer that its file lists.
+  void load_each(Console& console, const prefab::toolchain::ProjectOptions& options,
+                 const std::function<void(prefab::toolchain::Project)>& visit);
+  prefab::toolchain::Projects load_all(Console& console,
+                                       const prefab::toolchain::ProjectOptions& options);
+
+  /// Loads those again, with their uses, as if some files had other bytes.
   prefab::toolchain::Reload reloader(Console& console);
 
  private:
-  prefab::toolchain::ProjectFile find_own_sources(bool needs_prefabs);
+  prefab::toolchain::ProjectFile find_own_sources(bool needs_prefabs, bool follows_layers);
+  prefab::toolchain::Project load_from(prefab::toolchain::ProjectFile found, Console& console,
+                                       prefab::toolchain::ProjectOptions options);
 
   prefab::toolchain::Workspace workspace_;
   /// One that goes during a watch is an error, and no reason to bake a bundle without it.

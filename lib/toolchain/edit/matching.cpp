@@ -48,6 +48,51 @@ std::vector<Slot*> interleave(const std::vector<Slot*>& leading, const std::vect
   return all;
 }
 
+/// Whether `side` has, in place of a disputed key, a new one with its value or with it under `was`.
+bool has_renamed(std::span<Slot* const> run, std::size_t side, bool goes_by_value) {
+  std::unordered_set<std::string> values;
+  std::unordered_set<std::string_view> keys;
+  for (const Slot* slot : run) {
+    if (!slot->is_disputed || slot->versions[side]) continue;
+    const Version& old = slot->versions[0];
+    keys.insert(old.key());
+    if (goes_by_value && !old.node()->has_no_fields()) values.insert(old.meaning());
+  }
+  return !keys.empty() && std::ranges::any_of(run, [&](const Slot* slot) {
+    const Version& own = slot->versions[side];
+    if (!slot->is_new() || !own) return false;
+    const Node* was = own.node()->find("was");
+    return values.contains(own.meaning()) ||
+           (was != nullptr && std::ranges::any_of(was->one_or_more(), [&](const Node& name) {
+              return keys.contains(name.text());
+            }));
+  });
+}
+
+/// Where one side has renamed a key that the other has edited, all that the two do not share in
+/// that place is disputed, so that each stays as it was written. Returns whether there is such a
+/// place.
+bool dispute_renames(const std::vector<Slot*>& slots, std::string_view map_key) {
+  // An entity with another name and no `was` is another entity.
+  const bool goes_by_value = map_key != "prefabs" && !holds_children(map_key);
+  const auto is_shared = [](const Slot* slot) { return slot->versions[1] && slot->versions[2]; };
+  bool has_one = false;
+  for (auto begin = slots.begin(); begin != slots.end();) {
+    const auto end = std::find_if(begin, slots.end(), is_shared);
+    const std::span<Slot* const> run(begin, end);
+    if (has_renamed(run, 1, goes_by_value) || has_renamed(run, 2, goes_by_value)) {
+      for (Slot* slot : run) slot->is_disputed = true;
+      has_one = true;
+    }
+    begin = std::find_if_not(end, slots.end(), is_shared);
+  }
+  return has_one;
+}
+
+bool is_on_one_line(const Version& one) {
+  return one.text(&LaidEntry::value).find('\n') == std::string::npos;
+}
+
 /// Where both sides have put an entry under the same old comment, it is kept once.
 void mark_borrowed_leads(std::vector<Slot>& slots, const Comments& old_comments) {
   std::unordered_set<std::string> taken;
@@ -111,15 +156,21 @@ std::optional<std::vector<Slot>> match_keys(const Collection& collection,
     return std::nullopt;
   const std::size_t leader = winner(common) == 2 ? 2 : 1;
 
+  const std::vector<Slot*> all = interleave(orders[leader], orders[3 - leader], leader);
+  const auto is_deleted = [](const Slot* slot) {
+    return !slot->is_new() && !(slot->versions[1] && slot->versions[2]);
+  };
+  for (Slot* slot : all) {
+    slot->is_disputed = is_deleted(slot) && (slot->any().meaning() != slot->versions[0].meaning() ||
+                                             has_new_comment(slot->any(), old_comments));
+  }
+  // Markers take whole lines, so there the rest of the map would be shown as neither wrote it.
+  if (dispute_renames(all, collection.owners[1] ? collection.owners[1].key() : "") &&
+      std::ranges::all_of(collection.owners, is_on_one_line))
+    return std::nullopt;
   std::vector<Slot> slots;
-  for (Slot* slot : interleave(orders[leader], orders[3 - leader], leader)) {
-    const Version& kept = slot->any();
-    if (!slot->is_new() && !(slot->versions[1] && slot->versions[2])) {
-      slot->is_disputed =
-          kept.meaning() != slot->versions[0].meaning() || has_new_comment(kept, old_comments);
-      if (!slot->is_disputed) continue;
-    }
-    slots.push_back(*slot);
+  for (const Slot* slot : all) {
+    if (slot->is_disputed || !is_deleted(slot)) slots.push_back(*slot);
   }
   mark_borrowed_leads(slots, old_comments);
   return slots;

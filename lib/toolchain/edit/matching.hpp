@@ -38,7 +38,7 @@ struct Version {
 /// One entry of the result.
 struct Slot {
   Three<Version> versions;
-  bool is_disputed = false;  // One side deleted it, and the other edited it.
+  bool is_disputed = false;  // Only one side has it, and that is a conflict.
   bool has_borrowed_lead = false;
 
   const Version& any() const { return versions[versions[1] ? 1 : 2]; }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <toolchain/edit/old_names.hpp>
 #include <toolchain/edit/proof.hpp>
@@ -134,10 +135,7 @@ void check_new_name(const Project& project, const review::Named& named, std::str
   const Location where = named.definition.where;
   const std::string_view kind = review::kind_words[static_cast<std::size_t>(named.kind)];
   const bool is_free_text = named.kind == NameKind::prefab || named.kind == NameKind::child;
-  if (project.is_in_base(where)) {
-    reporter.error(
-        where, fmt::format("cannot rename {}: it belongs to a base", quote(named.definition.name)));
-  } else if (name == named.definition.name) {
+  if (name == named.definition.name) {
     reporter.error(where, fmt::format("this {} is called {} already", kind, quote(name)));
   } else if (is_free_text ? check_utf8(name) ||
                                 (named.kind == NameKind::child && name.find('/') != name.npos)
@@ -177,27 +175,41 @@ void warn_of_unread(const Project& project, const Rewriter& rewriter, std::strin
   }
 }
 
-Rewrite proved(const Project& project, Result<std::vector<RewrittenFile>> files,
-               std::size_t use_count, const Reload& reload, const review::Named* named,
-               std::string_view new_name) {
-  Rewrite rewrite;
-  if (!files) {
-    add_error(rewrite.report, files.error());
-    return rewrite;
+/// The same thing, as another of the projects has it.
+review::Named as_in(const Project& project, review::Named named) {
+  named.owner = project.owner_of(named.definition.where);
+  named.field = nullptr;
+  return named;
+}
+
+/// Adds one project's files to `rewrite`, or else its errors. Two layers may share a file.
+void gather(Rewrite& rewrite, Result<std::vector<RewrittenFile>> files) {
+  if (!files) return add_error(rewrite.report, files.error());
+  std::set<std::string> taken;
+  for (const RewrittenFile& file : rewrite.files) taken.insert(file.before->name);
+  for (RewrittenFile& file : *files) {
+    if (!taken.contains(file.before->name)) rewrite.files.push_back(std::move(file));
   }
-  if (files->empty()) return rewrite;
-  const Project after = reload(*files);
-  if (!after.report) {
-    rewrite.report = after.report;
-    std::erase_if(rewrite.report.diagnostics,
+}
+
+Rewrite proved(const Projects& projects, Rewrite rewrite, const Reload& reload,
+               const review::Named* named, std::string_view new_name) {
+  if (!rewrite.report || rewrite.files.empty()) return {std::move(rewrite.report)};
+  const Projects after = reload(rewrite.files);
+  if (Report report = report_of(after); !report || after.size() != projects.size()) {
+    std::erase_if(report.diagnostics,
                   [](const Diagnostic& one) { return one.severity == Severity::warning; });
-    add_error(rewrite.report,
-              {ErrorCode::invalid_source,
-               "nothing was written, since the project would then have these errors"});
-    return rewrite;
+    add_error(report, {ErrorCode::invalid_source,
+                       "nothing was written, since the project would then have these errors"});
+    return {std::move(report)};
   }
-  if (const std::optional<Difference> difference =
-          find_difference(project, after, named, new_name)) {
+  for (std::size_t index = 0; index < projects.size(); ++index) {
+    const Project& project = projects[index];
+    const bool has_it = named != nullptr && has_file(project, named->definition.where);
+    const review::Named own = has_it ? as_in(project, *named) : review::Named{};
+    const std::optional<Difference> difference =
+        find_difference(project, after[index], has_it ? &own : nullptr, new_name);
+    if (!difference) continue;
     Reporter reporter;
     reporter
         .error(
@@ -206,72 +218,113 @@ Rewrite proved(const Project& project, Result<std::vector<RewrittenFile>> files,
         .help("if an alias or a constant gives the same text two meanings, write one of them out");
     return refused(project, reporter);
   }
-  rewrite.files = std::move(*files);
-  rewrite.use_count = use_count;
   return rewrite;
 }
 
-}  // namespace
-
-Rewrite plan_rename(const Project& project, const review::Named& named, std::string_view new_name,
-                    bool keeps_old_name, const Reload& reload) {
-  Reporter reporter;
-  check_new_name(project, named, new_name, reporter);
-  if (reporter.failed()) return refused(project, reporter);
-
+/// Null unless the name is written out where it is defined.
+const Node* defining_scalar(const Rewriter& rewriter, const review::Named& named,
+                            Reporter& reporter) {
   const Definition& definition = named.definition;
-  Rewriter rewriter(project);
   const Document* document = rewriter.document_of(definition.where);
-  const Spot spot = document == nullptr ? Spot() : find_spot(*document, definition.where.offset);
-  if (spot.scalar == nullptr || spot.scalar->text() != definition.name) {
-    reporter.error(
-        definition.where,
-        fmt::format("cannot rename {}: its name is not written out here", quote(definition.name)));
-    return refused(project, reporter);
-  }
-  const std::optional<std::uint32_t> start = document->source().offset_of(spot.scalar->text());
+  const Node* scalar =
+      document == nullptr ? nullptr : find_spot(*document, definition.where.offset).scalar;
+  if (scalar != nullptr && scalar->text() == definition.name) return scalar;
+  const bool is_made = scalar != nullptr && scalar->text().find("$(") != std::string_view::npos;
+  reporter
+      .error(definition.where, fmt::format("cannot rename {}: its name is not written out here",
+                                           quote(definition.name)))
+      .help(is_made
+                ? "change the cell or the item that gives it; to keep the old name, put that in "
+                  "a column 'old' and write 'was: [$row.old]' here, and then 'check --fix' "
+                  "rewrites its uses"
+                : "write the name out here, or rename it by hand");
+  return nullptr;
+}
+
+void rename_definition(Rewriter& rewriter, const review::Named& named, const Node& scalar,
+                       std::string_view new_name, bool keeps_old_name) {
+  const Definition& definition = named.definition;
+  const Document& document = *rewriter.document_of(definition.where);
+  const std::optional<std::uint32_t> start = document.source().offset_of(scalar.text());
   rewriter.rewrite({.where = {definition.where.file, start.value_or(definition.where.offset)},
                     .size = static_cast<std::uint32_t>(definition.name.size()),
                     .name = definition.name,
                     .is_verbatim = start.has_value()},
                    new_name);
-  const std::vector<Use> uses = review::uses_of(project, named);
-  for (const Use& use : uses) {
+  if (named.kind == NameKind::constant) return;
+  const bool is_value = named.kind == NameKind::value;
+  const Entry* entry =
+      find_spot(document, (is_value ? named.owner->name.where : definition.where).offset).entry;
+  if (entry == nullptr) return;
+  rewriter.add(definition.where.file,
+               edit_old_names(document, {entry, is_value, keeps_old_name ? definition.name : "",
+                                         new_name, definition.name}));
+}
+
+/// Adds the edits to one project's own files, and its warnings or errors.
+void rename_in(const Project& project, const review::Named& named, std::string_view new_name,
+               bool keeps_old_name, Rewrite& rewrite) {
+  const Definition& definition = named.definition;
+  Reporter reporter;
+  Rewriter rewriter(project);
+  check_new_name(project, named, new_name, reporter);
+  if (!reporter.failed() && !project.is_in_base(definition.where)) {
+    if (const Node* scalar = defining_scalar(rewriter, named, reporter))
+      rename_definition(rewriter, named, *scalar, new_name, keeps_old_name);
+  }
+  for (const Use& use : reporter.failed() ? std::vector<Use>() : review::uses_of(project, named)) {
+    if (project.is_in_base(use.where)) continue;
+    ++rewrite.use_count;
     if (rewriter.rewrite(use, new_name)) continue;
     reporter
         .error(use.where, fmt::format("cannot rename {}: this use of it is not written out",
                                       quote(definition.name)))
         .help("write the name out here, or rename it by hand");
   }
-  if (reporter.failed()) return refused(project, reporter);
-
-  if (named.kind != NameKind::constant) {
-    const bool is_value = named.kind == NameKind::value;
-    const Entry* entry =
-        is_value ? find_spot(*document, named.owner->name.where.offset).entry : spot.entry;
-    if (entry != nullptr)
-      rewriter.add(
-          definition.where.file,
-          edit_old_names(*document, {entry, is_value, keeps_old_name ? definition.name : "",
-                                     new_name, definition.name}));
+  if (reporter.failed()) {
+    rewrite = refused(project, reporter);
+    return;
   }
-  Rewrite rewrite = proved(project, rewriter.finish(definition.where.file), uses.size(), reload,
-                           &named, new_name);
-  if (!rewrite.report) return rewrite;
   warn_of_unread(project, rewriter, definition.name, reporter);
-  rewrite.report.diagnostics = reporter.diagnostics(project.sources);
-  return rewrite;
+  append_report(rewrite.report, {.diagnostics = reporter.diagnostics(project.sources)});
+  gather(rewrite, rewriter.finish(definition.where.file));
 }
 
-Rewrite plan_fixes(const Project& project, const Reload& reload) {
-  Rewriter rewriter(project);
-  std::size_t count = 0;
-  for (const Use& use : project.uses) {
-    if (use.is_old && !project.is_context(use.where) && !project.is_in_base(use.where) &&
-        rewriter.rewrite(use, use.name))
-      ++count;
+}  // namespace
+
+Rewrite plan_rename(const Projects& projects, const review::Named& named, std::string_view new_name,
+                    bool keeps_old_name, const Reload& reload) {
+  const Location where = named.definition.where;
+  const auto home = std::ranges::find_if(projects, [&](const Project& project) {
+    return has_file(project, where) && !project.is_in_base(where);
+  });
+  if (home == projects.end()) {
+    Reporter reporter;
+    reporter.error(
+        where, fmt::format("cannot rename {}: it belongs to a base", quote(named.definition.name)));
+    return refused(holder_of(projects, where), reporter);
   }
-  return proved(project, rewriter.finish(), count, reload, nullptr, {});
+  Rewrite rewrite;
+  rename_in(*home, as_in(*home, named), new_name, keeps_old_name, rewrite);
+  for (const Project& project : projects) {
+    if (rewrite.report && &project != &*home && has_file(project, where))
+      rename_in(project, as_in(project, named), new_name, keeps_old_name, rewrite);
+  }
+  return proved(projects, std::move(rewrite), reload, &named, new_name);
+}
+
+Rewrite plan_fixes(const Projects& projects, const Reload& reload) {
+  Rewrite rewrite;
+  for (const Project& project : projects) {
+    Rewriter rewriter(project);
+    for (const Use& use : project.uses) {
+      if (use.is_old && !project.is_context(use.where) && !project.is_in_base(use.where) &&
+          rewriter.rewrite(use, use.name))
+        ++rewrite.use_count;
+    }
+    gather(rewrite, rewriter.finish());
+  }
+  return proved(projects, std::move(rewrite), reload, nullptr, {});
 }
 
 }  // namespace prefab::toolchain

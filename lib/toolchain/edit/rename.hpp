@@ -9,13 +9,13 @@
 
 namespace prefab::toolchain {
 
-// For both, the project has no errors and has recorded its uses.
+// For both, the projects have no errors and have recorded their uses.
 
 /// With `keeps_old_name`, the definition gets a `was` or its type a `renamed`.
-Rewrite plan_rename(const Project& project, const review::Named& named, std::string_view new_name,
+Rewrite plan_rename(const Projects& projects, const review::Named& named, std::string_view new_name,
                     bool keeps_old_name, const Reload& reload);
 
 /// Gives each use of an old name the present one, where that can be done.
-Rewrite plan_fixes(const Project& project, const Reload& reload);
+Rewrite plan_fixes(const Projects& projects, const Reload& reload);
 
 }  // namespace prefab::toolchain

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <toolchain/language/model/project.hpp>
+#include <toolchain/language/projects.hpp>
 #include <toolchain/syntax/edit.hpp>
 
 namespace prefab::toolchain {
@@ -18,8 +18,8 @@ struct RewrittenFile {
   std::vector<Edit> edits;  ///< Those that give it.
 };
 
-/// Loads a project again, with its uses, as it would be with these files.
-using Reload = std::function<Project(std::span<const RewrittenFile>)>;
+/// Loads a project and its layers again, with their uses, as they would be with these files.
+using Reload = std::function<Projects(std::span<const RewrittenFile>)>;
 
 struct Rewrite {
   Report report;                     ///< Unless it is ok, there are no files.

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <deque>
 #include <set>
 
 #include <prefab/core/detail/files.hpp>
@@ -18,6 +17,12 @@ namespace fs = std::filesystem;
 using prefab::detail::from_utf8;
 using prefab::detail::to_utf8;
 
+bool lies_within(const FileSystem& files, const fs::path& inner, const fs::path& outer) {
+  const Result<FileInfo> part = files.info(inner);
+  const Result<FileInfo> whole = files.info(outer);
+  return part && whole && lies_in(part->identity, whole->identity);
+}
+
 class ProjectFileReader {
  public:
   ProjectFileReader(const FileSystem& files, const fs::path& path, ProjectFile& project,
@@ -27,7 +32,7 @@ class ProjectFileReader {
   std::vector<fs::path> bases;
 
   void read(const Document& document) {
-    constexpr std::array<std::string_view, 3> keys{"sources", "asset_root", "bases"};
+    constexpr std::array<std::string_view, 4> keys{"sources", "asset_root", "bases", "layers"};
     const std::span<const Node> roots = document.roots();
     if (roots.size() > 1) reporter_.error(roots[1].where, "a project file is one YAML document");
     const Node root = roots.empty() ? Node{.where = {1, 0}} : roots.front();
@@ -39,12 +44,17 @@ class ProjectFileReader {
           project_.sources.push_back(path_in(item, false));
       } else if (key.text() == "bases") {
         for (const Node& item : value.one_or_more()) bases.push_back(path_in(item, false));
+      } else if (key.text() == "layers") {
+        project_.has_layers_key = true;
       } else if (key.text() == "asset_root") {
         project_.asset_root = path_in(value, true);
       } else {
         reporter_.error(key.where, fmt::format("a project file has no key {}", quote(key.text())))
             .help(Suggestion(key.text()).offer_all(keys).help());
       }
+    }
+    if (const Node* layers = root.find("layers")) {
+      for (const Node& item : layers->one_or_more()) add_layer(item);
     }
     if (project_.sources.empty() && !reporter_.failed()) {
       reporter_.error(root.where, "the project file names no sources")
@@ -53,6 +63,24 @@ class ProjectFileReader {
   }
 
  private:
+  void add_layer(const Node& node) {
+    fs::path path = path_in(node, false);
+    if (is_project_file(path) || !path.has_filename()) path = path.parent_path();
+    if (reporter_.failed()) return;
+    if (path.empty()) path = ".";
+    const auto overlaps = [&](const fs::path& other) {
+      return lies_within(files_, path, other) || lies_within(files_, other, path);
+    };
+    if (std::ranges::any_of(project_.sources, overlaps)) {
+      reporter_
+          .error(node.where, fmt::format("the layer {} overlaps the sources", quote(node.text())))
+          .help("a file belongs to the project or to a layer, not to both");
+    }
+    const fs::path name = folder_.empty() ? path : path.lexically_proximate(folder_);
+    if (std::ranges::count(project_.layers, path, &ListedLayer::path) == 0)
+      project_.layers.push_back({to_utf8(name), path});
+  }
+
   /// An asset root is looked for only by the commands that use it.
   fs::path path_in(const Node& node, bool may_be_absent) {
     if (!node.is(NodeKind::scalar) || node.text().empty()) {
@@ -91,49 +119,6 @@ class ProjectFileReader {
   ProjectFile& project_;
   Reporter& reporter_;
 };
-
-/// Goes by the text, since parsing would cost as much as reading the project.
-bool has_prefabs_section(std::string_view text) {
-  constexpr std::string_view key = "prefabs";
-  for (std::size_t at = text.find(key); at != std::string_view::npos; at = text.find(key, at + 1)) {
-    const std::string_view before = text.substr(0, at);
-    const std::string_view after = text.substr(at + key.size());
-    const bool starts_root_key = before.empty() || before == byte_order_mark ||
-                                 before.ends_with('\n') || before.ends_with('\r') || before == "{";
-    if ((starts_root_key && after.starts_with(':')) ||
-        (before.ends_with('"') && after.starts_with("\":")))
-      return true;
-  }
-  return false;
-}
-
-/// Looks at the nearest entries only, since a folder of art or of tools may be vast. Build folders
-/// and other projects do not count.
-bool holds_prefabs(const FileSystem& files, const fs::path& start) {
-  constexpr std::size_t most_entries = 500;
-  std::deque<fs::path> paths{start};
-  for (std::size_t index = 0; index < std::min(paths.size(), most_entries); ++index) {
-    const fs::path& path = paths[index];
-    const bool is_source = is_source_file(path);
-    if (!is_source && !is_searched_folder(path)) continue;
-    const Result<FileInfo> info = files.info(path);
-    if (info && info->type == FileInfo::Type::file && is_source) {
-      Result<std::string> bytes = files.read(path);
-      if (bytes && has_prefabs_section(SourceText({}, std::move(*bytes)).text())) return true;
-    }
-    if (!info || info->type != FileInfo::Type::folder || files.info(path / project_file_name) ||
-        files.info(path / "CMakeCache.txt"))
-      continue;
-    if (Result<std::vector<fs::path>> inside = files.list(path)) {
-      std::sort(inside->begin(), inside->end(), [](const fs::path& a, const fs::path& b) {
-        return std::pair(!is_source_file(a), a.native()) <
-               std::pair(!is_source_file(b), b.native());
-      });
-      paths.insert(paths.end(), inside->begin(), inside->end());
-    }
-  }
-  return false;
-}
 
 using SeenFiles = std::set<fs::path>;
 void add_base(ProjectFile& project, const FileSystem& files, const fs::path& base, SeenFiles& seen);
@@ -183,6 +168,42 @@ void add_base(ProjectFile& project, const FileSystem& files, const fs::path& bas
   add_base(project, files, base, seen);
 }
 
+ProjectFile read_layer(const FileSystem& files, const ProjectFile& project,
+                       const ListedLayer& layer) {
+  const fs::path file = layer.path / project_file_name;
+  ProjectFile own{{}, {layer.path}, {}, {{project.sources}}};
+  if (files.info(file)) own = read_project_file(files, file);
+  if (!own.report) return own;
+  if (own.asset_root.empty()) own.asset_root = project.asset_root;
+  const auto base = std::ranges::find_if(
+      own.bases, [&](const compiler::Input& one) { return holds_sources(files, one, project); });
+  if (base == own.bases.end()) {
+    add_error(own.report,
+              {ErrorCode::invalid_source,
+               fmt::format("the layer {} does not build on the project that lists it",
+                           quote(layer.name))},
+              fmt::format("name that project's file under 'bases' in {}", quote(to_utf8(file))));
+  } else if (!own.layers.empty()) {
+    add_error(own.report,
+              {ErrorCode::invalid_source,
+               fmt::format("the layer {} lists layers of its own", quote(layer.name))},
+              "list them all in the project that they build on");
+  } else {
+    // The command line may have added to both. What is named twice is read once.
+    base->paths = project.sources;
+    own.bases.insert(base, project.bases.begin(), project.bases.end());
+  }
+  return own;
+}
+
+bool holds_sources(const FileSystem& files, const compiler::Input& base,
+                   const ProjectFile& project) {
+  return std::ranges::any_of(base.paths, [&](const fs::path& path) {
+    return std::ranges::any_of(
+        project.sources, [&](const fs::path& source) { return lies_within(files, source, path); });
+  });
+}
+
 std::optional<fs::path> find_project_file(const fs::path& start) {
   std::error_code absent;
   fs::path way_up;
@@ -192,36 +213,6 @@ std::optional<fs::path> find_project_file(const fs::path& start) {
     if (std::ranges::any_of(default_folders, is_there) || !folder.has_relative_path())
       return std::nullopt;
   }
-}
-
-std::vector<fs::path> find_left_out(const FileSystem& files, const fs::path& folder) {
-  Result<std::vector<fs::path>> paths = files.list(folder);
-  if (!paths) return {};
-  Spellings spellings(files);
-  std::set<std::string> read;
-  for (const char* name : default_folders) {
-    if (files.info(folder / name)) read.insert(spellings.as_listed(folder, name));
-  }
-  std::erase_if(*paths, [&](const fs::path& path) {
-    return read.contains(to_utf8(path.filename())) || !holds_prefabs(files, path);
-  });
-  std::sort(paths->begin(), paths->end());
-  return std::move(*paths);
-}
-
-Report warn_of_left_out(const FileSystem& files, const fs::path& folder) {
-  Report report;
-  for (const fs::path& path : find_left_out(files, folder)) {
-    Diagnostic& warning = report.diagnostics.emplace_back();
-    warning.severity = Severity::warning;
-    warning.message =
-        fmt::format("the prefabs in {} are left out: only 'schemas' and 'prefabs' are read",
-                    quote(to_utf8(path.lexically_normal())));
-    warning.help = fmt::format(
-        "list the project's sources in a file '{}', as in 'sources: [schemas, prefabs, {}]'",
-        project_file_name, printable(to_utf8(path.filename())));
-  }
-  return report;
 }
 
 void add_report(Report& report, const Report& earlier) {

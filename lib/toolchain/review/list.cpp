@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <set>
 
@@ -159,17 +160,36 @@ PrefabList select(const Project& project, const ListOptions& options) {
     Condition condition(project, text);
     keep([&](const ResolvedPrefab& prefab) { return condition.holds(prefab); });
   }
-  if (options.is_unused) {
-    std::set<std::string_view> used;
+  return prefabs;
+}
+
+/// The prefabs that another definition extends, nests or names.
+std::set<std::pair<Location, std::string_view>> used_prefabs(const Projects& projects) {
+  std::set<std::pair<Location, std::string_view>> used;
+  for (const Project& project : projects) {
     for (const Use& use : project.uses) {
       const DefinitionSyntax* user = project.owner_of(use.where);
       const bool is_own =
           user != nullptr && user->name.where == use.target && user->name.text == use.name;
-      if (use.kind == NameKind::prefab && !is_own) used.insert(use.name);
+      if (use.kind == NameKind::prefab && !is_own) used.emplace(use.target, use.name);
     }
-    keep([&](const ResolvedPrefab& prefab) { return !used.contains(prefab.name); });
   }
-  return prefabs;
+  return used;
+}
+
+/// A name may be known to only some of the layers. It is an error if `visit` finds it in none.
+template <class Visit>
+void in_those_that_know(const Projects& projects, const Visit& visit) {
+  std::vector<Error> errors;
+  for (const Project& project : projects) {
+    try {
+      visit(project);
+    } catch (const Exception& exception) {
+      if (exception.error().code != ErrorCode::not_found) throw;
+      errors.push_back(exception.error());
+    }
+  }
+  if (errors.size() == projects.size()) throw Exception(errors.front());
 }
 
 /// In quotes. A spreadsheet would run it as a formula if it started like one.
@@ -190,19 +210,32 @@ std::string dot_label(std::string_view name) {
 
 class ListWriter {
  public:
-  ListWriter(const Project& project, const ListOptions& options) : project_(project) {
+  ListWriter(const Projects& projects, const ListOptions& options) : projects_(projects) {
     for (const std::string& list : options.show) {
-      for (std::string_view rest = list; !rest.empty();)
-        columns_.emplace_back(project, trim(take_until(rest, ',')));
+      for (std::string_view rest = list; !rest.empty();) {
+        Column& column = columns_.emplace_back(Column{trim(take_until(rest, ',')), {}});
+        in_those_that_know(projects, [&](const Project& project) {
+          column.paths.emplace(&project, FieldPath(project, column.text));
+        });
+      }
     }
-    prefabs_ = select(project, options);
+    const auto used = used_prefabs(projects);
+    in_those_that_know(projects, [&](const Project& project) {
+      for (const ResolvedPrefab* prefab : select(project, options)) {
+        if (&home_of(*prefab) == &project &&
+            !(options.is_unused && used.contains({prefab->where, prefab->name})))
+          prefabs_.push_back(prefab);
+      }
+    });
+    std::ranges::sort(prefabs_, {},
+                      [](const auto* one) { return std::pair(one->name, one->where); });
   }
 
   std::string text() const {
     std::vector<std::vector<std::string>> rows;
     if (!columns_.empty()) {
       rows.push_back({"prefab"});
-      for (const FieldPath& column : columns_) rows.back().push_back(printable(column.text));
+      for (const Column& column : columns_) rows.back().push_back(printable(column.text));
     }
     for (const ResolvedPrefab* prefab : prefabs_) {
       rows.push_back(cells(*prefab, "-", [](const Bound& bound) {
@@ -240,8 +273,8 @@ class ListWriter {
       out += fmt::format(
           R"({}  {{"name": {}, "abstract": {}, "file": {}, "line": {}, "extends": {}, "values": {{{}}}}})",
           out.empty() ? "\n" : ",\n", json_string(prefab->name), prefab->is_abstract,
-          json_string(project_.source_of(prefab->where).name), project_.line_of(prefab->where),
-          json_names_of(prefab->bases), values);
+          json_string(home_of(*prefab).source_of(prefab->where).name),
+          home_of(*prefab).line_of(prefab->where), json_names_of(prefab->bases), values);
     }
     return "{\"prefabs\": [" + out + "]}\n";
   }
@@ -256,11 +289,12 @@ class ListWriter {
                  : csv_text(text);
     };
     std::string out = "name,abstract,file,line,extends";
-    for (const FieldPath& column : columns_) out += ',' + csv_text(column.text);
+    for (const Column& column : columns_) out += ',' + csv_text(column.text);
     for (const ResolvedPrefab* prefab : prefabs_) {
-      out += fmt::format("\r\n{},{},{},{},{}", csv_text(prefab->name), prefab->is_abstract,
-                         csv_text(project_.source_of(prefab->where).name),
-                         project_.line_of(prefab->where), csv_text(names_of(prefab->bases)));
+      out +=
+          fmt::format("\r\n{},{},{},{},{}", csv_text(prefab->name), prefab->is_abstract,
+                      csv_text(home_of(*prefab).source_of(prefab->where).name),
+                      home_of(*prefab).line_of(prefab->where), csv_text(names_of(prefab->bases)));
       for (const std::string& text : cells(*prefab, "", cell)) out += ',' + text;
     }
     // Excel takes a file for UTF-8 only by this mark, and a script is better off without it.
@@ -274,12 +308,11 @@ class ListWriter {
   std::string dot() const {
     std::string nodes;
     std::string arrows;
-    std::vector<bool> is_drawn(project_.dependency_order.size());
+    std::set<std::size_t> drawn;
     const auto draw = [&](const ResolvedPrefab& prefab, const std::string& label,
                           std::string_view color) {
-      if (is_drawn[prefab.rank]) return;
-      is_drawn[prefab.rank] = true;
-      nodes += fmt::format("  p{} [label={}{}{}];\n", prefab.rank, label,
+      if (!drawn.insert(number_of(prefab)).second) return;
+      nodes += fmt::format("  p{} [label={}{}{}];\n", number_of(prefab), label,
                            prefab.is_abstract ? ", style=dashed" : "", color);
     };
     for (const ResolvedPrefab* prefab : prefabs_) {
@@ -298,33 +331,57 @@ class ListWriter {
     for (const ResolvedPrefab* prefab : prefabs_) {
       for (const ResolvedPrefab* base : prefab->bases) {
         draw(*base, dot_label(base->name), ", color=gray, fontcolor=gray");
-        arrows += fmt::format("  p{} -> p{};\n", prefab->rank, base->rank);
+        arrows += fmt::format("  p{} -> p{};\n", number_of(*prefab), number_of(*base));
       }
     }
     return "digraph prefabs {\n  rankdir=RL;\n  node [shape=box];\n" + nodes + arrows + "}\n";
   }
 
  private:
+  struct Column {
+    std::string_view text;
+    std::map<const Project*, FieldPath> paths;  // In each project that has its types.
+  };
+
+  /// The first that has it. A layer has its bases' too, and may make one of their loops longer.
+  const Project& home_of(const ResolvedPrefab& prefab) const {
+    return *std::ranges::find_if(projects_, [&](const Project& project) {
+      const ResolvedPrefab* own = project.find_prefab(prefab.name);
+      return own != nullptr && own->where == prefab.where;
+    });
+  }
+
+  /// The same for a prefab of the project and for a layer's copy of it.
+  std::size_t number_of(const ResolvedPrefab& prefab) const {
+    const Project& home = home_of(prefab);
+    std::size_t before = 0;
+    for (auto other = projects_.begin(); &*other != &home; ++other)
+      before += other->dependency_order.size();
+    return before + home.find_prefab(prefab.name)->rank;
+  }
+
   template <class Print>
   std::vector<std::string> cells(const ResolvedPrefab& prefab, const char* absent,
                                  const Print& print) const {
     const Place root{prefab.root};
-    return keys_of<std::string>(columns_, [&](const FieldPath& column) {
-      const std::optional<Bound> bound = column.find(root);
+    return keys_of<std::string>(columns_, [&](const Column& column) {
+      const auto path = column.paths.find(&home_of(prefab));
+      if (path == column.paths.end()) return std::string(absent);
+      const std::optional<Bound> bound = path->second.find(root);
       return bound ? print(*bound) : std::string(absent);
     });
   }
 
-  const Project& project_;
-  std::vector<FieldPath> columns_;
+  const Projects& projects_;
+  std::vector<Column> columns_;
   PrefabList prefabs_;
 };
 
 }  // namespace
 
-Result<std::string> list_prefabs(const Project& project, const ListOptions& options) {
+Result<std::string> list_prefabs(const Projects& projects, const ListOptions& options) {
   try {
-    const ListWriter writer(project, options);
+    const ListWriter writer(projects, options);
     switch (options.format) {
       case ListFormat::json: return writer.json();
       case ListFormat::csv: return writer.csv();

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include <toolchain/language/projects.hpp>
 #include <toolchain/review/model.hpp>
 
 namespace prefab::review {
@@ -19,7 +20,7 @@ struct ListOptions {
   ListFormat format = ListFormat::text;
 };
 
-/// The project must have no errors. Fails if an option names what is not there.
-Result<std::string> list_prefabs(const Project& project, const ListOptions& options);
+/// The projects must have no errors. Fails if an option names what none of them has.
+Result<std::string> list_prefabs(const Projects& projects, const ListOptions& options);
 
 }  // namespace prefab::review

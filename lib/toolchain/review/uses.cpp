@@ -216,6 +216,26 @@ Result<Named> find_named(const Project& project, NameKind kind, std::string_view
   }
 }
 
+Result<Named> find_named(const Projects& projects, NameKind kind, std::string_view name) {
+  Result<Named> found = find_named(projects.front(), kind, name);
+  if (found) return found;
+  for (const Project& layer : projects) {
+    Result<Named> own = find_named(layer, kind, name);
+    if (!own) continue;
+    const Location where = own->definition.where;
+    if (found && found->definition.where != where) {
+      const Location other = found->definition.where;
+      return Error{ErrorCode::invalid_argument,
+                   fmt::format("two layers define {}, at {} and {}: give one of them as the PATH, "
+                               "and the project file with --base",
+                               quote(name), line_text(holder_of(projects, other), other),
+                               line_text(layer, where))};
+    }
+    if (!found) found = std::move(own);
+  }
+  return found;
+}
+
 std::vector<Use> uses_of(const Project& project, const Named& named) {
   std::vector<Use> uses;
   std::ranges::copy_if(project.uses, std::back_inserter(uses), [&](const Use& use) {
@@ -231,12 +251,25 @@ std::vector<Use> uses_of(const Project& project, const Named& named) {
   return uses;
 }
 
-std::string uses_text(const Project& project, std::span<const Use> uses, bool is_json) {
+std::vector<Use> uses_of(const Projects& projects, const Named& named) {
+  std::map<std::pair<std::string_view, Location>, Use> places;
+  for (const Project& project : projects) {
+    for (const Use& use : uses_of(project, named))
+      places.try_emplace({project.source_of(use.where).name, use.where}, use);
+  }
+  std::vector<Use> uses;
+  uses.reserve(places.size());
+  for (const auto& place : places) uses.push_back(place.second);
+  return uses;
+}
+
+std::string uses_text(const Projects& projects, std::span<const Use> uses, bool is_json) {
   constexpr std::size_t excerpt_bytes = 120;  // Either way.
   std::string out;
   Location last;
   std::size_t column = 0;
   for (const Use& use : uses) {
+    const Project& project = holder_of(projects, use.where);
     const SourceText& source = project.source_of(use.where);
     const std::uint32_t line = project.line_of(use.where);
     const std::string_view before = source.line_before(use.where.offset);

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <toolchain/language/projects.hpp>
 #include <toolchain/review/model.hpp>
 
 namespace prefab::review {
@@ -25,6 +26,8 @@ struct Named {
 
 /// `name` is as in `Weapon.damage` or `Ship/left/barrel`, and may have old names in it.
 Result<Named> find_named(const Project& project, NameKind kind, std::string_view name);
+/// It fails if two layers each have their own thing of that name.
+Result<Named> find_named(const Projects& projects, NameKind kind, std::string_view name);
 /// The same for the name that is written at a place, be that its definition or a use.
 std::optional<Named> named_at(const Project& project, Location where);
 /// These throw `Exception`, with a suggestion.
@@ -35,6 +38,7 @@ const FieldModel& require_field(const TypeModel& type, std::string_view name);
 
 /// By file name and position, one for each place. The project must have recorded its uses.
 std::vector<Use> uses_of(const Project& project, const Named& named);
-std::string uses_text(const Project& project, std::span<const Use> uses, bool is_json);
+std::vector<Use> uses_of(const Projects& projects, const Named& named);
+std::string uses_text(const Projects& projects, std::span<const Use> uses, bool is_json);
 
 }  // namespace prefab::review

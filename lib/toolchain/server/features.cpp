@@ -96,10 +96,14 @@ Json rename_symbol(Session& session, const Json& params) {
                   lead + error->message +
                       (span.line == 0 ? "" : fmt::format(" ({}:{})", span.file, span.line))};
   };
-  if (!session.project().report)
-    refuse(session.project().report, "mend the project's errors first: ");
-  Rewrite rewrite = plan_rename(session.project(), *named, params.at("newName").get<std::string>(),
-                                true, session.reloader());
+  // This has the layers too. What the session learns of their text must not outlast them.
+  const Reload reload = session.reloader();
+  const Projects projects = reload({});
+  session.mark_stale();
+  if (const Report report = report_of(projects); !report)
+    refuse(report, "mend the project's errors first: ");
+  Rewrite rewrite =
+      plan_rename(projects, *named, params.at("newName").get<std::string>(), true, reload);
   if (!rewrite.report) refuse(rewrite.report, "");
   Json changes = Json::object();
   for (const RewrittenFile& file : rewrite.files) {

@@ -143,10 +143,15 @@ Reload Session::reloader() {
   return [this](std::span<const RewrittenFile> files) {
     for (const RewrittenFile& file : files)
       workspace_.set_overlay(from_utf8(file.before->name), file.bytes);
-    Project project = load_from(find_sources());
+    const ProjectFile found = find_sources();
+    Projects projects;
+    projects.push_back(load_from(found));
+    for (const ListedLayer& layer : found.layers) {
+      if (projects.front().report) projects.push_back(load_from(read_layer(*disk(), found, layer)));
+    }
     for (const RewrittenFile& file : files) workspace_.remove_overlay(from_utf8(file.before->name));
     for (const auto& [name, file] : open_) workspace_.set_overlay(from_utf8(name), file.text);
-    return project;
+    return projects;
   };
 }
 

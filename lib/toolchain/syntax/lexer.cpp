@@ -78,7 +78,7 @@ class Lexer : LexerState {
         if (directive_) throw stray_directive(*directive_);
         return std::move(tokens_);
       } catch (const SyntaxError& error) {
-        recover(suspect_.value_or(error));
+        recover(blame_draw_in_formula(text_, suspect_.value_or(error)));
       }
     }
   }

@@ -103,6 +103,31 @@ SyntaxError missing_comma(std::size_t offset) {
           "separate entries with commas, and put text that holds , : [ ] { } in quotes"};
 }
 
+SyntaxError blame_draw_in_formula(std::string_view text, SyntaxError error) {
+  constexpr std::size_t reach = 200;
+  constexpr std::string_view operators = "+-*/%";
+  const std::size_t from = std::min(error.offset - std::min(error.offset, reach), text.size());
+  const std::string_view around = text.substr(from, 2 * reach);
+  const std::size_t at = error.offset - from;
+  const std::size_t open = around.rfind('{', at);
+  if (open == around.npos || at >= around.size()) return error;
+  const std::string_view inside = trim(around.substr(open + 1));
+  if (!inside.starts_with("$random:") && !inside.starts_with("$pick:")) return error;
+  const std::string_view before = trim(around.substr(0, open));
+  const bool follows_operator =
+      (at == open || at == around.find(':', open)) && !before.empty() &&
+      (before.ends_with('(') || operators.find(before.back()) != operators.npos);
+  const bool precedes_operator = operators.find(around[at]) != operators.npos &&
+                                 trim(around.substr(0, at)).ends_with('}') &&
+                                 around.substr(open, at - open).find('\n') == around.npos;
+  if (!follows_operator && !precedes_operator) return error;
+  error.message = "a draw cannot be part of a formula";
+  error.help =
+      "draw in a parameter's default, as in params: {roll: {type: i32, default: {$random: [1, "
+      "3]}}}, and write $roll here";
+  return error;
+}
+
 SyntaxError stray_directive(std::size_t offset) {
   return {offset, "a line that starts with '%' is a YAML directive, and needs '---' after it",
           "a comment starts with '#'; put text that starts with '%' in quotes"};

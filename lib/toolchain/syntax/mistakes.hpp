@@ -13,6 +13,8 @@ SyntaxError unclosed_bracket(std::string_view text, std::size_t offset);
 /// `offset` is the start of what was meant as a key.
 SyntaxError missing_colon(std::string_view text, std::size_t offset);
 SyntaxError missing_comma(std::size_t offset);
+/// The same error, unless it comes from arithmetic on a draw, as in `5 + {$random: [1, 3]}`.
+SyntaxError blame_draw_in_formula(std::string_view text, SyntaxError error);
 SyntaxError stray_directive(std::size_t offset);
 SyntaxError bad_indentation(std::size_t offset);
 SyntaxError tab_as_indentation(std::size_t offset);

@@ -308,8 +308,14 @@ class FormulaParser {
       if (one.precedence == 0) suggestion.offer(one.word);
     }
     if (found.empty() || is_formula_word(found)) throw unexpected("an operand");
-    if (trim(text_.substr(range.end)).starts_with('('))
-      throw FormulaError{range, "unknown function " + quote(found), suggestion.help()};
+    if (trim(text_.substr(range.end)).starts_with('(')) {
+      const bool is_chance = found.starts_with("rand") || found == "pick" || found == "choice";
+      throw FormulaError{range, "unknown function " + quote(found),
+                         is_chance ? "chance is a whole value, as in {$random: [1, 3]} or {$pick: "
+                                     "[a, b]}; a formula can use a parameter whose default is one"
+                                   : suggestion.help(),
+                         text_.find(')', range.end) == text_.npos};
+    }
     if (names_ == Names::may_be_bare) return name(0);
     const bool is_close = !suggestion.offer_all(operand_words).closest().empty();
     throw FormulaError{range, fmt::format("unknown word {} in this formula", quote(found)),

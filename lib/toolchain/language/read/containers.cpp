@@ -57,6 +57,7 @@ const FieldModel* ValueReader::find_member(const TypeModel& type, const Node& ke
                                         for (const FieldModel& field : type.fields)
                                           suggestion.offer(field.name);
                                       });
+  if (std::string hint = dollar_hint(key.text()); !hint.empty()) problem.help(std::move(hint));
   if (above != nullptr && above->type->members.contains(key.text()))
     problem.help(indentation_hint(key.text(), above->name));
   return nullptr;

@@ -24,6 +24,24 @@ bool seems_to_define(std::string_view text, std::string_view name) {
   return false;
 }
 
+/// The cell of a table that went into an entity's name, if one did.
+Location cell_in_name(const Project& project, const EntitySyntax* entity) {
+  if (entity == nullptr || entity->working == nullptr) return {};
+  for (const Operand& operand : entity->working->operands) {
+    if (!operand.text.empty() && project.tables.contains(operand.where.file) &&
+        entity->working->text.find(operand.name) != std::string_view::npos)
+      return operand.where;
+  }
+  return {};
+}
+
+/// What a name could have in it to differ from round to round.
+std::string slot_for(const Round& round) {
+  const std::span<const Entry> keys = round.value.entries();
+  return keys.empty() ? std::string(round.variable.text)
+                      : fmt::format("{}.{}", round.variable.text, keys.front().key.text());
+}
+
 }  // namespace
 
 std::string_view describe_kind(const TypeModel& type) {
@@ -84,6 +102,7 @@ void Context::mismatch(const Node& node, std::string_view wanted, std::string he
     help = empty_value_hint(project.source_of(node.where).text(), node);
   } else if (!node.has_text()) {
     found = node.is(NodeKind::list) ? "a list" : "a map";
+    if (std::string hint = dollar_hint(node); !hint.empty()) help = std::move(hint);
   } else if (node.is(NodeKind::null)) {
     found = "null";
   } else if (wanted.find("a map") != wanted.npos &&
@@ -119,13 +138,28 @@ Problem& Context::unknown(const Name& name, std::string message,
   return reporter.error(name.where, std::move(message)).help(std::move(help));
 }
 
-void Context::defined_twice(const Name& name, Location first, std::string_view what) {
-  const bool is_from_loop = round != nullptr && first == name.where;
-  reporter.error(name.where, fmt::format("the {} {} is defined twice", what, quote(name.text)))
-      .help(is_from_loop ? fmt::format("each round needs a name of its own, as in name_$({})",
-                                       round->variable.text)
-                         : "rename or delete one of them; a name under 'was' counts too")
-      .note(first, "it is also defined here");
+void Context::defined_twice(const Name& name, Location first, std::string_view what,
+                            const EntitySyntax* own, const EntitySyntax* other) {
+  std::string message = fmt::format("the {} {} is defined twice", what, quote(name.text));
+  const Location cell = cell_in_name(project, own);
+  const Location first_cell = cell_in_name(project, other);
+  if (cell && first_cell && cell != first_cell && own->name.where == name.where) {
+    reporter.error(cell, std::move(message))
+        .help("each row needs a name of its own: change this one, or delete a row")
+        .note(first_cell, "this row has it too")
+        .note(name.where, "the name is made here");
+    return;
+  }
+  std::string help = "rename or delete one of them; a name under 'was' counts too";
+  if (round != nullptr && first == name.where) {
+    help = fmt::format("each round needs a name of its own, as in name_$({})", slot_for(*round));
+  } else if (project.is_in_base(first) && project.layer_of(first) < project.layer_of(name.where) &&
+             (what == "prefab" || what == "constant")) {
+    help = fmt::format("to change a base's {0}, write it under 'patches: {{{0}s: ...}}'", what);
+  }
+  reporter.error(name.where, std::move(message))
+      .help(std::move(help))
+      .note(first_cell && first != name.where ? first_cell : first, "it is also defined here");
 }
 
 void Context::add_member(TypeModel& type, const Name& name, std::size_t index,
@@ -228,6 +262,13 @@ const ResolvedPrefab* Context::find_prefab(const Name& name) {
           for (const ResolvedPrefab* other : project.prefabs) suggestion.offer(other->name);
         });
     if (name.text.find(", ") != name.text.npos) problem.help("write several bases as [A, B]");
+    if (project.schema.definitions.empty() && options.read.bases.empty() &&
+        is_identifier(name.text)) {
+      problem.advice += problem.advice.empty()          ? ""
+                        : problem.advice.ends_with('?') ? " Or, "
+                                                        : "; ";
+      problem.advice += "if this is a level or a mod, pass its game with --base";
+    }
   }
   return found;
 }
@@ -247,7 +288,9 @@ const TypeModel* Context::find_type(const Name& name, Role role) {
           }
         });
     if (project.schema.definitions.empty() && role != Role::value) {
-      problem.help("no file that was read defines a type: pass the schemas too");
+      problem.help(
+          "no file that was read defines a type: pass the schemas too, or for a level "
+          "or a mod, its game with --base");
     }
     return nullptr;
   }

@@ -71,7 +71,9 @@ class Context {
   /// Reports a name that is not among those that `offer` gives to the suggestion.
   Problem& unknown(const Name& name, std::string message,
                    const std::function<void(Suggestion&)>& offer);
-  void defined_twice(const Name& name, Location first, std::string_view what);
+  /// `own` and `other` are the two, if they are prefabs or children.
+  void defined_twice(const Name& name, Location first, std::string_view what,
+                     const EntitySyntax* own = nullptr, const EntitySyntax* other = nullptr);
   /// Makes `name` stand for one of a type's fields, cases or enumerators.
   void add_member(TypeModel& type, const Name& name, std::size_t index, std::string_view what);
   /// Records that `used` names what is now called `defined`, and warns if it is an old name.

@@ -105,10 +105,14 @@ class DefinitionReader {
     if (!other.where) {
       context_.reporter.error(name.where, quote(name.text) + " is the name of a built-in type");
     } else if (project_.is_context(name.where) == project_.is_context(other.where)) {
-      context_.defined_twice(name, location_of(name.text, other), what);
+      context_.defined_twice(name, location_of(name.text, other), what, syntax_of(definition),
+                             syntax_of(*found->second));
     }
     return false;
   }
+
+  static const EntitySyntax* syntax_of(const ResolvedPrefab& prefab) { return prefab.syntax; }
+  static const EntitySyntax* syntax_of(const TypeModel& /*type*/) { return nullptr; }
 
   static Location location_of(std::string_view name, const Definition& definition) {
     for (const Name& old : definition.was) {

@@ -66,6 +66,16 @@ std::string comma_hint(std::string_view source, std::size_t offset, std::size_t 
   return is_cut ? "a comma ends a value between brackets: put text that has one in quotes" : "";
 }
 
+std::string dollar_hint(std::string_view key) {
+  return is_among(key, {"random", "pick", "csv"})
+             ? fmt::format("did you mean '${0}'? Without its '$', '{0}' is an ordinary key", key)
+             : "";
+}
+
+std::string dollar_hint(const Node& map) {
+  return map.entries().size() == 1 ? dollar_hint(map.entries().front().key.text()) : "";
+}
+
 std::string empty_value_hint(std::string_view source, const Node& empty) {
   const std::size_t next = source.find_first_not_of(" \t", empty.range.end);
   if (next < source.size() - 1 && source[next] == '#' && is_visible_ascii(source[next + 1]))

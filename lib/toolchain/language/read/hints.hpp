@@ -16,6 +16,10 @@ std::string punctuation_hint(std::string_view name, std::string_view before);
 /// comma has cut short.
 std::string comma_hint(std::string_view source, std::size_t offset, std::size_t size);
 
+/// For the key of a draw or a table that lacks its '$', and for a map that has just such a key.
+std::string dollar_hint(std::string_view key);
+std::string dollar_hint(const Node& map);
+
 /// For a key with nothing after it. This one is never empty.
 std::string empty_value_hint(std::string_view source, const Node& empty);
 

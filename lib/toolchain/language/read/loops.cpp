@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include <prefab/core/detail/sizes.hpp>
+#include <toolchain/language/read/hints.hpp>
 #include <toolchain/syntax/limits.hpp>
 #include <toolchain/syntax/text.hpp>
 
@@ -35,6 +36,24 @@ bool loops_over(const EntitySyntax& entity, std::size_t first, std::string_view 
          std::ranges::any_of(entity.children, below);
 }
 
+/// Outside loops a `$(...)` that names no constant stays, and in a name that is seldom meant.
+void warn_of_unfilled(Context& context, const Name& written, std::string_view filled) {
+  const std::string_view text = written.text;
+  for (std::size_t at = text.find("$("); at != text.npos; at = text.find("$(", at + 2)) {
+    const std::optional<std::string_view> inside = between_brackets(text, at + 1);
+    if (!inside || (at > 0 && text[at - 1] == '$')) continue;
+    const std::string_view slot = text.substr(at, inside->size() + 3);
+    if (filled.find(slot) == filled.npos) continue;
+    const std::vector<std::string_view> names = names_in(*inside);
+    // In the words of the warning about a misspelt constant, so that only one of the two is given.
+    context.reporter
+        .warning(context.part_of(written, at + 2, inside->size()).where,
+                 fmt::format("'{}' stays as it is: {} is no constant", slot,
+                             quote(names.empty() ? *inside : names.front())))
+        .help("is a 'for' missing here? Outside loops, only constants are put into a name");
+  }
+}
+
 }  // namespace
 
 std::optional<Quantity> LoopExpander::quantity_for(const Node& node, Quantity::Type wanted,
@@ -58,10 +77,15 @@ std::optional<Quantity> LoopExpander::quantity_for(const Node& node, Quantity::T
                             : quantity->text                            ? quote(*quantity->text)
                             : quantity->type == Quantity::Type::number  ? "a number"
                                                                         : "true or false";
+  std::string help =
+      wanted == Quantity::Type::boolean ? "compare it, as in $i != 0 or $row.name != ''" : "";
+  if (!node.text().empty() && !node.text().starts_with('$') &&
+      templates_.meaning_of(node.text(), scope) != Templates::Meaning::unknown)
+    help = fmt::format("did you mean {}?", quote('$' + std::string(node.text())));
   context_.reporter
       .error(quantity->cell ? quantity->cell : node.where,
              fmt::format("expected {}, but found {}", what, found))
-      .help(wanted == Quantity::Type::boolean ? "compare it, as in $i != 0 or $row.name != ''" : "")
+      .help(std::move(help))
       .note(node.where, "it is used here");
   return std::nullopt;
 }
@@ -75,6 +99,10 @@ std::optional<LoopExpander::Span> LoopExpander::span_of(const Node& node, const 
   if (known->node->is(NodeKind::list)) {
     if (!way.empty()) operands.insert(operands.end(), way.begin(), way.end() - 1);
     return Span{known->node->size, known->node, known->scope.is_structure};
+  }
+  if (!dollar_hint(*known->node).empty()) {
+    context_.mismatch(*known->node, "a count or a list");
+    return std::nullopt;
   }
   const std::optional<Quantity> count =
       quantity_for(node, Quantity::Type::number, "a count or a list", round, operands);
@@ -247,6 +275,7 @@ bool LoopExpander::instantiate(const EntitySyntax& entity, const Round* round, O
   const std::optional<std::string_view> name = templates_.fill(entity.name, scope, operands);
   if (!name) return false;
   one.name.text = *name;
+  if (one.round == nullptr) warn_of_unfilled(context_, entity.name, *name);
   fill_names(one.was, scope, operands);
   if (!fill_names(one.bases, scope, operands)) one.unsure = unsure_of_all;
   if (!fill_keys(one.components, scope, operands, false)) one.unsure |= unsure_components;

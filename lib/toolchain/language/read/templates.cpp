@@ -194,7 +194,9 @@ void Templates::report(const FormulaError& error, const Name& text) {
   const Location last = context_.part_of(text, text.text.size() - 1, 1).where;
   const std::string_view after = context_.project.source_of(last).text().substr(last.offset + 1);
   if (!trim(after.substr(0, 8)).starts_with(',')) return;
-  problem.help("a comma ends a value between YAML's brackets, so put this formula in quotes");
+  // Quotes would not mend a mistake that comes before the cut, such as an unknown function.
+  if (!error.message.starts_with("unknown"))
+    problem.help("a comma ends a value between YAML's brackets, so put this formula in quotes");
   const std::string_view line = after.substr(0, after.find_first_of("]}\r\n"));
   context_.mute({last.file, last.offset + 1},
                 static_cast<std::uint32_t>(last.offset + 2 + line.rfind(')')));

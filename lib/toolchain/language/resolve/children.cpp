@@ -121,7 +121,8 @@ void EntityEditor::apply_overrides(const Target& target, std::span<const EntityS
     edit_descendant(target, relative_path(entry->name.text), {entry->name, entry});
 }
 
-bool EntityEditor::check_child_name(const Target& target, const Name& name) {
+bool EntityEditor::check_child_name(const Target& target, const Name& name,
+                                    const EntitySyntax& child) {
   const std::string_view text = name.text;
   if (text.empty() || text.starts_with('$') || text == "." || text == ".." ||
       text.find('/') != text.npos) {
@@ -136,7 +137,8 @@ bool EntityEditor::check_child_name(const Target& target, const Name& name) {
   if (other == nullptr) return true;
   const ResolvedChild* seen = target.seen.find_child(text);
   if (!target.is_reapplied && (seen == nullptr || other->name != text)) {
-    context_.defined_twice(name, other->where, "child");
+    context_.defined_twice(name, other->where, "child", &child,
+                           other->entity == nullptr ? nullptr : other->entity->declaration);
   } else if (!target.is_reapplied) {
     Problem& problem = context_.reporter.error(
         name.where,
@@ -154,7 +156,7 @@ bool EntityEditor::check_child_name(const Target& target, const Name& name) {
 
 void EntityEditor::add_old_names(const Target& target, const EntitySyntax& child) {
   for (const Name& old : child.was) {
-    if (old.text != child.name.text && check_child_name(target, old))
+    if (old.text != child.name.text && check_child_name(target, old, child))
       target.entity.renamed_children.set(old.text, child.name.text, context_.arena, edition_);
   }
 }
@@ -162,7 +164,7 @@ void EntityEditor::add_old_names(const Target& target, const EntitySyntax& child
 void EntityEditor::declare_child(const Target& target, const EntitySyntax& body) {
   const Temporarily in_round(context_.round, body.round);
   const Name& name = body.name;
-  const bool is_free = check_child_name(target, name);
+  const bool is_free = check_child_name(target, name, body);
   const Inheritance inheritance = lineages_.inherit(body, writer_);
   unchecked_since_ = std::min(unchecked_since_, inheritance.lineage->unchecked_since);
 

@@ -86,7 +86,7 @@ class EntityEditor {
   void edit_descendant(const Target& target, std::string_view rest, const PathEdit& change);
   void report_missing_child(const Target& target, std::string_view name, const PathEdit& change);
   void apply_overrides(const Target& target, std::span<const EntitySyntax> overrides);
-  bool check_child_name(const Target& target, const Name& name);
+  bool check_child_name(const Target& target, const Name& name, const EntitySyntax& child);
   void declare_child(const Target& target, const EntitySyntax& body);
   void add_old_names(const Target& target, const EntitySyntax& child);
 

@@ -106,6 +106,7 @@ struct Diff {
   const Project* before = nullptr;
   const Project* after = nullptr;
   bool has_causes = false;
+  std::string layer;  ///< Its name, if the sides are one of a project's layers.
   /// By prefab, and then by entity in pre-order.
   std::vector<Change> changes;
   /// The new form of each prefab that both sides have.

@@ -19,4 +19,13 @@ inline Diff compare_sides(const Sides& sides, Notation notation) {
 /// the other parent does not account for. The sides are the merge base, the parents and the merge.
 std::vector<Diff> compare_merge(std::span<const Side, 4> sides, Notation notation);
 
+// In layer_diff.cpp:
+
+/// The names of the layers that any side lists.
+std::vector<std::string> layer_names(std::span<const SideInput> sides);
+/// One layer of a side, or the side itself if it has none of that name.
+SideInput layer_of(const SideInput& side, std::string_view name);
+/// Takes out of a layer's diff what that of its project shows already.
+void leave_to_project(Diff& layer, const Diff& project);
+
 }  // namespace prefab::review

@@ -112,6 +112,7 @@ void add_content(std::string& out, const Diff& diff, const Change& change, const
 
 void add_change(std::string& out, const Diff& diff, const Change& change, const Sink& sink) {
   out.append("{\"prefab\": ").append(json_string(change.prefab));
+  if (!diff.layer.empty()) add_member(out, "layer", json_string(diff.layer));
   add_subject(out, change);
   add_member(out, "kind", json_string(kind_names[static_cast<std::size_t>(change.delta->kind)]));
   add_values(out, *change.delta);
@@ -128,6 +129,7 @@ void add_change(std::string& out, const Diff& diff, const Change& change, const 
 
 void add_type_change(std::string& out, const Diff& diff, const TypeChange& change) {
   out.append("{\"type\": ").append(json_string(change.type));
+  if (!diff.layer.empty()) add_member(out, "layer", json_string(diff.layer));
   if (!change.member.empty()) add_member(out, "member", json_string(change.member));
   add_member(out, "kind", json_string(kind_names[static_cast<std::size_t>(change.kind)]));
   if (change.aspect == "name") {

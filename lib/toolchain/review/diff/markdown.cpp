@@ -133,7 +133,9 @@ class MarkdownWriter {
 }  // namespace
 
 std::string diff_markdown(const Diff& diff, const DiffStyle& style) {
-  return MarkdownWriter(style).write(make_digest(diff, style.all));
+  DiffStyle own = style;
+  if (!diff.layer.empty()) own.lead.insert(0, "In " + code_span(printable(diff.layer)) + ": ");
+  return MarkdownWriter(own).write(make_digest(diff, style.all));
 }
 
 }  // namespace prefab::review

@@ -123,15 +123,20 @@ std::vector<Diff> compare_merge(std::span<const Side, 4> sides, Notation notatio
   for (const Side& parent : sides.subspan<1, 2>())
     diffs.push_back(compare(parent, merged, notation));
 
+  // What one branch has added takes the names that the other has given, and no value changes.
+  const auto is_respelt = [](const Change& change) {
+    return change.delta->aspect == Aspect::name && change.delta->subject != Subject::prefab;
+  };
   std::erase_if(diffs[0].changes, [&](const Change& change) {
     const std::string key = keys.key_of(change);
     const bool is_disputed = first.covers(key) && second.has_part_of(key);
-    return skipped.contains(change.prefab) ||
+    return skipped.contains(change.prefab) || (is_respelt(change) && first.covers(key)) ||
            (between.overlaps(key) && (second.covers(key) || is_disputed));
   });
   std::erase_if(diffs[1].changes, [&](const Change& change) {
     const std::string key = keys.key_of(change);
-    return skipped.contains(change.prefab) || !second.covers(key) || first.overlaps(key);
+    return skipped.contains(change.prefab) || is_respelt(change) || !second.covers(key) ||
+           first.overlaps(key);
   });
   diffs[0].skipped.assign(skipped.begin(), skipped.end());
   diffs[1].skipped.clear();

@@ -16,7 +16,7 @@ struct DiffStyle {
   std::size_t most_characters = 60'000;
 };
 
-/// The diffs must be in JSON notation, and have the same new side. They make one document.
+/// The diffs must be in JSON notation. They make one document.
 void write_diff_json(std::span<const Diff> diffs, const Sink& sink);
 
 /// The diff must be in YAML notation. If it is empty, so is the text.

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <toolchain/language/file_system.hpp>
+#include <toolchain/language/project_file.hpp>
 #include <toolchain/review/model.hpp>
 #include <toolchain/review/standalone_bundle.hpp>
 
@@ -18,6 +18,7 @@ struct SideInput {
   std::string name;                         ///< Such as `'HEAD~1'` or `the working tree`.
   Report problems;                          ///< Those of its project file.
   std::vector<Input> bases{};               ///< Likewise. They come before those of the options.
+  std::vector<ListedLayer> layers{};        ///< Likewise.
 };
 
 /// One side of a diff. It can be compared only if `project.report` is ok.

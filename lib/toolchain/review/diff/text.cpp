@@ -89,7 +89,9 @@ class DiffTextWriter {
 
 std::string diff_text(const Diff& diff, const DiffStyle& style) {
   const bool is_empty = diff.changes.empty() && diff.types.empty() && diff.skipped.empty();
-  return is_empty ? "" : DiffTextWriter(style).write(make_digest(diff, style.all));
+  DiffStyle own = style;
+  if (!diff.layer.empty()) own.lead.insert(0, "In " + printable(diff.layer) + ": ");
+  return is_empty ? "" : DiffTextWriter(own).write(make_digest(diff, style.all));
 }
 
 }  // namespace prefab::review

@@ -8,7 +8,7 @@
 
 #include <prefab/core/detail/files.hpp>
 #include <prefab/core/detail/platform_files.hpp>
-#include <toolchain/language/project_file.hpp>
+#include <toolchain/language/left_out.hpp>
 #include <toolchain/review/git/git_files.hpp>
 
 namespace prefab::review {
@@ -90,6 +90,7 @@ class GitSides {
     const ProjectFile project = read_project_file(*side.files, path);
     side.input.problems = project.report;
     side.input.bases = project.bases;
+    side.input.layers.insert(side.input.layers.end(), project.layers.begin(), project.layers.end());
     for (const fs::path& source : project.sources) add_path(side, source);
   }
 
@@ -130,6 +131,10 @@ class GitSides {
       }
       for (const char* name : default_folders) add_path(side, from_here(folder / name));
       if (side.is_working_tree) side.input.problems = warn_of_left_out(*disk(), from_here(folder));
+    }
+    if (const fs::path file = from_here(folder / project_file_name); disk()->info(file)) {
+      add_report(sides_.back().input.problems,
+                 warn_of_unlisted(*disk(), file, read_project_file(*disk(), file), true));
     }
   }
 

@@ -1,0 +1,23 @@
+// Finds prefabs that lie near a project and that no command would read.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include <toolchain/language/project_file.hpp>
+
+namespace prefab::toolchain {
+
+/// The folders and files in `folder`, but for the default ones, that have prefabs.
+std::vector<std::filesystem::path> find_left_out(const FileSystem& files,
+                                                 const std::filesystem::path& folder);
+/// A warning for each of those.
+compiler::Report warn_of_left_out(const FileSystem& files, const std::filesystem::path& folder);
+
+/// For a project whose `file` was found by a search from the current folder. Warns if that is a
+/// folder below it with prefabs that the command does not read. For a command that follows layers,
+/// it also warns of those anywhere beside the sources, until the file has the key `layers`.
+compiler::Report warn_of_unlisted(const FileSystem& files, const std::filesystem::path& file,
+                                  const ProjectFile& project, bool follows_layers);
+
+}  // namespace prefab::toolchain

@@ -6,6 +6,13 @@ prefab_own_target(probe)
 target_link_libraries(probe PRIVATE prefab::runtime)
 prefab_bake(probe SCHEMAS probe.yaml PREFABS probe.yaml HEADER probe_types.hpp NAMESPACE probe)
 
+add_custom_target(compared_programs)
+foreach(program probe pong prefabc)
+  if(TARGET ${program})
+    add_dependencies(compared_programs ${program})
+  endif()
+endforeach()
+
 if(PREFAB_HOST_BUILD)
   prefab_runnable(probe_program probe)
   prefab_runnable(pong_program pong)

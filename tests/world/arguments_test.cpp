@@ -149,6 +149,7 @@ void each_way_gives_the_values_of_the_arguments() {
       if (is_apart) commands.on({}).destroy();
     };
     std::vector<Call> calls;
+    calls.reserve(41);
     for (int index = 0; index < 40; ++index)
       calls.push_back(mixer.make_call(orders[(frame + index / in_a_row) % orders.size()], false));
     calls.push_back(mixer.make_call(orders[(frame + 39 / in_a_row) % orders.size()], true));

@@ -10,4 +10,4 @@ prefabs:
     children:
       for: {}
       if: {}
-      a_$(i): {components: {Target: {entity: ../for}}}
+      a_$(i): {components: {Target: {entity: ../for}}} # warning: 'for' missing

@@ -1,16 +1,22 @@
 """Just enough of an editor to drive `prefabc lsp`."""
 import json
+import os
 import queue
 import subprocess
 import threading
 
 PATIENCE = 60
+IS_UNDER_WINE = "PREFAB_UNDER_WINE" in os.environ
 ABILITIES = {"textDocument": {
     "hover": {"contentFormat": ["markdown"]},
     "publishDiagnostics": {"relatedInformation": True},
     "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
     "rename": {"prepareSupport": True},
     "codeAction": {"codeActionLiteralSupport": {}}}}
+
+
+def uri_of(path):
+    return path.as_uri().replace("file://", "file:///Z:" if IS_UNDER_WINE else "file://")
 
 
 def framed(message):
@@ -106,12 +112,12 @@ class Client:
         return reply["result"]
 
     def start(self, abilities=ABILITIES):
-        answer = self.ask("initialize", rootUri=self.root.as_uri(), capabilities=abilities)
+        answer = self.ask("initialize", rootUri=uri_of(self.root), capabilities=abilities)
         self.notify("initialized")
         return answer["capabilities"]
 
     def document(self, name):
-        return {"uri": (self.root / name).as_uri()}
+        return {"uri": uri_of(self.root / name)}
 
     def open(self, name, text):
         self.notify("textDocument/didOpen", textDocument={**self.document(name), "text": text})

@@ -11,7 +11,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from lsp_client import PATIENCE, Client, covered, edited, framed, position
+from lsp_client import Client, IS_UNDER_WINE, PATIENCE, covered, edited, framed, position, uri_of
 
 HERE = Path(__file__).resolve().parent
 TYPES, ORCS, NEW = "schemas/types.yaml", "prefabs/orcs.yaml", "prefabs/new one.yaml"
@@ -351,7 +351,7 @@ prefabs:
     def test_over_sources_it_leads_into_the_base_and_follows_it(self):
         self.start_over("prefab.project")
         for marked in ["O|rc:", "{tou|ghness", "{a|rm", "C|hief"]:
-            self.assertEqual(self.on("definition", marked)["uri"], (self.root / ORCS).as_uri())
+            self.assertEqual(self.on("definition", marked)["uri"], uri_of(self.root / ORCS))
         self.assertEqual(len(self.on("references", "O|rc:")), 3)
         self.save(ORCS, FILES[ORCS].replace("Chief", "Boss"))
         self.assertEqual(len(self.client.problems("mod.yaml")), 1)
@@ -441,7 +441,7 @@ class Protocol(InProject):
         self.client.start()
         changes = self.on("rename", "|Chief", newName="Boss")["changes"]
         self.assertEqual(edited((root / "level.yaml").read_text(),
-                                changes[(root / "level.yaml").as_uri()]),
+                                changes[uri_of(root / "level.yaml")]),
                          "prefabs: {Camp: {extends: Boss}}\n")
 
     def test_a_rename_keeps_crlf(self):
@@ -477,6 +477,7 @@ class Protocol(InProject):
         self.assertEqual(len(self.client.problems("data/a.yaml")), 1)
 
     @unittest.skipIf(shutil.which("nvim") is None, "needs neovim")
+    @unittest.skipIf(IS_UNDER_WINE, "this machine's neovim knows no drive letters")
     def test_neovim(self):
         self.save("prefabs/cub.yaml", "prefabs:\n  Cub:\n    extends: Ork\n")
         home = {f"XDG_{kind}_HOME": str(self.root / ".home")

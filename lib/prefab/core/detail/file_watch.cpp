@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <prefab/core/detail/files.hpp>
+#include <prefab/core/detail/platform_files.hpp>
 
 namespace prefab::detail {
 namespace {
@@ -27,7 +28,7 @@ FileWatch::FileWatch(std::filesystem::path path, std::size_t max_size)
 
 FileWatch::Stamp FileWatch::stamp_now() const {
   std::error_code ignored;  // A file that is missing has a stamp of its own, and fails to read.
-  const std::filesystem::file_time_type time = last_write_time(path_, ignored);
+  const std::filesystem::file_time_type time = write_time(path_);
   return {time, file_size(path_, ignored),
           time < std::filesystem::file_time_type::clock::now() - file_time_step};
 }

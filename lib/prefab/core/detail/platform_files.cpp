@@ -5,6 +5,8 @@
 #include <cerrno>
 
 #ifdef _WIN32
+#include <chrono>
+#include <cstdint>
 #include <random>
 #include <string>
 
@@ -124,7 +126,18 @@ std::error_code replace_file(const fs::path& from, const fs::path& to) {
   }
 }
 
-// MinGW's `fs::last_write_time` cuts the time to whole seconds.
+// MinGW's `fs::last_write_time` cuts the time to whole seconds, when it reads and when it writes.
+fs::file_time_type write_time(const fs::path& path) {
+  std::error_code missing;
+  const fs::file_time_type time = fs::last_write_time(path, missing);
+  WIN32_FILE_ATTRIBUTE_DATA data{};
+  if (missing || GetFileAttributesExW(path.c_str(), GetFileExInfoStandard, &data) == 0) return time;
+  const auto [low, high] = data.ftLastWriteTime;
+  using Ticks = std::chrono::duration<std::int64_t, std::ratio<1, 10'000'000>>;
+  const Ticks ticks(std::int64_t{high} << 32U | low);
+  return std::chrono::floor<std::chrono::seconds>(time) + ticks % std::chrono::seconds(1);
+}
+
 void touch_file(const fs::path& path) {
   FILETIME now{};
   GetSystemTimePreciseAsFileTime(&now);
@@ -176,6 +189,11 @@ std::error_code replace_file(const fs::path& from, const fs::path& to) {
   std::error_code error;
   fs::rename(from, to, error);
   return error;
+}
+
+fs::file_time_type write_time(const fs::path& path) {
+  std::error_code missing;
+  return fs::last_write_time(path, missing);
 }
 
 void touch_file(const fs::path& path) {

@@ -28,6 +28,10 @@ bool sync_file(std::FILE* file);
 /// Renames `from` over `to`, which another program may be reading.
 std::error_code replace_file(const std::filesystem::path& from, const std::filesystem::path& to);
 
+/// When a file was last written, as finely as the file system keeps it. The least time if it is
+/// missing.
+std::filesystem::file_time_type write_time(const std::filesystem::path& path);
+
 /// Sets a file's time to now, as finely as the file system keeps it. A failure is ignored.
 void touch_file(const std::filesystem::path& path);
 

@@ -298,6 +298,7 @@ class Features(InProject):
         self.assertLess(len(self.client.notices), 20)
 
     @unittest.skipIf(not sys.platform.startswith("linux"), "reads /proc")
+    @unittest.skipIf(IS_UNDER_WINE, "it would measure Wine's own memory")
     def test_ten_thousand_edits_do_not_grow_memory(self):
         process = Path("/proc", str(self.client.process.pid))
         if "san.so" in (process / "maps").read_text() or b"__asan" in Path(PREFABC).read_bytes():

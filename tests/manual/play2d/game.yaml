@@ -1,7 +1,7 @@
 flags:
-  Layer: [wall, ball, goal]          # up to 32; keep the default storage
+  Layer: [wall, ball, goal]          # up to 32; give it no `type`
 enums:
-  DrawLayer: [floor, pieces, hud]    # from back to front; keep the default storage
+  DrawLayer: [floor, pieces, hud]    # from back to front; give it no `type`
 prefabs:
   Ball:
     components:

@@ -27,7 +27,7 @@ std::string heading_of(const World& world, Entity entity) {
   return text;
 }
 
-void describe_tree(const World& world, Entity root, std::string& text) {
+void dump_tree(const World& world, Entity root, std::string& text) {
   const detail::EntityTable& entities = structure_of(world).entities;
   std::vector<Entity> above;
   for (std::uint32_t index = root.index; index != 0;
@@ -54,7 +54,7 @@ void describe_tree(const World& world, Entity root, std::string& text) {
 std::string dump(const World& world, Entity entity) {
   if (!world.is_alive(entity)) return detail::entity_to_string(entity) + " is not alive\n";
   std::string text;
-  describe_tree(world, entity, text);
+  dump_tree(world, entity, text);
   return text;
 }
 
@@ -63,7 +63,7 @@ std::string dump(const World& world) {
   std::string text;
   for (std::uint32_t index = 1; index < entities.slot_count(); ++index) {
     const Entity entity = entities.at(index);
-    if (world.is_alive(entity) && !world.parent(entity)) describe_tree(world, entity, text);
+    if (world.is_alive(entity) && !world.parent(entity)) dump_tree(world, entity, text);
   }
   return text;
 }

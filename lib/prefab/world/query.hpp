@@ -9,6 +9,7 @@
 #include <span>
 #include <utility>
 
+#include <prefab/world/detail/changes.hpp>
 #include <prefab/world/detail/query_core.hpp>
 
 namespace prefab {

@@ -8,9 +8,9 @@
 
 #include <prefab/event/detail/dispatcher.hpp>
 #include <prefab/world/detail/archetypes.hpp>
+#include <prefab/world/detail/changes.hpp>
 #include <prefab/world/detail/entity_table.hpp>
 #include <prefab/world/detail/origins.hpp>
-#include <prefab/world/detail/query_core.hpp>
 
 namespace prefab::detail {
 

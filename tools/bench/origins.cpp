@@ -15,9 +15,7 @@ void spawn_with_origins(benchmark::State& state, prefab::Prefab PrefabSide::* ki
   PrefabSide side;
   const bool keeps_origins = state.range(0) != 0;
   if (keeps_origins) side.world.keep_origins();
-  std::vector<prefab::Vec3> positions(instance_count);
-  for (std::size_t index = 0; index < instance_count; ++index)
-    positions[index] = level_position(index);
+  const std::vector<prefab::Vec3> positions = level_positions(instance_count);
   std::vector<Entity> roots;
   const auto find_roots = [&] {
     roots.clear();

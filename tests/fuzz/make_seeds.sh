@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes the fuzzers' first inputs from the conformance cases and the releases' bundles,
+# Makes the fuzzers' first inputs from the conformance cases and the releases' files,
 # in FOLDER/bundle, FOLDER/yaml, FOLDER/formula and FOLDER/save.
 set -euo pipefail
 
@@ -26,4 +26,4 @@ printf 'patches: {constants: {a: base + 1}, prefabs: {A: {children: {c: {}}}}}\n
 "$prefabc" compile "$seeds/yaml/base.yaml" --level 0 --keep-sources -o "$seeds/bundle/base"
 "$prefabc" compile "$seeds/yaml/mod.yaml" --level 0 --keep-sources --base "$seeds/bundle/base" -o "$seeds/bundle/mod"
 cp "$(dirname "$0")"/../compat/v*/*.pfb "$seeds/bundle"
-cp "$(dirname "$0")"/../save/*.sav "$seeds/save"
+cp "$(dirname "$0")"/../{save,compat/v*}/*.sav "$seeds/save"

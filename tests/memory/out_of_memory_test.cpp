@@ -6,6 +6,8 @@
 
 #include <memory/allocator.hpp>
 #include <prefab/bundle/bake.hpp>
+#include <prefab/save/save.hpp>
+#include <prefab/world/hash.hpp>
 #include <world/world_fixture.hpp>
 
 namespace arena {
@@ -205,6 +207,45 @@ TEST(OutOfMemory, AFlatLoadLeavesTheLibraryAsItWas) { expect_loads_are_all_or_no
 
 TEST(OutOfMemory, AnUnflattenedLoadLeavesTheLibraryAsItWas) {
   expect_loads_are_all_or_nothing({.level = 0, .flatten = false});
+}
+
+void expect_loading_a_save_is_all_or_nothing(bool keeps_origins) {
+  Scene saved;
+  saved.world.keep_origins();
+  std::vector<Entity> ships(40);
+  saved.world.spawn_many(saved.ship, ships, {saved.health(3)}).value();
+  const std::vector<std::byte> bytes = prefab::save_world(saved.world, {.level = 0}).value();
+  at_each_point_of_failure([&](std::size_t allowed) {
+    Scene scene;
+    if (keeps_origins) scene.world.keep_origins();
+    const Entity own = scene.world.spawn(scene.ship).value();
+    const std::uint64_t before = prefab::world_hash(scene.world);
+    std::optional<prefab::Result<prefab::LoadReport>> loaded;
+    const bool ran_out =
+        memory::run_out_after(allowed, [&] { loaded = prefab::load_world(scene.world, bytes); });
+    EXPECT_EQ(!*loaded, ran_out);
+    EXPECT_EQ(prefab::world_hash(scene.world), ran_out ? before : prefab::world_hash(saved.world));
+    if (ran_out) {
+      EXPECT_EQ(loaded->error().code, ErrorCode::out_of_memory);
+    }
+    const Entity later = scene.world.spawn(scene.ship).value();
+    EXPECT_TRUE(scene.is_whole_ship(later));
+    if (ran_out && !keeps_origins) {
+      EXPECT_THROW(scene.world.origin(later), prefab::Exception);
+    } else {
+      EXPECT_EQ(scene.world.origin(ran_out ? own : ships.back()).prefab, scene.ship);
+      EXPECT_EQ(scene.world.origin(later).prefab, scene.ship);
+    }
+    return ran_out;
+  });
+}
+
+TEST(OutOfMemory, LoadingASaveLeavesTheWorldAndItsOriginsAsTheyWere) {
+  expect_loading_a_save_is_all_or_nothing(true);
+}
+
+TEST(OutOfMemory, ASaveThatFailsToLoadDoesNotTurnOriginsOn) {
+  expect_loading_a_save_is_all_or_nothing(false);
 }
 
 }  // namespace

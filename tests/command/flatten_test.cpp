@@ -61,6 +61,12 @@ TEST_F(Flatten, ASetOverPartOfAParameterKeepsTheRestOpen) {
                                                 "  @0 Place.position.y = $at.y\n"));
 }
 
+TEST_F(Flatten, TheOnlyPartOfAParameterIsPatchedAsThatPart) {
+  const ParameterId sizes = commands_.parameter("sizes", std::array<std::int32_t, 1>{4});
+  root().add(Health{}).patch(0, sizes, &type("i32"));
+  EXPECT_THAT(flat_listing(), testing::EndsWith("  @0 Health.current = $sizes[0]\n"));
+}
+
 TEST_F(Flatten, OverwritingAValueDropsItsPatches) {
   root().add(tether(root_)).set(&Collider::shape, circle(1).shape);
   root().add(Health{}).patch(&Health::current, commands_.parameter("health", 1)).add(Health{});

@@ -357,7 +357,11 @@ void DraftValue::copy_part(std::uint32_t offset, const DraftValue& source, std::
   unpatch(offset, size);
   copy_bytes(bytes + offset, source.bytes + from, size);
   for (const ParameterPatch& patch : source.patches) {
-    if (lies_within(patch, from, size)) {
+    // A struct with one field, or an array with one item, takes no more bytes than that part.
+    const bool only_wraps_part = part != nullptr && patch.part != nullptr &&
+                                 patch.part->size == size &&
+                                 find_part(*patch.part, nullptr, 0, *part);
+    if (lies_within(patch, from, size) && !only_wraps_part) {
       patches.push_back({offset + patch.offset - from, patch.parameter, patch.from, patch.part});
     } else if (overlaps(patch, from, size)) {
       patches.push_back({offset, patch.parameter, patch.from + from - patch.offset, part});

@@ -1,6 +1,7 @@
 #include <map>
 #include <random>
 
+#include <prefab/save/save.hpp>
 #include <prefab/schedule/schedule.hpp>
 
 #include "scene.hpp"
@@ -117,6 +118,23 @@ TEST_F(Visiting, InRandomPlayEveryVisitIsWhole) {
       ASSERT_EQ(std::exchange(is_inside, letter != 'L'), letter != 'E');
     ASSERT_FALSE(is_inside);
   }
+}
+
+TEST_F(Visiting, AWorldWithoutPlay2dSaysThatItDropsASavesVisits) {
+  const auto notes_in = [&](World& other) {
+    return load_world(other, save_world(world).value()).value().migration_notes;
+  };
+  World bare(library);
+  ASSERT_EQ(frame(), "");
+  EXPECT_THAT(notes_in(bare), testing::IsEmpty());
+
+  queue(swimmer, {5, 0});
+  ASSERT_EQ(frame(), "E");
+  EXPECT_THAT(notes_in(bare),
+              testing::ElementsAre(testing::FieldsAre(
+                  true, "dropped 'play2d.visits', since the world lacks the systems for it")));
+  Scene installed;
+  EXPECT_THAT(notes_in(installed.world), testing::IsEmpty());
 }
 
 }  // namespace

@@ -1,7 +1,8 @@
-#include <prefab/core/detail/sizes.hpp>
 #include <prefab/schema/detail/schema_tables.hpp>
 
 #include <algorithm>
+
+#include <prefab/core/detail/sizes.hpp>
 
 namespace prefab::detail {
 namespace {

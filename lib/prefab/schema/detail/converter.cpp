@@ -93,6 +93,11 @@ void write_default(const Type& type, std::byte* out) {
   write_implied(type, out, true);
 }
 
+[[noreturn]] void refuse_part(std::string_view part, std::string_view reason) {
+  throw_error(
+      {ErrorCode::stale_bundle, fmt::format("{} is written by itself, but {}", part, reason)});
+}
+
 }  // namespace
 
 Converter::Converter(const Registry& from, const Registry& to, std::span<const MigrationHook> hooks,
@@ -380,40 +385,72 @@ const Blob* Converter::share(const Type& from, const std::byte* value, const Typ
 
 std::optional<Converter::Part> Converter::locate(const Type& from, const std::byte* value,
                                                  Part part, const Type& to) {
-  const auto refuse = [&](std::span<const Step> steps, std::string_view reason) {
-    throw_error({ErrorCode::stale_bundle, fmt::format("{}{} is written by itself, but {}",
-                                                      from.name, trail_to_string(steps), reason)});
-  };
   std::vector<Step> trail;
-  if (!find_part(from, value, part.offset, *part.type, &trail)) refuse({}, "is not there");
-  const Type* was = &from;
+  const auto refuse = [&](std::string_view reason) {
+    refuse_part(from.name + trail_to_string(trail), reason);
+  };
+  if (!find_part(from, value, part.offset, *part.type, &trail)) refuse("is not there");
+  const Type* was = &from;  // From here on, `part` counts from the start of this.
   Part found{0, &to};
   for (const Step& step : trail) {
     const Type& is = *found.type;
-    if (!is_convertible(*was, is)) refuse(trail, "what holds it has another type");
+    if (!is_convertible(*was, is)) refuse("what holds it has another type");
+    if (value == nullptr && is.kind == Kind::variant) {
+      std::optional<Part> inner = locate_in_cases(*was, part, is);
+      if (inner) inner->offset += found.offset;
+      return inner;
+    }
     if (step.field == nullptr) {
       if (is.kind == Kind::list || step.index >= is.count)
-        refuse(trail, "there is no place for that item");
+        refuse("there is no place for that item");
       found = {found.offset + items_offset(is) + step.index * is.item->size, is.item};
+      part.offset -= items_offset(*was) + step.index * was->item->size;
       was = was->item;
       continue;
     }
     std::optional<std::size_t> index = static_cast<std::size_t>(step.field - was->fields.data());
     if (!is_vector(is.kind)) {
       const Plan& plan = plan_for(*was, is);
-      if (plan.taken[*index]) refuse(trail, "a hook converts it, which would not see that value");
+      if (plan.taken[*index]) refuse("a hook converts it, which would not see that value");
       index = plan.partners[*index];
     }
     if (!index && is.kind == Kind::structure) return std::nullopt;
-    if (!index || is.fields[*index].type == nullptr) refuse(trail, "its case is gone");
-    // With no value, the same offset may have been meant for another case.
-    const bool has_moved = is.fields[*index].offset != step.field->offset || is.size != was->size;
-    if (value == nullptr && is.kind == Kind::variant && has_moved)
-      refuse(trail, "its union has changed");
+    if (!index || is.fields[*index].type == nullptr) refuse("its case is gone");
     found = {found.offset + is.fields[*index].offset, is.fields[*index].type};
+    part.offset -= step.field->offset;
     was = step.field->type;
   }
   return found;
+}
+
+std::optional<Converter::Part> Converter::locate_in_cases(const Type& from, Part part,
+                                                          const Type& to) {
+  const std::tuple key(&from, part.offset, part.type);
+  if (const auto known = in_cases_.find(key); known != in_cases_.end()) return known->second;
+  const Plan& plan = plan_for(from, to);
+  const Field* first = nullptr;
+  std::optional<Part> agreed;
+  for (std::size_t index = 0; index < from.fields.size(); ++index) {
+    const Field& was = from.fields[index];
+    const Field* is = plan.partners[index] ? &to.fields[*plan.partners[index]] : nullptr;
+    // If a case that is gone was meant, the value that chose it is refused.
+    if (was.type == nullptr || is == nullptr || is->type == nullptr ||
+        !find_part(*was.type, nullptr, part.offset - was.offset, *part.type))
+      continue;
+    std::optional<Part> found =
+        locate(*was.type, nullptr, {part.offset - was.offset, part.type}, *is->type);
+    if (found) found->offset += is->offset;
+    if (first == nullptr) {
+      first = &was;
+      agreed = found;
+    } else if (found != agreed) {
+      refuse_part("a part of " + from.name,
+                  fmt::format("may be meant for the case '{}' or '{}', which now differ there",
+                              first->name, was.name));
+    }
+  }
+  if (first == nullptr) refuse_part("a part of " + from.name, "its case is gone");
+  return in_cases_[key] = agreed;
 }
 
 }  // namespace prefab::detail

@@ -35,6 +35,10 @@ class Converter {
   const Type* counterpart(const Type& old) const;
   /// For a component or an event. Null, with a note, if it has been dropped.
   const Type* successor(const Type& old);
+  /// By the index of each old field, case or enumerator, that of the one which it has become.
+  std::span<const std::optional<std::size_t>> partners(const Type& from, const Type& to) {
+    return plan_for(from, to).partners;
+  }
 
   /// A whole value, checked against its ranges. The result is valid until the next call.
   const std::byte* convert(const Type& from, const std::byte* value, const Type& to);
@@ -42,10 +46,14 @@ class Converter {
   struct Part {
     std::uint32_t offset;
     const Type* type;
+    bool operator==(const Part&) const = default;
   };
   /// Where a part of an old value lies in the new one; nothing if it has been dropped. `value` says
-  /// which cases its unions have, and may be null if there are none on the way.
+  /// which cases its unions have. If it is null, all the cases that may be meant must agree.
   std::optional<Part> locate(const Type& from, const std::byte* value, Part part, const Type& to);
+
+  /// Counts other memory against `max_bytes`.
+  void spend(std::uint64_t bytes);
 
   void note(std::string text, bool is_loss = false) { notes_.emplace(!is_loss, std::move(text)); }
   /// The losses come first.
@@ -61,7 +69,7 @@ class Converter {
 
   Plan& plan_for(const Type& from, const Type& to);
   bool is_convertible(const Type& from, const Type& to) const;
-  void spend(std::uint64_t bytes);
+  std::optional<Part> locate_in_cases(const Type& from, Part part, const Type& to);
   void write(const Type& from, const std::byte* value, const Type& to, std::byte* out);
   void write_fields(const Type& from, const std::byte* value, const Type& to, std::byte* out);
   void write_case(const Type& from, const std::byte* value, const Type& to, std::byte* out);
@@ -75,6 +83,8 @@ class Converter {
   std::unordered_map<const Type*, const MigrationHook*> hooks_;
   std::unordered_map<const Type*, Plan> plans_;  // By old type.
   std::map<std::tuple<const std::byte*, const Type*, const Type*>, const Blob*> shared_;
+  // By old union and part. Nested unions can reach one place by exponentially many ways.
+  std::map<std::tuple<const Type*, std::uint32_t, const Type*>, std::optional<Part>> in_cases_;
   CheckedLists checked_;
   std::set<std::pair<bool, std::string>> notes_;
   std::vector<std::byte> result_;

@@ -201,6 +201,11 @@ bool Judge::have_same_case(const Value& before, const Value& after) {
   return is.answers_to(was.name) || was.answers_to(is.name);
 }
 
+bool Judge::have_matching_payloads(const Value& before, const Value& after) {
+  return before.type->kind == Kind::variant && after.type->kind == Kind::variant &&
+         before.payload != nullptr && after.payload != nullptr && have_same_case(before, after);
+}
+
 bool Judge::have_same_target(const Bound& before, const Bound& after) const {
   const std::optional<std::string> was = before.target();
   const std::optional<std::string> is = after.target();

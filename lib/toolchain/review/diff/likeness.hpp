@@ -22,8 +22,8 @@ class Judge {
   /// The keys, sorted, that only one of two maps has or whose items are not identical. For maps
   /// that are edits of two others, it takes only as long as those edits did.
   const std::vector<std::string_view>& unequal_keys(const Bound& before, const Bound& after);
-  /// Whether two unions that are not null have the same case, be it renamed.
-  static bool have_same_case(const Value& before, const Value& after);
+  /// Whether both are unions of the same case, be it renamed, and that has fields on both sides.
+  static bool have_matching_payloads(const Value& before, const Value& after);
 
   /// The old and the new path of a child that is being compared with one that it resembles.
   std::pair<std::string_view, std::string_view> moved_child;
@@ -32,6 +32,8 @@ class Judge {
   std::unordered_map<std::string_view, std::string_view> renamed_parameters;
 
  private:
+  /// For two unions that are not null.
+  static bool have_same_case(const Value& before, const Value& after);
   std::string with_new_parameter_names(std::string formula) const;
   bool is_same_argument(const Bound& before, const Bound& after) const;
   Likeness of_literals(const Bound& before, const Bound& after);

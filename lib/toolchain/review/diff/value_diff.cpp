@@ -1,12 +1,11 @@
 #include <toolchain/review/diff/value_diff.hpp>
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
 
 #include <prefab/schema/detail/traits.hpp>
+#include <toolchain/review/diff/item_diff.hpp>
 
 namespace prefab::review {
 namespace {
@@ -39,61 +38,10 @@ Held held_item(const Bound& whole, std::size_t index) {
   return {whole.value->items()[index], whole.place};
 }
 
-bool has_same_case(const Value& before, const Value& after) {
-  return before.type->kind == Kind::variant && after.type->kind == Kind::variant &&
-         before.payload != nullptr && after.payload != nullptr &&
-         Judge::have_same_case(before, after);
-}
-
 /// The line that deleted a key which the map does not have, if one did.
 Location deletion_of(std::string_view key, const Value& map) {
   const Value* const* marker = map.map == nullptr ? nullptr : map.map->find(key);
   return marker == nullptr ? Location{} : (*marker)->where;
-}
-
-std::vector<std::string> item_texts(const Bound& list) {
-  return keys_of<std::string>(list.value->items(),
-                              [&](const Value* item) { return value_text(*item, *list.place); });
-}
-
-void list_flags(const Value& from, const Value& other, ChangeKind kind, Delta& delta) {
-  const std::vector<std::string_view> others = enumerator_names(other);
-  for (const std::string_view name : enumerator_names(from)) {
-    if (std::find(others.begin(), others.end(), name) != others.end()) continue;
-    delta.items.push_back({kind, std::string(name)});
-  }
-}
-
-/// Each step down with what lies there on both sides. Nothing unless they have just the same steps.
-std::vector<std::tuple<std::string, Bound, Bound>> matching_parts(const Bound& before,
-                                                                  const Bound& after) {
-  const Value& was = *before.value;
-  const Value& is = *after.value;
-  std::vector<std::tuple<std::string, Bound, Bound>> parts;
-  if (before.varies() || after.varies() || was.type->kind != is.type->kind) return parts;
-  const auto add = [&](std::string step, const Value* old_part, const Value* new_part) {
-    parts.emplace_back(std::move(step), follow(*old_part, *before.place),
-                       follow(*new_part, *after.place));
-  };
-  if (has_same_case(was, is)) {
-    add(step_text(is.active_case()->name), was.payload, is.payload);
-  } else if (is.type->kind == Kind::map) {
-    const auto entries = is.entries();
-    for (const auto& [key, item] : entries) {
-      if (const Value* partner = was.find_entry(key)) add(step_text(key), partner, item);
-    }
-    if (parts.size() != entries.size() || parts.size() != was.entries().size()) parts.clear();
-  } else if (is.type->kind == Kind::structure) {
-    if (!std::ranges::equal(was.type->fields, is.type->fields, {}, &FieldModel::name,
-                            &FieldModel::name))
-      return parts;
-    for (std::size_t index = 0; index < is.items().size(); ++index)
-      add(step_text(is.type->fields[index].name), was.items()[index], is.items()[index]);
-  } else if (is_sequence(is.type->kind) && was.items().size() == is.items().size()) {
-    for (std::size_t index = 0; index < is.items().size(); ++index)
-      add(fmt::format("[{}]", index), was.items()[index], is.items()[index]);
-  }
-  return parts;
 }
 
 /// To a thousandth, since the same move rounds differently at each position. Empty if it is less.
@@ -165,7 +113,7 @@ void ValueDiffer::compare_parts(const Held& before, const Held& after) {
     compare_fields(was, is);
   } else if (both_are(Kind::map)) {
     compare_entries(was, is);
-  } else if (!is_open && has_same_case(*was.value, *is.value)) {
+  } else if (!is_open && Judge::have_matching_payloads(*was.value, *is.value)) {
     head_.field.push_back(is.value->active_case()->name);
     descend({was.value->payload, was.place}, {is.value->payload, is.place});
     head_.field.pop_back();
@@ -252,11 +200,9 @@ void ValueDiffer::report_whole(const Bound& before, const Bound& after) {
   const bool is_set = !is_open && kind == Kind::flags && old_kind == Kind::flags;
   if (!is_open && kind == old_kind && kind >= Kind::vec2 && kind <= Kind::vec4)
     delta.offset = offset_between(before, after);
-  if (is_set) {
-    list_flags(*before.value, *after.value, ChangeKind::removed, delta);
-    list_flags(*after.value, *before.value, ChangeKind::added, delta);
-  }
-  const auto differing = is_list ? list_items(before, after, delta) : std::pair(before, after);
+  if (is_set) list_flags(*before.value, *after.value, delta);
+  const auto differing =
+      is_list ? list_items(judge_, before, after, delta) : std::pair(before, after);
 
   Pair lines = rewired_.value_or(Pair(before.value, after.value));
   if (!rewired_ && (is_list || is_set)) lines = writes_that_differ(before, after);
@@ -289,11 +235,15 @@ void ValueDiffer::trace_working(Bound before, Bound after, Delta& delta) {
       if (blame_.is_edited_after(delta.new_line) || blame_.is_edited_before(delta.old_line)) return;
     }
     if (blame_.trace_to_operand(delta, before.value->working, after.value->working)) return;
-    auto next = differing_operands(before, after);
-    is_operand = is_operand || next;
-    if (!next) next = differing_parts(before, after);
-    if (!next) return;
-    std::tie(before, after) = std::move(*next);
+    if (auto operands = differing_operands(before, after)) {
+      is_operand = true;
+      std::tie(before, after) = std::move(*operands);
+    } else if (const auto parts = differing_parts(before, after)) {
+      before = parts->first.bound();
+      after = parts->second.bound();
+    } else {
+      return;
+    }
   }
 }
 
@@ -311,113 +261,27 @@ std::optional<std::pair<Bound, Bound>> ValueDiffer::differing_operands(const Bou
   return std::nullopt;
 }
 
-std::optional<std::pair<Bound, Bound>> ValueDiffer::differing_parts(const Bound& before,
-                                                                    const Bound& after) {
+/// One step down: the payloads of the same case, or else the first items that differ.
+std::optional<std::pair<Held, Held>> ValueDiffer::differing_parts(const Bound& before,
+                                                                  const Bound& after) {
   if (before.varies() || after.varies()) return std::nullopt;
-  if (has_same_case(*before.value, *after.value))
-    return std::pair(Bound{before.value->payload, before.place},
-                     Bound{after.value->payload, after.place});
+  if (Judge::have_matching_payloads(*before.value, *after.value))
+    return std::pair(Held{before.value->payload, before.place},
+                     Held{after.value->payload, after.place});
   const std::size_t count = std::min(before.value->items().size(), after.value->items().size());
   for (std::size_t index = 0; index < count; ++index) {
-    std::pair both(before.item(index), after.item(index));
-    if (judge_.likeness(both.first, both.second) == Likeness::different) return both;
+    if (judge_.likeness(before.item(index), after.item(index)) == Likeness::different)
+      return std::pair(held_item(before, index), held_item(after, index));
   }
   return std::nullopt;
 }
 
-/// Returns the first item that was added, if one was, and the first that was removed; with none
-/// removed, the added one twice.
-std::optional<std::pair<Bound, Bound>> ValueDiffer::list_items(const Bound& before,
-                                                               const Bound& after, Delta& delta) {
-  const std::vector<std::string> old_texts = item_texts(before);
-  const std::vector<std::string> new_texts = item_texts(after);
-  Alignment alignment(old_texts.size(), new_texts.size());
-  alignment.pair_equal(views_of(old_texts), views_of(new_texts));
-  const std::vector<bool> moved = alignment.moved();
-  std::vector<Bound> removed;
-  std::vector<Bound> added;
-  for (std::size_t index = 0; index < old_texts.size(); ++index) {
-    if (alignment.new_of[index] == unpaired) removed.push_back(before.item(index));
-  }
-  std::optional<std::pair<Bound, Bound>> first;
-  std::vector<bool> is_edited(removed.size());
-  std::size_t next = 0;  // The first removed item that a later added one may be an edit of.
-  for (std::size_t index = 0; index < new_texts.size(); ++index) {
-    if (alignment.old_of[index] != unpaired) continue;
-    const Bound item = after.item(index);
-    if (!first) first.emplace(removed.empty() ? item : removed.front(), item);
-    constexpr std::size_t most_tries = 4;
-    const std::size_t end = std::min(removed.size(), next + most_tries);
-    std::size_t partner = next;
-    while (partner < end && !are_alike(removed[partner], item)) ++partner;
-    if (partner == end) {
-      added.push_back(item);
-      continue;
-    }
-    list_fields(removed[partner], item, fmt::format("[{}]", index), delta);
-    is_edited[partner] = true;
-    next = partner + 1;
-  }
-  std::vector<Bound> gone;
-  for (std::size_t index = 0; index < removed.size(); ++index) {
-    if (!is_edited[index]) gone.push_back(std::move(removed[index]));
-  }
-  removed = std::move(gone);
-  // Without their defaults, items that differ in nothing else would look the same.
-  const bool has_both = !removed.empty() && !added.empty();
-  ValueStyle style{.is_brief = true};
-  style.is_brief = !has_both || value_text(removed[0], style) != value_text(added[0], style);
-  for (const Bound& item : removed)
-    delta.items.push_back({ChangeKind::removed, value_text(item, style)});
-  for (const Bound& item : added)
-    delta.items.push_back({ChangeKind::added, value_text(item, style)});
-  for (std::size_t index = 0; index < new_texts.size(); ++index) {
-    if (!moved[index]) continue;
-    delta.items.push_back({ChangeKind::moved, value_text(after.item(index), style) +
-                                                  " moved to index " + std::to_string(index)});
-  }
-  return first;
-}
-
-/// Whether one item is best told as an edit of the other: they have the same parts, of which one
-/// differs, or no more than half of those that are written.
-bool ValueDiffer::are_alike(const Bound& before, const Bound& after) {
-  std::size_t differing = 0;
-  std::size_t kept = 0;
-  for (const auto& [step, was, is] : matching_parts(before, after)) {
-    if (judge_.likeness(was, is) == Likeness::different) {
-      ++differing;
-    } else if (!is.value->is_default) {
-      ++kept;
-    }
-  }
-  return differing != 0 && differing <= std::max<std::size_t>(kept, 1);
-}
-
-void ValueDiffer::list_fields(const Bound& before, const Bound& after, const std::string& steps,
-                              Delta& delta) {
-  if (judge_.likeness(before, after) != Likeness::different) return;
-  const auto parts = matching_parts(before, after);
-  for (const auto& [step, was, is] : parts) list_fields(was, is, steps + step, delta);
-  if (!parts.empty()) return;
-  delta.items.push_back({ChangeKind::changed, fmt::format("{}: {} -> {}", steps, value_text(before),
-                                                          value_text(after))});
-}
-
 /// The innermost parts in which two values first differ, or the values themselves.
 ValueDiffer::Pair ValueDiffer::first_difference(const Bound& before, const Bound& after) {
-  if (before.varies() || after.varies()) return {before.value, after.value};
-  if (has_same_case(*before.value, *after.value)) {
-    return first_difference({before.value->payload, before.place},
-                            {after.value->payload, after.place});
-  }
-  const std::size_t count = std::min(before.value->items().size(), after.value->items().size());
-  for (std::size_t index = 0; index < count; ++index) {
-    if (judge_.likeness(before.item(index), after.item(index)) != Likeness::different) continue;
-    const std::optional<Pair> fork = fork_of(held_item(before, index), held_item(after, index));
-    return fork ? *fork : first_difference(before.item(index), after.item(index));
-  }
-  return {before.value, after.value};
+  const auto parts = differing_parts(before, after);
+  if (!parts) return {before.value, after.value};
+  const std::optional<Pair> fork = fork_of(parts->first, parts->second);
+  return fork ? *fork : first_difference(parts->first.bound(), parts->second.bound());
 }
 
 /// A list or a set of flags may be a pile of edits. This looks down it for the one that changed.

@@ -46,12 +46,8 @@ class ValueDiffer {
   void trace_working(Bound before, Bound after, Delta& delta);
   std::optional<std::pair<Bound, Bound>> differing_operands(const Bound& before,
                                                             const Bound& after);
-  std::optional<std::pair<Bound, Bound>> differing_parts(const Bound& before, const Bound& after);
+  std::optional<std::pair<Held, Held>> differing_parts(const Bound& before, const Bound& after);
   void report_whole(const Bound& before, const Bound& after);
-  std::optional<std::pair<Bound, Bound>> list_items(const Bound& before, const Bound& after,
-                                                    Delta& delta);
-  bool are_alike(const Bound& before, const Bound& after);
-  void list_fields(const Bound& before, const Bound& after, const std::string& steps, Delta& delta);
   Pair first_difference(const Bound& before, const Bound& after);
   Pair writes_that_differ(const Bound& before, const Bound& after);
   Delta& report(ChangeKind kind, Location old_line, Location new_line);

@@ -23,7 +23,7 @@ std::string many_items(int count) {
 std::string markdown_between(const std::string& before, const std::string& after,
                              bool all = false) {
   const review::Sides sides = sides_of(source_side(before), source_side(after));
-  return diff_markdown(compare_sides(sides, review::Notation::yaml), {all});
+  return diff_markdown(make_digest(compare_sides(sides, review::Notation::yaml), all), {all});
 }
 
 TEST(DiffText, OneEditIsShownOnceWithItsReachAndItsOverriders) {
@@ -140,7 +140,7 @@ TEST(DiffText, BundlesAreGroupedByWhatTheyReach) {
   const auto sides =
       sides_of(bundle_side(before), bundle_side(replaced(before, "max: 5", "max: 6")));
   EXPECT_THAT(
-      diff_text(compare_sides(sides, review::Notation::yaml)),
+      diff_text(make_digest(compare_sides(sides, review::Notation::yaml), false)),
       HasSubstr(
           "\n2 prefabs\n  ~ Health.max: 5 -> 6\n    reaches 2 prefabs: Teacup1000, Teacup1001\n"));
 }

@@ -47,7 +47,7 @@ inline Json changes_between(const std::string& before, const std::string& after,
 inline std::string text_between(const std::string& before, const std::string& after,
                                 const review::DiffStyle& style = {}) {
   const review::Sides sides = sides_of(source_side(before), source_side(after));
-  return diff_text(compare_sides(sides, review::Notation::yaml), style);
+  return diff_text(make_digest(compare_sides(sides, review::Notation::yaml), style.all), style);
 }
 
 /// Holds if there is one change for each that is wanted, in any order, with at least its keys.

@@ -82,7 +82,8 @@ TEST_F(SaveReview, ADiffShowsThemToo) {
     {"path": "/", "component": "Quest", "field": ["step"], "old": 1, "new": 2},
     {"path": "/1v1", "component": "(disabled)", "kind": "added"},
     {"path": "/2v1", "event": "Alarm (next frame)", "new": {"about": "/1v1"}}])json")));
-  EXPECT_THAT(diff_text(compare_sides(sides_of(before, saved()), review::Notation::yaml)),
+  EXPECT_THAT(diff_text(make_digest(
+                  compare_sides(sides_of(before, saved()), review::Notation::yaml), false)),
               testing::HasSubstr("+ /1v1 (disabled)\n"));
   EXPECT_EQ(changes_of(sides_of(saved(), saved())), Json::array());
 }

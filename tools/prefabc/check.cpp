@@ -58,7 +58,7 @@ class Check final : public Subcommand {
   /// What it cannot rewrite keeps its warning.
   Exit fix(Console& console) {
     using prefab::toolchain::counted;
-    const prefab::toolchain::Projects projects = project_.load_all(console, {.record_uses = true});
+    const prefab::toolchain::Projects projects = project_.load_all(console, true);
     if (const auto loaded = report_of(projects); !loaded) return console.report(loaded);
     const prefab::toolchain::Rewrite rewrite = plan_fixes(projects, project_.reloader(console));
     if (!rewrite.report || rewrite.files.empty()) return console.report(rewrite.report);

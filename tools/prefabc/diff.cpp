@@ -1,8 +1,9 @@
 #include <algorithm>
-#include <deque>
+#include <map>
 #include <new>
 
 #include <prefab/core/detail/files.hpp>
+#include <toolchain/language/projects.hpp>
 #include <toolchain/review/diff/diff.hpp>
 #include <toolchain/review/diff/output.hpp>
 #include <toolchain/review/git/inputs.hpp>
@@ -69,7 +70,7 @@ class Diff final : public Subcommand {
  private:
   bool uses_git() const { return !range_.empty() || !merge_.empty(); }
 
-  Exit compare(Console& console) const {
+  Exit compare(Console& console) {
     std::vector<review::SideInput> inputs = read_inputs();
     review::ProjectFile shared;
     add_bases(shared, project_.bases);
@@ -81,36 +82,70 @@ class Diff final : public Subcommand {
     for (review::Input& base : shared.bases) {
       if (uses_git()) base = review::read_from_disk(base.paths);
     }
-    for (review::SideInput& input : inputs)
+    for (review::SideInput& input : inputs) {
       input.bases.insert(input.bases.end(), shared.bases.begin(), shared.bases.end());
-    const review::ProjectOptions options{project_.read_options(console, {}),
-                                         uses_git() ? review::read_from_disk(to_paths(context_))
-                                                    : review::Input{to_paths(context_)}};
-    std::deque<std::vector<review::Side>> sides;  // Those of the project, and of each layer.
-    if (!load(inputs, options, sides.emplace_back(), console)) return Exit::trouble;
-    std::vector<review::Diff> diffs = diffs_of(sides.front());
-    for (const std::string& name : layers_to_compare(inputs, sides.front(), console)) {
-      std::vector<review::SideInput> layer;
-      layer.reserve(inputs.size());
-      for (review::SideInput& input : inputs) {
-        input.problems = {};  // They have been told.
-        layer.push_back(review::layer_of(input, name));
-      }
-      if (!load(layer, options, sides.emplace_back(), console)) return Exit::trouble;
-      std::vector<review::Diff> own = diffs_of(sides.back());
-      for (std::size_t index = 0; index < own.size(); ++index) {
-        own[index].layer = name;
-        review::leave_to_project(own[index], diffs[index]);
-        diffs.push_back(std::move(own[index]));
-      }
+      input.workspace =
+          std::make_shared<review::Workspace>(input.files ? input.files : review::disk());
     }
-    print(diffs);
-    return status_of(diffs, console);
+    review::ProjectOptions options{project_.read_options(console, {}),
+                                   uses_git() ? review::read_from_disk(to_paths(context_))
+                                              : review::Input{to_paths(context_)}};
+    std::vector<review::Side> sides;
+    if (!load(inputs, options, sides, console)) return Exit::trouble;
+    const std::vector<review::Diff> diffs = diffs_of(sides);
+    for (const review::Diff& diff : diffs) take(diff);
+    options.trusts_bases = true;
+    bool has_all = true;
+    for (const std::string& name : layers_to_compare(inputs, sides, console))
+      has_all = compare_layer(name, inputs, options, diffs, console) && has_all;
+    if (!has_all) return Exit::trouble;
+    format_ == "json" ? review::write_diff_json(diffs, Console::print, std::move(layers_json_))
+                      : print_digests();
+    if (has_refused_change_) return Exit::type_change;
+    if (has_difference_ || console.has_denied_warning()) return Exit::bad_input;
+    console.summarize("Found no differences in " +
+                      review::counted(diffs.front().compared.size(), "prefab"));
+    return Exit::success;
+  }
+
+  /// Returns whether it can be compared. Its sides hold all of the project too, so they are not
+  /// kept.
+  bool compare_layer(const std::string& name, const std::vector<review::SideInput>& inputs,
+                     const review::ProjectOptions& options, const std::vector<review::Diff>& below,
+                     Console& console) {
+    std::vector<review::SideInput> layer;
+    layer.reserve(inputs.size());
+    for (const review::SideInput& input : inputs) layer.push_back(review::layer_of(input, name));
+    std::vector<review::Side> sides;
+    if (!load(layer, options, sides, console)) return false;
+    std::vector<review::Diff> diffs = diffs_of(sides);
+    for (std::size_t index = 0; index < diffs.size(); ++index) {
+      diffs[index].layer = name;
+      review::leave_to_project(diffs[index], below[index]);
+      take(diffs[index]);
+    }
+    return true;
+  }
+
+  /// Keeps what the output and the exit status need of it.
+  void take(const review::Diff& diff) {
+    const auto limit =
+        fail_on_ == "migrates" ? review::Migration::migrates : review::Migration::may_fail;
+    const auto is_refused = [&](const review::TypeChange& change) {
+      return !fail_on_.empty() && change.effect >= limit;
+    };
+    has_refused_change_ = has_refused_change_ || std::ranges::any_of(diff.types, is_refused);
+    has_difference_ = has_difference_ || !diff.changes.empty() || !diff.skipped.empty();
+    if (format_ != "json") {
+      digests_.push_back(review::make_digest(diff, all_));
+    } else if (!diff.layer.empty()) {
+      layers_json_.add(diff);
+    }
   }
 
   /// Returns whether they can be compared.
   bool load(const std::vector<review::SideInput>& inputs, const review::ProjectOptions& options,
-            std::vector<review::Side>& sides, Console& console) const {
+            std::vector<review::Side>& sides, Console& console) {
     sides.reserve(inputs.size());
     for (std::size_t index = 0; index < inputs.size(); index += 2) {
       review::Sides pair = review::load_sides(inputs[index], inputs[index + 1], options);
@@ -172,10 +207,17 @@ class Diff final : public Subcommand {
 
   /// Returns whether the side can be compared.
   bool report_side(const review::Project& side, const std::string& name, bool is_new,
-                   Console& console) const {
+                   Console& console) {
     const prefab::compiler::Report& report = side.report;
     // Nobody can act on an old side's warnings.
-    if (is_new || !report) console.report(report);
+    if (is_new || !report) {
+      // A layer finds again what is wrong in those under it.
+      prefab::compiler::Report& told = told_[name];
+      const std::ptrdiff_t known = std::ssize(told.diagnostics);
+      review::append_report(told, {.diagnostics = report.diagnostics});
+      console.report({.status = report.status,
+                      .diagnostics = {told.diagnostics.begin() + known, told.diagnostics.end()}});
+    }
     if (report) return true;
     const auto is_in_a_source = [](const review::Diagnostic& one) {
       return one.severity == review::Severity::warning || one.span.line != 0;
@@ -184,51 +226,31 @@ class Diff final : public Subcommand {
         !std::ranges::all_of(report.diagnostics, is_in_a_source))
       return false;
     if (keep_going_ && !side.sources.empty()) return true;
-    console.misuse(name + " does not compile", "--keep-going compares the prefabs that do");
+    if (std::exchange(told_[name].status, report.status) == review::Status::ok)
+      console.misuse(name + " does not compile", "--keep-going compares the prefabs that do");
     return false;
   }
 
-  void print(const std::vector<review::Diff>& diffs) const {
-    if (format_ == "json") return review::write_diff_json(diffs, Console::print);
+  void print_digests() const {
     review::DiffStyle style{all_, Console::prints_color()};
-    const auto is_shown = [&](const review::Diff& diff) {
-      return (merge_.empty() && diff.layer.empty()) || !diff.changes.empty() ||
-             !diff.types.empty() || !diff.skipped.empty();
+    const auto is_shown = [&](const review::Digest& digest) {
+      return (merge_.empty() && digest.layer.empty()) || !digest.is_empty;
     };
-    style.most_characters /= std::max<std::size_t>(std::ranges::count_if(diffs, is_shown), 1);
+    style.most_characters /= std::max<std::size_t>(std::ranges::count_if(digests_, is_shown), 1);
     std::string text;
-    for (const review::Diff& diff : diffs) {
-      if (!is_shown(diff)) continue;
+    for (const review::Digest& digest : digests_) {
+      if (!is_shown(digest)) continue;
       if (!merge_.empty()) {
         style.lead = std::string("Only in the merge, against its ") +
-                     ((&diff - diffs.data()) % 2 == 0 ? "first" : "second") + " parent: ";
+                     ((&digest - digests_.data()) % 2 == 0 ? "first" : "second") + " parent: ";
       }
       if (!text.empty()) text += '\n';
-      text += format_ == "markdown" ? review::diff_markdown(diff, style)
-                                    : review::diff_text(diff, style);
+      text += format_ == "markdown" ? review::diff_markdown(digest, style)
+                                    : review::diff_text(digest, style);
     }
     if (text.empty() && format_ == "markdown")
       text = "### The merge does nothing that its branches did not\n";
     Console::print(text);
-  }
-
-  Exit status_of(const std::vector<review::Diff>& diffs, Console& console) const {
-    const auto limit =
-        fail_on_ == "migrates" ? review::Migration::migrates : review::Migration::may_fail;
-    const auto is_refused = [&](const review::TypeChange& change) {
-      return change.effect >= limit;
-    };
-    for (const review::Diff& diff : diffs) {
-      if (!fail_on_.empty() && std::ranges::any_of(diff.types, is_refused))
-        return Exit::type_change;
-    }
-    for (const review::Diff& diff : diffs) {
-      if (!diff.changes.empty() || !diff.skipped.empty()) return Exit::bad_input;
-    }
-    if (console.has_denied_warning()) return Exit::bad_input;
-    console.summarize("Found no differences in " +
-                      review::counted(diffs.front().compared.size(), "prefab"));
-    return Exit::success;
   }
 
   ProjectOptions project_;
@@ -239,6 +261,12 @@ class Diff final : public Subcommand {
   std::vector<std::string> context_;
   std::string format_ = "text";
   bool all_ = false;
+
+  std::map<std::string, prefab::compiler::Report> told_;  // By the name of a side.
+  std::vector<review::Digest> digests_;
+  review::JsonEntries layers_json_;
+  bool has_difference_ = false;
+  bool has_refused_change_ = false;
 };
 
 }  // namespace

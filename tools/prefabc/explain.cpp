@@ -1,4 +1,5 @@
 #include <toolchain/review/explain/explain.hpp>
+#include <toolchain/review/uses.hpp>
 
 #include "project_options.hpp"
 
@@ -23,14 +24,31 @@ class Explain final : public Subcommand {
   }
 
   Exit run(Console& console) override {
-    const prefab::toolchain::Project project = project_.load(console);
     options_.is_json = format_ == "json";
+    const prefab::toolchain::Project project = project_.load(console);
+    if (project.report && project.find_prefab(options_.prefab) == nullptr)
+      return explain_in_a_layer(console);
     const Exit status = console.report(project.report);
-    if (status == Exit::success) Console::print(prefab::review::explain(project, options_).value());
+    if (status == Exit::success) print(project);
     return status;
   }
 
  private:
+  Exit explain_in_a_layer(Console& console) {
+    const prefab::toolchain::Projects projects = project_.load_all(console, false);
+    if (const Exit status = console.report(report_of(projects)); status != Exit::success)
+      return status;
+    const prefab::review::Named named =
+        prefab::review::find_named(projects, prefab::toolchain::NameKind::prefab, options_.prefab)
+            .value();
+    print(home_of(projects, named.definition.name, named.definition.where));
+    return Exit::success;
+  }
+
+  void print(const prefab::toolchain::Project& project) const {
+    Console::print(prefab::review::explain(project, options_).value());
+  }
+
   ProjectOptions project_;
   prefab::review::ExplainOptions options_;
   std::string format_;

@@ -32,8 +32,7 @@ class List final : public Subcommand {
                       : format_ == "csv" ? csv
                       : format_ == "dot" ? dot
                                          : text;
-    const prefab::toolchain::Projects projects =
-        project_.load_all(console, {.record_uses = options_.is_unused});
+    const prefab::toolchain::Projects projects = project_.load_all(console, options_.is_unused);
     const Exit status = console.report(report_of(projects));
     if (status == Exit::success) Console::print(list_prefabs(projects, options_).value());
     return status;

@@ -46,7 +46,7 @@ class Uses final : public Subcommand {
   }
 
   Exit run(Console& console) override {
-    const prefab::toolchain::Projects projects = project_.load_all(console, {.record_uses = true});
+    const prefab::toolchain::Projects projects = project_.load_all(console, true);
     if (const Exit status = console.report(report_of(projects)); status != Exit::success)
       return status;
     const std::vector<prefab::toolchain::Use> uses =
@@ -80,7 +80,7 @@ class Rename final : public Subcommand {
 
   Exit run(Console& console) override {
     namespace toolchain = prefab::toolchain;
-    const toolchain::Projects projects = project_.load_all(console, {.record_uses = true});
+    const toolchain::Projects projects = project_.load_all(console, true);
     prefab::compiler::Report loaded = report_of(projects);
     // Of the warnings, only those about what is left out bear on a rename. They have no place.
     if (loaded && !console.denies_warnings)

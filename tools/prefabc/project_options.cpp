@@ -63,6 +63,8 @@ toolchain::ProjectFile expand_paths(const std::vector<std::string>& paths) {
     all.sources.insert(all.sources.end(), project.sources.begin(), project.sources.end());
     all.bases.insert(all.bases.end(), project.bases.begin(), project.bases.end());
     all.layers.insert(all.layers.end(), project.layers.begin(), project.layers.end());
+    all.layers_of_bases.insert(all.layers_of_bases.end(), project.layers_of_bases.begin(),
+                               project.layers_of_bases.end());
     if (all.asset_root.empty()) all.asset_root = project.asset_root;
   }
   return all;
@@ -114,7 +116,11 @@ toolchain::Project ProjectOptions::load(Console& console, toolchain::ProjectOpti
 void ProjectOptions::load_each(Console& console, const toolchain::ProjectOptions& options,
                                const std::function<void(toolchain::Project)>& visit) {
   const toolchain::ProjectFile found = find_sources(true, true);
-  toolchain::Project project = load_from(found, console, options);
+  toolchain::ProjectOptions own = options;
+  own.trusts_bases = false;
+  toolchain::Project project = load_from(found, console, std::move(own));
+  if (options.record_uses)
+    toolchain::add_report(project.report, warn_of_layers_above(*toolchain::disk(), found));
   const bool is_sound = static_cast<bool>(project.report);
   visit(std::move(project));
   if (!is_sound) return;
@@ -122,10 +128,10 @@ void ProjectOptions::load_each(Console& console, const toolchain::ProjectOptions
     visit(load_from(read_layer(*toolchain::disk(), found, layer), console, options));
 }
 
-toolchain::Projects ProjectOptions::load_all(Console& console,
-                                             const toolchain::ProjectOptions& options) {
+toolchain::Projects ProjectOptions::load_all(Console& console, bool records_uses) {
   toolchain::Projects projects;
-  load_each(console, options, [&](toolchain::Project one) { projects.push_back(std::move(one)); });
+  load_each(console, {.record_uses = records_uses, .trusts_bases = true},
+            [&](toolchain::Project one) { projects.push_back(std::move(one)); });
   return projects;
 }
 
@@ -150,7 +156,7 @@ toolchain::Reload ProjectOptions::reloader(Console& console) {
   return [this, &console](std::span<const toolchain::RewrittenFile> files) {
     for (const toolchain::RewrittenFile& file : files)
       workspace_.set_overlay(from_utf8(file.before->name), file.bytes);
-    toolchain::Projects projects = load_all(console, {.record_uses = true});
+    toolchain::Projects projects = load_all(console, true);
     for (const toolchain::RewrittenFile& file : files)
       workspace_.remove_overlay(from_utf8(file.before->name));
     return projects;

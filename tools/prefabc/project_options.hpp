@@ -39,11 +39,12 @@ class ProjectOptions {
   /// Fills in `options.read`. A later call parses only the files that have changed.
   prefab::toolchain::Project load(Console& console, prefab::toolchain::ProjectOptions options = {});
 
-  /// The project and then, unless it has errors, each layer that its file lists.
+  /// The project and then, unless it has errors, each layer that its file lists. Only for the
+  /// layers does `options.trusts_bases` count.
   void load_each(Console& console, const prefab::toolchain::ProjectOptions& options,
                  const std::function<void(prefab::toolchain::Project)>& visit);
-  prefab::toolchain::Projects load_all(Console& console,
-                                       const prefab::toolchain::ProjectOptions& options);
+  /// The same all at once, and not for a bake.
+  prefab::toolchain::Projects load_all(Console& console, bool records_uses);
 
   /// Loads those again, with their uses, as if some files had other bytes.
   prefab::toolchain::Reload reloader(Console& console);

@@ -146,8 +146,13 @@ Report warn_of_unlisted(const FileSystem& files, const fs::path& file, const Pro
     warning.help = help;
   };
   PrefabSearch search(files, &project);
+  std::set<fs::path> folders_of_layers;
   for (const ListedLayer& layer : project.layers) {
-    if (follows_layers) search.skip(layer.path);
+    if (!follows_layers) break;
+    search.skip(layer.path);
+    for (const fs::path& source : read_layer(files, project, layer).sources) search.skip(source);
+    if (prefab::detail::from_utf8(layer.name).has_parent_path())
+      folders_of_layers.insert(layer.path.parent_path());
   }
   if (file.has_parent_path()) {
     warn(search.first_in("."),
@@ -156,7 +161,10 @@ Report warn_of_unlisted(const FileSystem& files, const fs::path& file, const Pro
              : "list its folder under 'sources' there; for a level or a mod, give its "
                "folder as the PATH, and the project file with --base");
   }
-  if (!follows_layers || project.has_layers_key || !report.diagnostics.empty()) return report;
+  if (!follows_layers || !report.diagnostics.empty()) return report;
+  for (const fs::path& folder : folders_of_layers)
+    warn(search.first_in(folder), "list it there under 'layers', or move it away from the others");
+  if (project.has_layers_key) return report;
   if (Result<std::vector<fs::path>> beside = files.list(file.parent_path() / ".")) {
     std::sort(beside->begin(), beside->end());
     for (const fs::path& path : *beside) {
@@ -164,6 +172,24 @@ Report warn_of_unlisted(const FileSystem& files, const fs::path& file, const Pro
            "list each level or mod there, as in 'layers: [levels/crypt, mods/hard]'; "
            "'layers: []' says that there is none");
     }
+  }
+  return report;
+}
+
+Report warn_of_layers_above(const FileSystem& files, const ProjectFile& project) {
+  Report report;
+  for (const ListedLayer& layer : project.layers_of_bases) {
+    const auto is_this = [&](const compiler::Input& base) {
+      return holds_sources(files, base, project);
+    };
+    const fs::path file = layer.path / project_file_name;
+    if (!files.info(file) || std::ranges::none_of(read_project_file(files, file).bases, is_this))
+      continue;
+    Diagnostic& warning = report.diagnostics.emplace_back();
+    warning.severity = Severity::warning;
+    warning.message =
+        fmt::format("the layer {} is left out, though it builds on this one", quote(layer.name));
+    warning.help = "run the command in the folder of the project that lists it";
   }
   return report;
 }

@@ -16,8 +16,12 @@ compiler::Report warn_of_left_out(const FileSystem& files, const std::filesystem
 
 /// For a project whose `file` was found by a search from the current folder. Warns if that is a
 /// folder below it with prefabs that the command does not read. For a command that follows layers,
-/// it also warns of those anywhere beside the sources, until the file has the key `layers`.
+/// it also warns of those anywhere beside the sources or, once the file has the key `layers`,
+/// beside a layer in a folder such as `levels`.
 compiler::Report warn_of_unlisted(const FileSystem& files, const std::filesystem::path& file,
                                   const ProjectFile& project, bool follows_layers);
+
+/// For a project that is itself a layer. Warns of each that its game lists, and that builds on it.
+compiler::Report warn_of_layers_above(const FileSystem& files, const ProjectFile& project);
 
 }  // namespace prefab::toolchain

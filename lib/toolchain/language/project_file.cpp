@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include <prefab/core/detail/files.hpp>
 #include <toolchain/syntax/document.hpp>
@@ -23,11 +23,18 @@ bool lies_within(const FileSystem& files, const fs::path& inner, const fs::path&
   return part && whole && lies_in(part->identity, whole->identity);
 }
 
+/// By identity, and whether their bases are still being read.
+using SeenFiles = std::map<fs::path, bool>;
+
 class ProjectFileReader {
  public:
   ProjectFileReader(const FileSystem& files, const fs::path& path, ProjectFile& project,
-                    Reporter& reporter)
-      : files_(files), folder_(path.parent_path()), project_(project), reporter_(reporter) {}
+                    const SeenFiles& seen, Reporter& reporter)
+      : files_(files),
+        folder_(path.parent_path()),
+        project_(project),
+        seen_(seen),
+        reporter_(reporter) {}
 
   std::vector<fs::path> bases;
 
@@ -43,7 +50,7 @@ class ProjectFileReader {
         for (const Node& item : value.one_or_more())
           project_.sources.push_back(path_in(item, false));
       } else if (key.text() == "bases") {
-        for (const Node& item : value.one_or_more()) bases.push_back(path_in(item, false));
+        for (const Node& item : value.one_or_more()) add_base(item);
       } else if (key.text() == "layers") {
         project_.has_layers_key = true;
       } else if (key.text() == "asset_root") {
@@ -63,6 +70,14 @@ class ProjectFileReader {
   }
 
  private:
+  void add_base(const Node& node) {
+    const Result<FileInfo> info = files_.info(bases.emplace_back(path_in(node, false)));
+    const auto seen = info ? seen_.find(info->identity) : seen_.end();
+    if (seen == seen_.end() || !seen->second) return;
+    reporter_.error(node.where,
+                    fmt::format("a cycle of bases: {} builds on this project", quote(node.text())));
+  }
+
   void add_layer(const Node& node) {
     fs::path path = path_in(node, false);
     if (is_project_file(path) || !path.has_filename()) path = path.parent_path();
@@ -76,9 +91,14 @@ class ProjectFileReader {
           .error(node.where, fmt::format("the layer {} overlaps the sources", quote(node.text())))
           .help("a file belongs to the project or to a layer, not to both");
     }
+    const Result<FileInfo> info = files_.info(path);
+    if (info && info->type != FileInfo::Type::folder && is_bundle_file(path)) {
+      reporter_.error(node.where, fmt::format("the layer {} is a bundle", quote(node.text())))
+          .help("list the folder or the file that it is baked from");
+    }
     const fs::path name = folder_.empty() ? path : path.lexically_proximate(folder_);
-    if (std::ranges::count(project_.layers, path, &ListedLayer::path) == 0)
-      project_.layers.push_back({to_utf8(name), path});
+    if (info && std::ranges::count(project_.layers, info->identity, &ListedLayer::identity) == 0)
+      project_.layers.push_back({to_utf8(name), path, info->identity, project_.sources});
   }
 
   /// An asset root is looked for only by the commands that use it.
@@ -117,15 +137,17 @@ class ProjectFileReader {
   const FileSystem& files_;
   fs::path folder_;
   ProjectFile& project_;
+  const SeenFiles& seen_;
   Reporter& reporter_;
 };
 
-using SeenFiles = std::set<fs::path>;
 void add_base(ProjectFile& project, const FileSystem& files, const fs::path& base, SeenFiles& seen);
 
 ProjectFile read_project_file(const FileSystem& files, const fs::path& path, SeenFiles& seen) {
-  // One that is reached again, even by a cycle, adds nothing.
-  if (const auto info = files.info(path); info && !seen.insert(info->identity).second) return {};
+  const Result<FileInfo> info = files.info(path);
+  const fs::path& identity = info ? info->identity : path;
+  // One that is reached again adds nothing.
+  if (!seen.emplace(identity, true).second) return {};
   ProjectFile project{{.files = {path}}};
   Result<std::string> bytes = files.read(path);
   if (!bytes) {
@@ -137,13 +159,14 @@ ProjectFile read_project_file(const FileSystem& files, const fs::path& path, See
   const Document document(source);
   Reporter reporter;
   reporter.add_all(document.problems());
-  ProjectFileReader reader(files, path, project, reporter);
+  ProjectFileReader reader(files, path, project, seen, reporter);
   reader.read(document);
   if (reporter.failed()) project.report.status = Status::invalid;
   project.report.diagnostics = reporter.diagnostics({&source, 1});
   for (const fs::path& base : reader.bases) {
     if (project.report) add_base(project, files, base, seen);
   }
+  seen[identity] = false;
   return project;
 }
 
@@ -154,6 +177,30 @@ void add_base(ProjectFile& project, const FileSystem& files, const fs::path& bas
   add_report(project.report, other.report);
   project.bases.insert(project.bases.end(), other.bases.begin(), other.bases.end());
   project.bases.push_back({other.sources});
+  for (const auto* layers : {&other.layers_of_bases, &other.layers})
+    project.layers_of_bases.insert(project.layers_of_bases.end(), layers->begin(), layers->end());
+}
+
+bool builds_on_its_ground(const FileSystem& files, const ProjectFile& own,
+                          const ListedLayer& layer) {
+  return std::ranges::all_of(layer.ground, [&](const fs::path& source) {
+    return std::ranges::any_of(own.bases, [&](const compiler::Input& base) {
+      return holds_sources(files, base, {{}, {source}});
+    });
+  });
+}
+
+/// Another of the project's layers that lies among this one's sources, or null.
+const ListedLayer* find_inner_layer(const FileSystem& files, const ProjectFile& project,
+                                    const ProjectFile& own, const ListedLayer& layer) {
+  for (const fs::path& source : own.sources) {
+    const Result<FileInfo> info = files.info(source);
+    for (const ListedLayer& other : project.layers) {
+      if (info && other.identity != layer.identity && lies_in(other.identity, info->identity))
+        return &other;
+    }
+  }
+  return nullptr;
 }
 
 }  // namespace
@@ -172,12 +219,13 @@ ProjectFile read_layer(const FileSystem& files, const ProjectFile& project,
                        const ListedLayer& layer) {
   const fs::path file = layer.path / project_file_name;
   ProjectFile own{{}, {layer.path}, {}, {{project.sources}}};
-  if (files.info(file)) own = read_project_file(files, file);
+  const bool has_file = static_cast<bool>(files.info(file));
+  if (has_file) own = read_project_file(files, file);
   if (!own.report) return own;
   if (own.asset_root.empty()) own.asset_root = project.asset_root;
   const auto base = std::ranges::find_if(
       own.bases, [&](const compiler::Input& one) { return holds_sources(files, one, project); });
-  if (base == own.bases.end()) {
+  if (base == own.bases.end() || (has_file && !builds_on_its_ground(files, own, layer))) {
     add_error(own.report,
               {ErrorCode::invalid_source,
                fmt::format("the layer {} does not build on the project that lists it",
@@ -188,6 +236,12 @@ ProjectFile read_layer(const FileSystem& files, const ProjectFile& project,
               {ErrorCode::invalid_source,
                fmt::format("the layer {} lists layers of its own", quote(layer.name))},
               "list them all in the project that they build on");
+  } else if (const ListedLayer* inner = find_inner_layer(files, project, own, layer)) {
+    add_error(own.report,
+              {ErrorCode::invalid_source,
+               fmt::format("the layer {} lies among the sources of the layer {}",
+                           quote(inner->name), quote(layer.name))},
+              "a file belongs to one layer; to build on another, name that under 'bases'");
   } else {
     // The command line may have added to both. What is named twice is read once.
     base->paths = project.sources;

@@ -25,6 +25,9 @@ inline constexpr std::array<const char*, 2> default_folders{"schemas", "prefabs"
 struct ListedLayer {
   std::string name;            ///< Its path from the project file.
   std::filesystem::path path;  ///< Sources, or a folder that has a project file.
+  std::filesystem::path identity;
+  /// The sources that the same project file lists. It must build on all of them.
+  std::vector<std::filesystem::path> ground;
 };
 
 struct ProjectFile {
@@ -36,6 +39,7 @@ struct ProjectFile {
   std::vector<compiler::Input> bases{};
   std::vector<ListedLayer> layers{};
   bool has_layers_key = false;
+  std::vector<ListedLayer> layers_of_bases{};
 };
 
 inline bool is_project_file(const std::filesystem::path& path) {

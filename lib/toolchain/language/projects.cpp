@@ -5,6 +5,17 @@
 
 namespace prefab::toolchain {
 
+const Project& home_of(const Projects& projects, std::string_view name, Location where) {
+  const auto has_it = [&](const Project& project) {
+    const ResolvedPrefab* own = project.find_prefab(name);
+    return own != nullptr && own->where == where;
+  };
+  const auto home = std::ranges::find_if(projects, [&](const Project& project) {
+    return !project.is_in_base(where) && has_it(project);
+  });
+  return home != projects.end() ? *home : *std::ranges::find_if(projects, has_it);
+}
+
 void append_report(Report& report, const Report& later) {
   const auto append = [](auto& items, const auto& more) {
     items.insert(items.end(), more.begin(), more.end());

@@ -21,6 +21,10 @@ inline const Project& holder_of(const Projects& projects, Location where) {
   return *std::ranges::find_if(projects, [&](const Project& one) { return has_file(one, where); });
 }
 
+/// The one that defines a prefab, or else the first that has it: a layer has its bases' too, and
+/// may make one of their loops longer. One must have it.
+const Project& home_of(const Projects& projects, std::string_view name, Location where);
+
 /// Adds what `later` has to say after what is there. A mistake in a layer is told once, though each
 /// that builds on it finds it again.
 void append_report(Report& report, const Report& later);

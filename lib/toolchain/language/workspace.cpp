@@ -280,7 +280,7 @@ void Workspace::remove_overlay(const fs::path& path) { overlays_.remove(path); }
 
 Project Workspace::load(Input input, const ProjectOptions& options) {
   std::shared_ptr<Project> below;
-  if (!options.read.bases.empty() && !options.schemas_only) {
+  if (!options.read.bases.empty() && !options.schemas_only && !options.trusts_bases) {
     below = std::make_shared<Project>(Loader(*this, options).run({}));
     if (!below->report) return std::move(*below);
   }

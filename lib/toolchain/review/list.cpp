@@ -343,12 +343,8 @@ class ListWriter {
     std::map<const Project*, FieldPath> paths;  // In each project that has its types.
   };
 
-  /// The first that has it. A layer has its bases' too, and may make one of their loops longer.
   const Project& home_of(const ResolvedPrefab& prefab) const {
-    return *std::ranges::find_if(projects_, [&](const Project& project) {
-      const ResolvedPrefab* own = project.find_prefab(prefab.name);
-      return own != nullptr && own->where == prefab.where;
-    });
+    return toolchain::home_of(projects_, prefab.name, prefab.where);
   }
 
   /// The same for a prefab of the project and for a layer's copy of it.

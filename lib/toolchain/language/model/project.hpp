@@ -35,6 +35,8 @@ struct ProjectOptions {
   /// What the main sources of this other project define hides the context's definitions too.
   const Project* rival = nullptr;
   bool record_uses = false;  ///< Fills in `Project::uses`.
+  /// Does not first load the bases alone, which only a bake needs once they have been checked.
+  bool trusts_bases = false;
 };
 
 /// A `value` is an enum's value, a flag or a union's case.
@@ -77,7 +79,7 @@ struct Project {
   /// The names of the constants that each declaration's own lines read.
   std::map<const DefinitionSyntax*, std::set<std::string_view>> constants_read;
 
-  /// The bases alone, if it has any.
+  /// The bases alone, if it has any and they were not trusted.
   std::shared_ptr<const Project> below;
   /// What the main sources' optional patches did not find.
   std::vector<std::string_view> absent_targets;

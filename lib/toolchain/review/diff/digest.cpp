@@ -337,7 +337,9 @@ class Grouper {
 }  // namespace
 
 Digest make_digest(const Diff& diff, bool all) {
-  Digest digest{.headline = headline_of(diff),
+  Digest digest{.layer = printable(diff.layer),
+                .is_empty = diff.changes.empty() && diff.types.empty() && diff.skipped.empty(),
+                .headline = headline_of(diff),
                 .skipped = keys_of<std::string>(diff.skipped, printable),
                 .groups = Grouper(diff, all).groups(),
                 .removed = whole_prefabs(diff, ChangeKind::removed),

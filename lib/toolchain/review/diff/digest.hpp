@@ -42,6 +42,8 @@ struct DigestFile {
 };
 
 struct Digest {
+  std::string layer;  ///< Its name, if the diff is a layer's.
+  bool is_empty = false;
   std::string headline;
   std::vector<std::string> skipped;
   /// The types, then the edits that reach the most prefabs, and last what is in new prefabs.

@@ -144,27 +144,51 @@ void add_type_change(std::string& out, const Diff& diff, const TypeChange& chang
   out += '}';
 }
 
+void add_types_and_skipped(JsonEntries& entries, const Diff& diff) {
+  for (const TypeChange& change : diff.types)
+    add_type_change(entries.types.emplace_back(), diff, change);
+  for (const std::string_view name : diff.skipped) entries.skipped.push_back(json_string(name));
+}
+
 }  // namespace
 
-void write_diff_json(std::span<const Diff> diffs, const Sink& sink) {
+void JsonEntries::add(const Diff& diff) {
+  for (const Change& change : diff.changes) {
+    std::string& whole = changes.emplace_back(change.prefab, "").second;
+    std::string rest;
+    add_change(rest, diff, change, [&](std::string_view piece) { whole += piece; });
+    whole += rest;
+  }
+  add_types_and_skipped(*this, diff);
+}
+
+void write_diff_json(std::span<const Diff> diffs, const Sink& sink, JsonEntries more) {
   std::vector<std::tuple<std::string_view, const Diff*, const Change*>> changes;
   for (const Diff& diff : diffs) {
     for (const Change& change : diff.changes) changes.emplace_back(change.prefab, &diff, &change);
   }
   if (diffs.size() > 1) std::sort(changes.begin(), changes.end());
+  std::ranges::stable_sort(more.changes, {}, &std::pair<std::string, std::string>::first);
   std::string out = "{\"changes\": [";
   std::string_view separator = "\n  ";
+  const auto add_entry = [&](std::string_view entry) {
+    drain(out.append(std::exchange(separator, ",\n  ")).append(entry), sink);
+  };
+  auto next = more.changes.begin();
   for (const auto& [prefab, diff, change] : changes) {
+    for (; next != more.changes.end() && next->first < prefab; ++next) add_entry(next->second);
     add_change(out += std::exchange(separator, ",\n  "), *diff, *change, sink);
     drain(out, sink);
   }
+  for (; next != more.changes.end(); ++next) add_entry(next->second);
   out += "],\n \"types\": [";
   separator = "\n  ";
+  JsonEntries own;
+  for (const Diff& diff : diffs) add_types_and_skipped(own, diff);
   std::string skipped;
-  for (const Diff& diff : diffs) {
-    for (const TypeChange& change : diff.types)
-      add_type_change(out += std::exchange(separator, ",\n  "), diff, change);
-    for (const std::string_view name : diff.skipped) append_item(skipped, json_string(name));
+  for (const JsonEntries* entries : {&own, &more}) {
+    for (const std::string& entry : entries->types) add_entry(entry);
+    for (const std::string& name : entries->skipped) append_item(skipped, name);
   }
   sink(out + "],\n \"skipped\": [" + skipped + "]}\n");
 }

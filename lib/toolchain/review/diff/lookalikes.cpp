@@ -10,20 +10,6 @@
 namespace prefab::review {
 namespace {
 
-void spell_out(const Place& place, std::string& text) {
-  for (const ResolvedComponent* component : place.entity->components_by_name()) {
-    text.append(component->type->name).append(value_text(*component->value, place));
-  }
-  for (const ResolvedEvent* event : place.entity->events) {
-    text.append(event->value->type->name).append(value_text(*event->value, place));
-  }
-  for (const ResolvedChild* child : place.entity->children_in_order()) {
-    text.append(json_string(child->name)) += '(';
-    spell_out(place.below(*child), text);
-    text += ')';
-  }
-}
-
 using Traits = std::vector<std::size_t>;  // Hashes, sorted.
 
 void gather_traits(const Place& place, const std::string& path, Traits& traits) {
@@ -62,6 +48,20 @@ double share_in_common(const Traits& left, const Traits& right) {
 }
 
 }  // namespace
+
+void spell_out(const Place& place, std::string& text) {
+  for (const ResolvedComponent* component : place.entity->components_by_name()) {
+    text.append(component->type->name).append(value_text(*component->value, place));
+  }
+  for (const ResolvedEvent* event : place.entity->events) {
+    text.append(event->value->type->name).append(value_text(*event->value, place));
+  }
+  for (const ResolvedChild* child : place.entity->children_in_order()) {
+    text.append(json_string(child->name)) += '(';
+    spell_out(place.below(*child), text);
+    text += ')';
+  }
+}
 
 /// A level may have lost and gained thousands, so each added child is held only against the few
 /// that share the most of its rare traits. Its name is one of those.

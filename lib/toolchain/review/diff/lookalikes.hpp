@@ -1,6 +1,7 @@
 // Guesses at the renames and moves that no `was` declares.
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -9,6 +10,9 @@
 #include <toolchain/review/diff/change.hpp>
 
 namespace prefab::review {
+
+/// Adds all that lies at or below a place, as a text that is good only for comparing.
+void spell_out(const Place& place, std::string& text);
 
 /// Each removed prefab that has just the values of one added prefab, with that one: most likely a
 /// rename that lacks its `was`. Sorted by the old name.

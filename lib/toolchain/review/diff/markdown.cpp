@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include <toolchain/review/diff/digest.hpp>
 #include <toolchain/review/diff/output.hpp>
 
 namespace prefab::review {
@@ -132,10 +131,10 @@ class MarkdownWriter {
 
 }  // namespace
 
-std::string diff_markdown(const Diff& diff, const DiffStyle& style) {
+std::string diff_markdown(const Digest& digest, const DiffStyle& style) {
   DiffStyle own = style;
-  if (!diff.layer.empty()) own.lead.insert(0, "In " + code_span(printable(diff.layer)) + ": ");
-  return MarkdownWriter(own).write(make_digest(diff, style.all));
+  if (!digest.layer.empty()) own.lead.insert(0, "In " + code_span(digest.layer) + ": ");
+  return MarkdownWriter(own).write(digest);
 }
 
 }  // namespace prefab::review

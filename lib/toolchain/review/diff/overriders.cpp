@@ -99,24 +99,30 @@ const Value* changed_write(const Change& change) {
 
 std::map<WriteKey, PrefabNames> find_overriders(const Diff& diff) {
   std::map<WriteKey, PrefabNames> writes;
-  std::map<WriteKey, PrefabNames> reached;
+  // The prefabs in which each field changes, and for each write the fields that it changes.
+  std::map<std::pair<std::string_view, std::vector<std::string_view>>, PrefabNames> changed;
+  std::map<WriteKey, std::set<const PrefabNames*>> reached;
   std::set<std::string_view> steps;
   for (const Change& change : diff.changes) {
+    PrefabNames& prefabs = changed[{change.delta->name, change.delta->field}];
+    prefabs.push_back(change.prefab);
     const Value* written = changed_write(change);
     if (written == nullptr) continue;
     steps.insert(change.delta->field.begin(), change.delta->field.end());
     writes.try_emplace(write_key(*written));
-    reached[write_key(*written)].push_back(change.prefab);
+    reached[write_key(*written)].insert(&prefabs);
   }
   if (writes.empty()) return writes;
   OverriderFinder finder(writes, std::move(steps));
   for (const ResolvedPrefab* prefab : diff.compared) finder.visit(*prefab->root, prefab->name);
-  // An edit to a list still shows through another, and a nested copy may be reached.
+  // An edit to a list still shows through another, a nested copy may be reached, and an override
+  // may use the same constant.
   for (auto& [key, names] : writes) {
-    const PrefabNames& changed = reached[key];
-    std::erase_if(names, [&](std::string_view name) {
-      return std::binary_search(changed.begin(), changed.end(), name);
-    });
+    for (const PrefabNames* prefabs : reached[key]) {
+      std::erase_if(names, [&](std::string_view name) {
+        return std::binary_search(prefabs->begin(), prefabs->end(), name);
+      });
+    }
   }
   return writes;
 }

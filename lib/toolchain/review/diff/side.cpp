@@ -4,7 +4,6 @@
 
 #include <prefab/core/detail/files.hpp>
 #include <toolchain/language/project_file.hpp>
-#include <toolchain/language/workspace.hpp>
 #include <toolchain/review/diff/bundle_model.hpp>
 #include <toolchain/syntax/reporter.hpp>
 
@@ -50,7 +49,9 @@ Side load_side(SideInput& from, ProjectOptions options) {
     if (input.paths.empty() && input.sources.size() == 1 && is_bundle(input.sources.front())) {
       return open_bundle(input.sources.front(), options.read.limits);
     }
-    side.project = Workspace(from.files ? from.files : disk()).load(input, options);
+    if (!from.workspace)
+      from.workspace = std::make_shared<Workspace>(from.files ? from.files : disk());
+    side.project = from.workspace->load(input, options);
     add_report(side.project.report, from.problems);
   } catch (const Exception& exception) {
     add_error(side.project.report, exception.error());

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <toolchain/language/project_file.hpp>
+#include <toolchain/language/workspace.hpp>
 #include <toolchain/review/model.hpp>
 #include <toolchain/review/standalone_bundle.hpp>
 
@@ -19,6 +20,8 @@ struct SideInput {
   Report problems;                          ///< Those of its project file.
   std::vector<Input> bases{};               ///< Likewise. They come before those of the options.
   std::vector<ListedLayer> layers{};        ///< Likewise.
+  /// If it has one, its copies and its layers share that, and so each file is parsed once.
+  std::shared_ptr<Workspace> workspace{};
 };
 
 /// One side of a diff. It can be compared only if `project.report` is ok.

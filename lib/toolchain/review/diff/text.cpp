@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include <toolchain/review/diff/digest.hpp>
 #include <toolchain/review/diff/output.hpp>
 #include <toolchain/syntax/colors.hpp>
 
@@ -87,11 +86,10 @@ class DiffTextWriter {
 
 }  // namespace
 
-std::string diff_text(const Diff& diff, const DiffStyle& style) {
-  const bool is_empty = diff.changes.empty() && diff.types.empty() && diff.skipped.empty();
+std::string diff_text(const Digest& digest, const DiffStyle& style) {
   DiffStyle own = style;
-  if (!diff.layer.empty()) own.lead.insert(0, "In " + printable(diff.layer) + ": ");
-  return is_empty ? "" : DiffTextWriter(own).write(make_digest(diff, style.all));
+  if (!digest.layer.empty()) own.lead.insert(0, "In " + digest.layer + ": ");
+  return digest.is_empty ? "" : DiffTextWriter(own).write(digest);
 }
 
 }  // namespace prefab::review

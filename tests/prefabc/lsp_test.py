@@ -15,6 +15,7 @@ from lsp_client import Client, IS_UNDER_WINE, PATIENCE, covered, edited, framed,
 
 HERE = Path(__file__).resolve().parent
 TYPES, ORCS, NEW = "schemas/types.yaml", "prefabs/orcs.yaml", "prefabs/new one.yaml"
+CAMP = "prefabs:\n  Camp: {extends: Chief}\n  Fort: {extends: Camp}\n"
 FILES = {
     "prefab.project": "sources: [schemas, prefabs]\nasset_root: assets\n",
     "assets/art/orc.png": "",
@@ -444,6 +445,42 @@ class Protocol(InProject):
         self.assertEqual(edited((root / "level.yaml").read_text(),
                                 changes[uri_of(root / "level.yaml")]),
                          "prefabs: {Camp: {extends: Boss}}\n")
+
+    def start_with_layers(self):
+        self.save("level/camp.yaml", CAMP)
+        self.save("mod.yaml", "patches: {prefabs: {Chief: {with: {level: 9}}}}\n")
+        self.save("prefab.project", "sources: [schemas, prefabs]\nlayers: [level, mod.yaml]\n")
+        self.client.start()
+
+    def test_a_layer_has_every_feature(self):
+        self.start_with_layers()
+        client, name = self.client, "level/camp.yaml"
+        client.open(name, CAMP.replace("Chief", "Cheif"))
+        [problem] = client.problems()
+        [fix] = client.ask("textDocument/codeAction", textDocument=client.document(name),
+                           range=problem["range"], context={})
+        self.assertIn("Chief", fix["title"])
+        client.write(client.change(name, CAMP))
+        self.assertEqual(client.problems(), [])
+        chief, camp = place(CAMP, "C|hief"), place(CAMP, "extends: C|amp")
+        self.assertEqual(client.at("definition", name, chief)["uri"], uri_of(self.root / ORCS))
+        self.assertIn("Camp", client.at("hover", name, camp)["contents"]["value"])
+        self.assertIn("Camp", [one["label"] for one in client.at("completion", name, camp)])
+        [edits] = client.at("rename", name, camp, newName="Den")["changes"].values()
+        self.assertIn("extends: Den", edited(CAMP, edits))
+        for found in (client.at("references", name, chief), self.on("references", "|Chief")):
+            self.assertEqual([one["uri"] for one in found],
+                             [uri_of(self.root / name), uri_of(self.root / "mod.yaml")])
+
+    def test_an_edit_that_breaks_a_closed_layer_shows_there(self):
+        def wait_for(count):
+            while len(self.client.diagnostics.get(uri_of(self.root / "mod.yaml"), [])) != count:
+                self.client.receive()
+        self.start_with_layers()
+        self.client.open(ORCS, FILES[ORCS].replace("Chief", "Boss"))
+        wait_for(1)
+        self.save("mod.yaml", "patches: {prefabs: {Boss: {with: {level: 9}}}}\n")
+        wait_for(0)
 
     def test_a_rename_keeps_crlf(self):
         text = FILES[ORCS].replace("\n", "\r\n")

@@ -79,7 +79,8 @@ Json diagnostic_json(Session& session, const Diagnostic& diagnostic, const Sourc
 
 std::map<std::string, Json> diagnostics_by_file(Session& session) {
   std::map<std::string, Json> files;
-  for (const Diagnostic& diagnostic : session.project().report.diagnostics) {
+  const Report report = session.report();
+  for (const Diagnostic& diagnostic : report.diagnostics) {
     const SourceText* source =
         diagnostic.span.line == 0 ? nullptr : session.source(diagnostic.span.file);
     if (source == nullptr) files[""].push_back(diagnostic.message);
@@ -98,7 +99,8 @@ Json quick_fixes(Session& session, const Json& params) {
   Json actions = Json::array();
   if (source == nullptr || std::find(kinds.begin(), kinds.end(), "quickfix") == kinds.end())
     return actions;
-  for (const Diagnostic& diagnostic : session.project().report.diagnostics) {
+  const Report report = session.report();
+  for (const Diagnostic& diagnostic : report.diagnostics) {
     if (diagnostic.span.file != name || diagnostic.span.line < first || diagnostic.span.line > last)
       continue;
     const std::optional<Edit> edit = fix_for(diagnostic, *source);

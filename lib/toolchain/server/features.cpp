@@ -50,7 +50,7 @@ Json completion(Session& session, const Json& params) {
 
 Json definition(Session& session, const Json& params) {
   const std::optional<Named> named = named_in(session, params);
-  if (!named || !can_open(session, named->definition.where)) return nullptr;
+  if (!named || !can_open(session.project(), named->definition.where)) return nullptr;
   const Location where = named->definition.where;
   return session.location(session.project().source_of(where),
                           scalar_range(session.project(), where));
@@ -62,11 +62,18 @@ Json references(Session& session, const Json& params) {
   Json places = Json::array();
   if (!named) return places;
   if (params.value("/context/includeDeclaration"_json_pointer, false) &&
-      can_open(session, named->definition.where))
+      can_open(project, named->definition.where))
     places.push_back(definition(session, params));
-  for (const Use& use : review::uses_of(project, *named)) {
-    if (can_open(session, use.where))
-      places.push_back(session.location(project.source_of(use.where), range_of(project, use)));
+  const auto add = [&](const Project& holder, const Use& use) {
+    if (can_open(holder, use.where))
+      places.push_back(session.location(holder.source_of(use.where), range_of(holder, use)));
+  };
+  // The layers are loaded only over a project that has no errors.
+  const Projects all = session.has_layers() ? session.reloader()({}) : Projects();
+  if (all.size() < 2) {
+    for (const Use& use : review::uses_of(project, *named)) add(project, use);
+  } else {
+    for (const Use& use : review::uses_of(all, *named)) add(holder_of(all, use.where), use);
   }
   return places;
 }
@@ -96,10 +103,9 @@ Json rename_symbol(Session& session, const Json& params) {
                   lead + error->message +
                       (span.line == 0 ? "" : fmt::format(" ({}:{})", span.file, span.line))};
   };
-  // This has the layers too. What the session learns of their text must not outlast them.
+  // This has all the layers.
   const Reload reload = session.reloader();
   const Projects projects = reload({});
-  session.mark_stale();
   if (const Report report = report_of(projects); !report)
     refuse(report, "mend the project's errors first: ");
   Rewrite rewrite =

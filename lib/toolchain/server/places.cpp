@@ -36,10 +36,6 @@ std::optional<Named> named_in(const Session& session, const Json& params) {
   return where ? review::named_at(session.project(), where) : std::nullopt;
 }
 
-bool can_open(const Session& session, Location where) {
-  return session.file_number(session.project().source_of(where).name) != 0;
-}
-
 TextRange scalar_range(const Project& project, Location where) {
   const Document* document = document_of(project, where);
   const Node* scalar = document == nullptr ? nullptr : find_spot(*document, where.offset).scalar;

@@ -13,8 +13,6 @@ std::string file_in(const Json& params);
 /// A request's place in one of the project's files. It is nowhere in any other file.
 toolchain::Location place_of(const Session& session, const Json& params);
 std::optional<review::Named> named_in(const Session& session, const Json& params);
-/// Whether an editor could open its file.
-bool can_open(const Session& session, toolchain::Location where);
 
 /// The scalar that starts there.
 toolchain::TextRange scalar_range(const toolchain::Project& project, toolchain::Location where);

@@ -1,6 +1,6 @@
 // One thread handles the messages in order. An edit only changes the open text. The project is
 // loaded again once no message is waiting, or when a request needs it, so a burst of edits is
-// checked once.
+// checked once. Then the layers that have no open file are checked, one between any two messages.
 #include <toolchain/server/server.hpp>
 
 #include <algorithm>
@@ -8,6 +8,7 @@
 
 #include <prefab/core/detail/files.hpp>
 #include <toolchain/server/features.hpp>
+#include <toolchain/server/places.hpp>
 
 namespace prefab::server {
 namespace {
@@ -25,7 +26,8 @@ class Server {
 
   bool run() {
     for (;;) {
-      const bool has_work = stage_ == Stage::running && needs_check_;
+      const bool has_work =
+          stage_ == Stage::running && (needs_check_ || session_.has_unchecked_layers());
       const std::optional<Message> message =
           transport_.receive(has_work ? std::chrono::milliseconds(0) : disk_interval);
       if (message && message->method == "exit") return stage_ == Stage::shut_down;
@@ -33,7 +35,8 @@ class Server {
         handle(*message);
       } else if (stage_ == Stage::running) {
         guarded(std::nullopt, [&] {
-          refresh(false);
+          if (!refresh(false) && session_.has_unchecked_layers() && session_.check_next_layer())
+            publish();
           return Json();
         });
       }
@@ -116,6 +119,7 @@ class Server {
                                 return later.method == "textDocument/didChange";
                               });
     if (!is_overtaken) refresh(true);
+    session_.focus(request.params.contains("textDocument") ? file_in(request.params) : "");
     return feature->second(session_, request.params);
   }
 
@@ -181,12 +185,18 @@ class Server {
               {"workspaceSymbolProvider", true}}}};
   }
 
-  /// Loads the project if anything has changed, and sends the diagnostics that have.
-  void refresh(bool is_thorough) {
+  /// Loads the project if anything has changed, and returns whether it did.
+  bool refresh(bool is_thorough) {
     needs_check_ = false;
-    if (!session_.is_stale(is_thorough)) return;
+    if (!session_.is_stale(is_thorough)) return false;
     session_.load();
     has_loaded_ = true;
+    publish();
+    return true;
+  }
+
+  /// Sends the diagnostics that have changed.
+  void publish() {
     std::map<std::string, Json> now = diagnostics_by_file(session_);
     for (const auto& [name, earlier] : published_) now.try_emplace(name, Json::array());
     for (const auto& [name, diagnostics] : now) {

@@ -1,5 +1,8 @@
 #include <toolchain/server/session.hpp>
 
+#include <algorithm>
+#include <set>
+
 #include <prefab/core/detail/files.hpp>
 
 namespace prefab::server {
@@ -17,6 +20,11 @@ Position position_from(const Json& position) {
         std::min<std::uint64_t>(position.at(key).get<std::uint64_t>(), ~std::uint32_t{0}));
   };
   return {number("line"), number("character")};
+}
+
+bool can_open(const Project& project, Location where) {
+  std::error_code absent;
+  return !project.is_in_base(where) || exists(from_utf8(project.source_of(where).name), absent);
 }
 
 std::string Session::name_of(const Json& uri) {
@@ -102,41 +110,119 @@ ProjectFile Session::find_sources() const {
   return found;
 }
 
-Project Session::load_from(const ProjectFile& found) {
+Project Session::load_from(const ProjectFile& found, bool is_layer) {
   Project project;
   if (found.report && !found.sources.empty())
-    project = workspace_.load(
-        {found.sources},
-        {.read = {.asset_root = found.asset_root, .bases = found.bases}, .record_uses = true});
+    project = workspace_.load({found.sources},
+                              {.read = {.asset_root = found.asset_root, .bases = found.bases},
+                               .record_uses = true,
+                               .trusts_bases = is_layer});
   add_report(project.report, found.report);
   project.report.assets.insert(project.report.assets.end(), found.report.assets.begin(),
                                found.report.assets.end());
   return project;
 }
 
+Session::View Session::view_of(const ProjectFile& found, bool is_layer) {
+  View view{load_from(found, is_layer), found.asset_root, {}};
+  for (std::uint32_t number = 1; number <= view.project.sources.size(); ++number) {
+    const auto& source = view.project.sources[number - 1];
+    if (source && can_open(view.project, {number, 0})) view.numbers.emplace(source->name, number);
+  }
+  return view;
+}
+
 void Session::load() {
   for (const auto& [name, file] : open_) workspace_.set_overlay(from_utf8(name), file.text);
-  const ProjectFile found = find_sources();
   finders_.clear();
-  numbers_.clear();
-  project_ = {};
-  project_ = load_from(found);
-  asset_root_ = found.asset_root;
-  for (std::uint32_t number = 1; number <= project_.sources.size(); ++number) {
-    const auto& source = project_.sources[number - 1];
-    // A source that a bundle keeps is nowhere that an editor could open.
-    std::error_code absent;
-    if (source && (!project_.is_in_base({number, 0}) || exists(from_utf8(source->name), absent)))
-      numbers_.emplace(source->name, number);
-  }
+  unchecked_.clear();
+  viewed_layer_ = nullptr;
+  is_in_layer_ = false;
+  own_view_ = {};
+  layer_view_ = {};
+  found_ = find_sources();
+  if (!found_.report) found_.layers.clear();
+  own_view_ = view_of(found_, false);
   project_file_.reset();
-  if (!found.report.files.empty()) {
-    Result<std::string> bytes = disk()->read(found.report.files.front());
-    project_file_ = std::make_unique<SourceText>(to_utf8(found.report.files.front()),
+  if (!found_.report.files.empty()) {
+    Result<std::string> bytes = disk()->read(found_.report.files.front());
+    project_file_ = std::make_unique<SourceText>(to_utf8(found_.report.files.front()),
                                                  bytes ? std::move(*bytes) : "");
   }
-  // What the watch has only now come to know may have changed while it was read.
-  is_stale_ = !watch_.follow(project_.report);
+  std::erase_if(checked_, [&](const auto& one) {
+    return std::ranges::count(found_.layers, one.first, &ListedLayer::name) == 0;
+  });
+  // What was said of an open file was said of its earlier text.
+  for (auto& [name, layer] : checked_) {
+    std::erase_if(layer.diagnostics,
+                  [&](const Diagnostic& one) { return open_.contains(one.span.file); });
+  }
+  if (own_view_.project.report) {
+    std::set<const ListedLayer*> in_use;
+    for (const auto& [name, file] : open_) in_use.insert(layer_with(name));
+    for (const ListedLayer& layer : found_.layers)
+      in_use.contains(&layer) ? load_layer(layer) : unchecked_.push_back(&layer);
+  }
+  is_stale_ = false;
+  follow();
+}
+
+/// What the watch has only now come to know may have changed while it was read.
+void Session::follow() {
+  Report all = own_view_.project.report;
+  for (const auto& [name, layer] : checked_) append_report(all, layer);
+  if (!watch_.follow(all)) is_stale_ = true;
+}
+
+/// The innermost, or null.
+const ListedLayer* Session::layer_with(const std::string& name) const {
+  const fs::path path = from_utf8(name);
+  const ListedLayer* found = nullptr;
+  for (const ListedLayer& layer : found_.layers) {
+    if (lies_in(path, layer.path) && (found == nullptr || lies_in(layer.path, found->path)))
+      found = &layer;
+  }
+  return found;
+}
+
+void Session::load_layer(const ListedLayer& layer) {
+  finders_.clear();
+  viewed_layer_ = nullptr;
+  is_in_layer_ = false;
+  layer_view_ = {};
+  layer_view_ = view_of(read_layer(*disk(), found_, layer), true);
+  viewed_layer_ = &layer;
+  Report& report = checked_[layer.name] = layer_view_.project.report;
+  std::erase_if(report.files,
+                [&](const fs::path& file) { return own_view_.numbers.contains(to_utf8(file)); });
+  for (const auto& [name, number] : layer_view_.numbers) {
+    if (!own_view_.numbers.contains(name))
+      layer_sources_[name] = layer_view_.project.sources[number - 1];
+  }
+}
+
+bool Session::check_next_layer() {
+  const ListedLayer& layer = *unchecked_.front();
+  unchecked_.pop_front();
+  const std::vector<Diagnostic>& diagnostics = checked_[layer.name].diagnostics;
+  const bool had_any = !diagnostics.empty();
+  load_layer(layer);
+  if (unchecked_.empty()) follow();
+  return had_any || !diagnostics.empty();
+}
+
+Report Session::report() const {
+  Report all{.diagnostics = own_view_.project.report.diagnostics};
+  if (!own_view_.project.report) return all;
+  for (const auto& [name, layer] : checked_) append_report(all, {.diagnostics = layer.diagnostics});
+  return all;
+}
+
+void Session::focus(const std::string& name) {
+  finders_.clear();
+  const ListedLayer* layer = layer_with(name);
+  if (layer != nullptr && layer != viewed_layer_) load_layer(*layer);
+  is_in_layer_ = layer != nullptr;
 }
 
 Reload Session::reloader() {
@@ -145,9 +231,10 @@ Reload Session::reloader() {
       workspace_.set_overlay(from_utf8(file.before->name), file.bytes);
     const ProjectFile found = find_sources();
     Projects projects;
-    projects.push_back(load_from(found));
+    projects.push_back(load_from(found, false));
     for (const ListedLayer& layer : found.layers) {
-      if (projects.front().report) projects.push_back(load_from(read_layer(*disk(), found, layer)));
+      if (projects.front().report)
+        projects.push_back(load_from(read_layer(*disk(), found, layer), true));
     }
     for (const RewrittenFile& file : files) workspace_.remove_overlay(from_utf8(file.before->name));
     for (const auto& [name, file] : open_) workspace_.set_overlay(from_utf8(name), file.text);
@@ -156,13 +243,15 @@ Reload Session::reloader() {
 }
 
 std::uint32_t Session::file_number(const std::string& name) const {
-  const auto found = numbers_.find(name);
-  return found == numbers_.end() ? 0 : found->second;
+  const auto found = view().numbers.find(name);
+  return found == view().numbers.end() ? 0 : found->second;
 }
 
 const SourceText* Session::source(const std::string& name) const {
   if (const std::uint32_t number = file_number(name); number != 0)
-    return project_.sources[number - 1].get();
+    return project().sources[number - 1].get();
+  if (const auto found = layer_sources_.find(name); found != layer_sources_.end())
+    return found->second.get();
   return project_file_ && project_file_->name == name ? project_file_.get() : nullptr;
 }
 

@@ -1,6 +1,7 @@
 // The project as an editor has it: the files on the disk, with the open ones' text laid over them.
 #pragma once
 
+#include <deque>
 #include <filesystem>
 #include <map>
 #include <string>
@@ -24,6 +25,9 @@ struct Abilities {
 };
 
 /// A file is known by its absolute path, which is also its name in the project.
+///
+/// A layer costs as much as the project under it. So only one is kept, and after an edit those with
+/// no open file wait for `check_next_layer`.
 class Session {
  public:
   Abilities client;
@@ -44,14 +48,24 @@ class Session {
   bool is_stale(bool is_thorough);
   void mark_stale() { is_stale_ = true; }
   void load();
-  /// It has recorded its uses. With no project it is empty.
-  const toolchain::Project& project() const { return project_; }
-  const std::filesystem::path& asset_root() const { return asset_root_; }
+  bool has_unchecked_layers() const { return !unchecked_.empty(); }
+  /// Returns whether that may have changed the diagnostics.
+  bool check_next_layer();
+  /// What `check` would say, as far as the layers have been checked.
+  toolchain::Report report() const;
+
+  /// Starts a request about this file, which may be a layer's.
+  void focus(const std::string& name);
+  /// The layer in focus, or else the project. It has recorded its uses. With no project it is
+  /// empty.
+  const toolchain::Project& project() const { return view().project; }
+  const std::filesystem::path& asset_root() const { return view().asset_root; }
+  bool has_layers() const { return !found_.layers.empty(); }
   toolchain::Reload reloader();
 
-  /// 0 unless it is one of the project's.
+  /// 0 unless it is a file of `project()`.
   std::uint32_t file_number(const std::string& name) const;
-  /// Also for the project file. Null if there is none of that name.
+  /// Also for the project file and the files of any layer. Null if there is none of that name.
   const toolchain::SourceText* source(const std::string& name) const;
 
   Json range(const toolchain::SourceText& source, toolchain::TextRange range);
@@ -63,20 +77,38 @@ class Session {
     std::string text;
   };
 
+  struct View {
+    toolchain::Project project;
+    std::filesystem::path asset_root;
+    std::map<std::string, std::uint32_t> numbers;  // Of the files that an editor could open.
+  };
+
   toolchain::ProjectFile find_sources() const;
-  toolchain::Project load_from(const toolchain::ProjectFile& found);
+  toolchain::Project load_from(const toolchain::ProjectFile& found, bool is_layer);
+  View view_of(const toolchain::ProjectFile& found, bool is_layer);
+  const View& view() const { return is_in_layer_ ? layer_view_ : own_view_; }
+  const toolchain::ListedLayer* layer_with(const std::string& name) const;
+  void load_layer(const toolchain::ListedLayer& layer);
+  void follow();
 
   toolchain::Workspace workspace_;
   toolchain::SourceWatch watch_;
   std::map<std::string, OpenFile> open_;
   bool is_stale_ = true;
-  toolchain::Project project_;
-  std::filesystem::path asset_root_;
-  std::map<std::string, std::uint32_t> numbers_;
+  toolchain::ProjectFile found_;
+  View own_view_;
+  View layer_view_;
+  const toolchain::ListedLayer* viewed_layer_ = nullptr;
+  bool is_in_layer_ = false;
+  std::map<std::string, toolchain::Report> checked_;  // Each layer's last, by its name.
+  std::map<std::string, std::shared_ptr<const toolchain::SourceText>> layer_sources_;
+  std::deque<const toolchain::ListedLayer*> unchecked_;
   std::unique_ptr<toolchain::SourceText> project_file_;
   std::map<const toolchain::SourceText*, PositionFinder> finders_;
 };
 
 Position position_from(const Json& position);
+/// Whether an editor could open its file. It cannot open a source that a bundle keeps.
+bool can_open(const toolchain::Project& project, toolchain::Location where);
 
 }  // namespace prefab::server

@@ -108,7 +108,7 @@ Json workspace_symbols(Session& session, const Json& params) {
     std::size_t found = 0;
     for (const char letter : lower_case(one.name.text))
       found += found < query.size() && letter == query[found] ? 1 : 0;
-    if (found == query.size() && !one.is_patch && can_open(session, one.name.where))
+    if (found == query.size() && !one.is_patch && can_open(session.project(), one.name.where))
       writer.add_declaration(one, false, symbols);
   }
   return symbols;

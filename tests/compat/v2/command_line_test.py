@@ -100,6 +100,40 @@ class SecondRelease(unittest.TestCase):
                       "inspect mod.pfb"):
             self.run_tool(f"{words} --base game.pfb")
 
+    def test_layers_of_a_project(self):
+        for layer in ("level", "mod"):
+            shutil.copytree(HERE / layer, self.folder / layer)
+        self.write("prefab.project", self.read("prefab.project") + "layers: [level, mod]\n")
+        self.git("init -q")
+        self.git("add .")
+        self.git("commit -qm first")
+        self.run_tool("check")
+        self.run_tool("compile -o out.pfb")
+        self.assert_dumps("out.pfb", "game_flat_plain.json")
+        unused = self.run_json("list --unused --format json")["prefabs"]
+        self.assert_has(unused, {"name": "Crypt", "file": "level/level.yaml", "line": 5})
+        uses = self.run_json("uses prefab Monster --format json")["uses"]
+        self.assert_has(uses, {"file": "mod/mod.yaml", "line": 5, "column": 5})
+        self.assertEqual(self.run_json("explain Exit --format json")["prefab"], "Exit")
+
+        self.edit(CREATURES, "base / 2", "base / 4")
+        self.edit(CREATURES, "2 + $level", "3 + $level")
+        self.edit("level/level.yaml", "sign: string", "sign: string, width: i32")
+        found = self.run_json("diff --git HEAD --format json", 1)
+        self.assertEqual([(change.get("layer"), change["old"], change["new"])
+                          for change in found["changes"] if change["prefab"] == "Bat"],
+                         [(None, 20, 10), ("mod", 60, 30)])
+        self.assert_has(found["changes"], {"prefab": "Crypt", "layer": "level",
+                                           "path": "/keeper/hand", "old": 5, "new": 6})
+        self.assertTrue(holds(found["types"], [
+            {"type": "Door", "layer": "level", "member": "width", "kind": "added"}]), found)
+
+        self.run_tool("rename prefab Monster Beast --no-was")
+        self.assertIn("Beast:", self.read("mod/mod.yaml"))
+        self.edit("mod/mod.yaml", "Beast:", "Monster:")
+        self.run_tool("check", 1)
+        self.run_tool("compile -o out.pfb")
+
     def test_roots_and_inputs(self):
         self.run_tool("compile --root Boss -o out.pfb --list-inputs inputs.txt")
         self.assertEqual(list(self.run_json("dump out.pfb --json")["prefabs"]),
@@ -201,6 +235,18 @@ class SecondRelease(unittest.TestCase):
         self.assert_has(found["changes"], {"prefab": "Sword3", "kind": "added", "values": {
             "entities": [{"path": "/", "components": {"Weapon": {"damage": 30}}}]}})
 
+    def test_diff_of_a_child_that_resembles_another(self):
+        for side, child, current in (("old", "deck", 1), ("new", "bridge", 2)):
+            health = {"Health": {"current": current, "max": 5}, "Hostile": {}}
+            self.write(f"{side}.yaml", json.dumps(
+                {"prefabs": {"Ship": {"children": {child: {"components": health}}}}}))
+        changes = self.run_json("diff old.yaml new.yaml -I schemas --format json", 1)["changes"]
+        self.assert_has(changes, {"prefab": "Ship", "path": "/deck", "kind": "removed"})
+        self.assert_has(changes, {
+            "prefab": "Ship", "path": "/bridge", "kind": "added", "resembles": "/deck",
+            "changes": [{"prefab": "Ship", "path": "/bridge", "component": "Health",
+                         "field": ["current"], "kind": "changed", "old": 1, "new": 2}]})
+
     def test_diff_of_a_merge(self):
         self.git("init -q -b trunk")
         self.git("add .")
@@ -228,6 +274,19 @@ class SecondRelease(unittest.TestCase):
         self.assert_has(list(all_facts(self.run_json("explain Sword1 --format json")["facts"])),
                         {"kind": "variable"})
         self.assertTrue(all("text" in fact for fact in facts))
+
+    def test_explain_of_a_patch(self):
+        told = self.run_json("explain Monster ../mod --base prefab.project --format json")
+        self.assert_has(list(all_facts(told["facts"])),
+                        {"kind": "patch", "name": "Monster", "file": "../mod/mod.yaml", "line": 5})
+
+    def test_explain_of_an_edited_list(self):
+        told = self.run_json("explain Boss --field Pack.stacks --format json")
+        items = [fact for fact in all_facts(told["facts"]) if fact["kind"] == "item"]
+        self.assertTrue(holds(items, [
+            {"index": 0, "value": {"item": "GunPistol", "count": 2}, "file": CREATURES},
+            {"index": 1, "value": {"item": "GunRifle", "count": 7}, "file": CREATURES, "line": 22,
+             "owner": "Boss"}]), items)
 
     def test_language_server(self):
         requests = [{"id": 1, "method": "initialize",

@@ -25,5 +25,6 @@ printf 'constants: {a: 1}\nprefabs: {A: {}, B: {extends: A, if: $a == 1}}\n' >"$
 printf 'patches: {constants: {a: base + 1}, prefabs: {A: {children: {c: {}}}}}\n' >"$seeds/yaml/mod.yaml"
 "$prefabc" compile "$seeds/yaml/base.yaml" --level 0 --keep-sources -o "$seeds/bundle/base"
 "$prefabc" compile "$seeds/yaml/mod.yaml" --level 0 --keep-sources --base "$seeds/bundle/base" -o "$seeds/bundle/mod"
-cp "$(dirname "$0")"/../compat/v*/*.pfb "$seeds/bundle"
+# The releases' files share some names.
+cp --backup=numbered "$(dirname "$0")"/../compat/v*/*.pfb "$seeds/bundle"
 cp "$(dirname "$0")"/../{save,compat/v*}/*.sav "$seeds/save"

@@ -22,6 +22,13 @@ prefab_small_example(events EventsExample.PoisonRunsOnceAFrameUntilItsVictimFall
 prefab_small_example(systems SystemsExample.GivesOneWorldOnOneThreadAndOnFour
   "\"rise\" -> \"burn out\".*threads 4: 400 burned out, 600 left\nthe same world")
 
+# tests/package builds the tutorial's game as its reader does. Here it is built to be linted.
+add_executable(tutorial_example tutorial/main.cpp)
+prefab_own_target(tutorial_example)
+target_link_libraries(tutorial_example PRIVATE prefab::runtime)
+prefab_bake(tutorial_example SCHEMAS tutorial/schemas PREFABS tutorial/prefabs
+  BUNDLE_MACRO GAME_BUNDLE)
+
 add_subdirectory(campaign)
 prefab_own_target(campaign)
 prefab_own_target(campaign_example)

@@ -72,6 +72,7 @@ prefab_test(memory prefab::runtime)
 prefab_test(schedule prefab::runtime)
 prefab_test(manager prefab::runtime)
 prefab_test(reload prefab::runtime)
+prefab_test_program(forgery "fuzz/forgery_test.cpp;fuzz/bundle_fuzzer.cpp" prefab::runtime)
 
 prefab_test(play2d prefab::play2d)
 prefab_bake(play2d_test HEADER play2d_types.hpp BUNDLE_MACRO PLAY2D_BUNDLE
@@ -103,6 +104,9 @@ endif()
 # The toolchain, and what uses it
 
 prefab_test(conformance prefab::compiler nlohmann_json::nlohmann_json)
+add_library(formula_fuzzer_checks OBJECT fuzz/formula_fuzzer.cpp)  # So that it is built and linted.
+prefab_own_target(formula_fuzzer_checks)
+target_link_libraries(formula_fuzzer_checks PRIVATE prefab::compiler)
 prefab_test(review prefab::compiler nlohmann_json::nlohmann_json)
 prefab_test(save prefab::compiler nlohmann_json::nlohmann_json)
 target_sources(save_test PRIVATE fuzz/save_fuzzer.cpp)

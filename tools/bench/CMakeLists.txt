@@ -32,11 +32,10 @@ prefab_own_target(debug_iteration)
 target_compile_options(debug_iteration PRIVATE -O0 -UNDEBUG)
 target_link_libraries(debug_iteration PRIVATE prefab::runtime)
 
-set(PREFAB_BENCH_PROJECT "" CACHE PATH "A project with a schemas/ folder, to build cold_start for")
-if(PREFAB_BENCH_PROJECT)
-  add_executable(cold_start baseline/cold_start.cpp)
-  prefab_own_target(cold_start)
-  target_link_libraries(cold_start PRIVATE prefab::runtime)
-  prefab_bake(cold_start HEADER project_types.hpp NAMESPACE project
-    SCHEMAS "${PREFAB_BENCH_PROJECT}/schemas")
-endif()
+set(PREFAB_BENCH_PROJECT "${PROJECT_SOURCE_DIR}" CACHE PATH
+  "A project with a schemas/ folder, to build cold_start for")
+add_executable(cold_start baseline/cold_start.cpp)
+prefab_own_target(cold_start)
+target_link_libraries(cold_start PRIVATE prefab::runtime)
+prefab_bake(cold_start HEADER project_types.hpp NAMESPACE project
+  SCHEMAS "${PREFAB_BENCH_PROJECT}/schemas")

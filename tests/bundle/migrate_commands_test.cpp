@@ -88,6 +88,46 @@ TEST_F(MigratedCommands, ASetInAUnionIsNotDroppedWithTheFieldOfAnotherCase) {
   EXPECT_EQ(migrated_figure(), (Words{ring, 7, 20, 900}));
 }
 
+TEST_F(MigratedCommands, NothingIsNotedOfACaseThatNoValueHas) {
+  bake_set(4, true);
+  fields_of("Slab")[0].name = "depth";
+  const Bundle bundle = *game_.emplace(Schema(schema_)).load(bytes_, {.migrate = true});
+  for (const MigrationNote& note : bundle.migration_notes())
+    EXPECT_EQ(note.text, "laid the values out anew");
+}
+
+TEST_F(MigratedCommands, AParameterInAUnionCannotBypassAHook) {
+  const Words value{ring, 10, 20, 900};
+  bake_one([&](Recorder& commands) {
+    const auto size = commands.parameter<std::int32_t>("size");
+    commands.on(commands.reserve())
+        .add(old_type("Figure"), detail::bytes_of(value))
+        .set(old_type("Figure"), 4, old_type("i32"), detail::bytes_of(ring))
+        .patch(0, size);
+  });
+  fields_of("Figure")[1].type = "i64";
+  Library game{Schema(schema_)};
+  const MigrationHook hook{{game.registry().find("Ring").value()->detail.key, "Ring",
+                            [](const OldValue& old, std::byte*) { old.take("inner"); }}};
+  EXPECT_TRUE(fails_with(game.load(bytes_, {.migrate = true, .migration_hooks = {hook}}),
+                         ErrorCode::stale_bundle, "a hook converts it"));
+}
+
+TEST_F(MigratedCommands, WhatTheValueOfASetGainsTakesTheDefaultsOfItsField) {
+  const Words value{ring, 10, 20, 900};
+  const std::array<std::int32_t, 2> radii{1, 2};
+  bake_one([&](Recorder& commands) {
+    commands.on(commands.reserve())
+        .add(old_type("Figure"), detail::bytes_of(value))
+        .set(old_type("Figure"), 4, old_type("Ring"), detail::bytes_of(radii));
+  });
+  fields_of("Ring").push_back({"depth", "i32", {}});
+  fields_of("Figure").pop_back();
+  schema_.types.back().defaults.emplace_back(
+      [](const Registry&, std::byte* figure) { detail::store(figure, Words{ring, 0, 0, 5}); });
+  EXPECT_EQ(migrated_figure(), (Words{ring, 1, 2, 5}));
+}
+
 TEST_F(MigratedCommands, ASetInAUnionStaysOneWhereAllCasesAgree) {
   bake_set(4, false);
   std::ranges::reverse(fields_of("Figure"));

@@ -1,6 +1,7 @@
 #include <prefab/bundle/detail/migrate.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <deque>
@@ -11,6 +12,7 @@
 #include <prefab/bundle/detail/source_migrator.hpp>
 #include <prefab/bundle/detail/type_records.hpp>
 #include <prefab/command/detail/draft.hpp>
+#include <prefab/command/detail/name_index.hpp>
 #include <prefab/command/recorder.hpp>
 #include <prefab/schema/detail/text.hpp>
 
@@ -19,6 +21,21 @@ namespace {
 
 /// By the old buffer.
 using Migrated = std::unordered_map<const BufferData*, Buffer>;
+
+/// As `Buffer::paths` has it. All paths together can take the square of the buffer's size, which is
+/// too much for a refusal that may only lead to another try.
+std::string path_of(const Flat& flat, std::uint32_t entity) {
+  const std::vector<std::string_view> names = split_names(flat);
+  std::vector<std::string> steps;
+  // A parent's link comes before its children's.
+  for (auto link = flat.links.rbegin(); link != flat.links.rend(); ++link) {
+    if (link->child != entity) continue;
+    steps.push_back(names[entity].empty() ? fmt::format("@{}", entity)
+                                          : std::string(names[entity]));
+    entity = link->parent;
+  }
+  return fmt::format("/{}", fmt::join(steps.rbegin(), steps.rend(), "/"));
+}
 
 /// Records one buffer again. Those that it calls must be among `migrated`.
 class BufferMigrator {
@@ -54,8 +71,9 @@ class BufferMigrator {
     if (one.command.operation == Operation::argument)
       return "an argument for " + quote(one.callee->parameters()[one.command.number].name.view());
     if (!one.entity) return "with no entity";
-    const Result<std::vector<std::string>> paths = old_.paths();
-    return "at " + (paths ? quote((*paths)[one.entity.index]) : entity_to_string(one.entity));
+    const Result<Buffer> flat = old_.flatten();
+    return "at " + (flat ? quote(path_of(*data_of(*flat).flat, one.entity.index))
+                         : entity_to_string(one.entity));
   }
 
   /// The parameter of the converted callee that an argument is for. Null if it is gone.
@@ -117,10 +135,23 @@ class BufferMigrator {
     }
   }
 
+  /// A copy, since converting the patches may convert the choices of a pick.
+  const std::byte* convert_value(const PatchedCommand& one, Part target) {
+    const Command& command = one.command;
+    const std::byte* value =
+        command.operation == Operation::set
+            ? converter_.convert_part(*command.part, command.value.data(),
+                                      *converter_.successor(*command.type), target)
+            : converter_.convert(*command.type, command.value.data(), *target.type);
+    value_.resize(std::max<std::size_t>(target.type->size, 1));
+    std::copy_n(value, target.type->size, value_.begin());
+    return value_.data();
+  }
+
   void record_value(const PatchedCommand& one, Part target) {
     const Command& command = one.command;
     const Type& type = *target.type;
-    const std::byte* value = converter_.convert(one.value_type(), command.value.data(), type);
+    const std::byte* value = convert_value(one, target);
     // After the value, since a hook shows which fields it takes only by running.
     const std::vector<ParameterPatch> patches = sources_.convert_patches(one, type);
     if (command.operation == Operation::argument) {
@@ -157,6 +188,7 @@ class BufferMigrator {
   const Migrated& migrated_;
   Recorder recorder_;
   SourceMigrator sources_;
+  std::vector<std::byte> value_;
   // For the next call:
   Arguments arguments_;
   std::vector<Forward> forwards_;
@@ -176,19 +208,31 @@ class BundleMigrator {
   const Buffer& migrate(const Buffer& old) {
     const BufferData& data = data_of(old);
     if (const auto known = done_.find(&data); known != done_.end()) return known->second;
+    if (const auto known = refused_.find(&data); known != refused_.end())
+      throw_error(known->second);
     try {
-      return done_.emplace(&data, record_again(old)).first->second;
+      return done_.emplace(&data, record_as_it_is_or_flat(old)).first->second;
     } catch (const Exception& refusal) {
+      refused_.emplace(&data, refusal.error());
+      throw;
+    }
+  }
+
+ private:
+  Buffer record_as_it_is_or_flat(const Buffer& old) {
+    try {
+      return record_again(old);
+    } catch (const Exception& refusal) {
+      const BufferData& data = data_of(old);
       if (refusal.error().code != ErrorCode::stale_bundle || old.is_flat() || data.first_effect)
         throw;
       converter_.spend(data.expanded_size);
       const Result<Buffer> flat = old.flatten();
       if (!flat) throw;
-      return done_.emplace(&data, record_again(*flat)).first->second;
+      return record_again(*flat);
     }
   }
 
- private:
   Buffer record_again(const Buffer& old) {
     for (const Call& call : data_of(old).calls) migrate(call.callee);
     Buffer buffer = BufferMigrator(old, registry_, converter_, done_).run();
@@ -204,6 +248,7 @@ class BundleMigrator {
   Converter& converter_;
   const LoadOptions& options_;
   Migrated done_;
+  std::unordered_map<const BufferData*, Error> refused_;  // Their callers may yet migrate flat.
 };
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include <prefab/bundle/detail/refusal.hpp>
@@ -32,30 +31,6 @@ bool can_fill(const Type& source, const Type& field) {
 bool carries_old_values(const Type& old, const Type& source, const Type& field) {
   return widens(source, field) ||
          (widens(old, source) && (old.kind == field.kind || widens(old, field)));
-}
-
-double number_of(const Type& enumeration, const Enumerator& one) {
-  return is_signed(enumeration.item->kind)
-             ? static_cast<double>(static_cast<std::int64_t>(one.value))
-             : static_cast<double>(one.value);
-}
-
-/// For each number of an enum, the one that its value had. A new value gets one that none had.
-std::map<double, double> old_numbers(const Type& was, const Type& is, Converter& converter) {
-  std::map<double, double> numbers;
-  std::set<double> taken;
-  const auto partners = converter.partners(was, is);
-  for (std::size_t index = 0; index < partners.size(); ++index) {
-    const double old = number_of(was, was.enumerators[index]);
-    taken.insert(old);
-    if (partners[index]) numbers.emplace(number_of(is, is.enumerators[*partners[index]]), old);
-  }
-  for (const Enumerator& one : is.enumerators) {
-    const double own = number_of(is, one);
-    if (numbers.contains(own)) continue;
-    numbers[own] = *taken.insert(taken.contains(own) ? *taken.rbegin() + 1 : own).first;
-  }
-  return numbers;
 }
 
 }  // namespace
@@ -190,7 +165,7 @@ SourcePart SourceMigrator::convert_operand(const SourcePart& old) {
   const auto [known, is_new] =
       retyped_.try_emplace({old.source, old.offset, old.type, &real}, present);
   if (!is_new) return *known->second;
-  const std::map<double, double> numbers = old_numbers(*old.type, *present->type, converter_);
+  const std::map<double, double>& numbers = converter_.old_numbers(*old.type, *present->type);
   if (std::ranges::all_of(numbers, [](const auto& pair) { return pair.first == pair.second; }))
     return *present;
   std::vector<FormulaStep> steps{{FormulaOperation::number, 0}};

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 #include <prefab/schema/detail/built_ins.hpp>
 #include <prefab/schema/detail/layout.hpp>
@@ -93,6 +94,31 @@ void write_default(const Type& type, std::byte* out) {
   write_implied(type, out, true);
 }
 
+double number_of(const Type& enumeration, const Enumerator& one) {
+  return is_signed(enumeration.item->kind)
+             ? static_cast<double>(static_cast<std::int64_t>(one.value))
+             : static_cast<double>(one.value);
+}
+
+/// The default that a part has when `Converter::write` comes to it by way of the whole.
+std::vector<std::byte> default_within(const Type& whole, Converter::Part part) {
+  std::vector<std::byte> bytes(whole.size);
+  write_default(whole, bytes.data());
+  std::vector<Step> trail;
+  find_part(whole, nullptr, part.offset, *part.type, &trail);
+  const Type* type = &whole;
+  std::byte* at = bytes.data();
+  for (const Step& step : trail) {
+    const bool is_item = step.field == nullptr;
+    const bool starts_afresh =
+        is_item || (type->kind == Kind::variant && active_case(*type, at) != step.field);
+    at += is_item ? items_offset(*type) + step.index * type->item->size : step.field->offset;
+    type = is_item ? type->item : step.field->type;
+    if (starts_afresh) write_default(*type, at);
+  }
+  return {at, at + part.type->size};
+}
+
 [[noreturn]] void refuse_part(std::string_view part, std::string_view reason) {
   throw_error(
       {ErrorCode::stale_bundle, fmt::format("{} is written by itself, but {}", part, reason)});
@@ -153,8 +179,8 @@ const Type* Converter::successor(const Type& old) {
 std::vector<MigrationNote> Converter::notes() const {
   std::set<std::pair<bool, std::string>> all = notes_;
   for (const auto& [old, plan] : plans_) {
-    for (std::size_t index = 0; old->kind == Kind::structure && index < old->fields.size();
-         ++index) {
+    if (!plan.is_noted || old->kind != Kind::structure) continue;
+    for (std::size_t index = 0; index < old->fields.size(); ++index) {
       const std::string name = old->name + '.' + old->fields[index].name;
       if (plan.taken[index]) all.emplace(true, "a hook converted " + name);
       if (!plan.taken[index] && !plan.partners[index])
@@ -171,12 +197,17 @@ Converter::Plan& Converter::plan_for(const Type& from, const Type& to) {
   const auto [known, is_new] = plans_.try_emplace(&from);
   Plan& plan = known->second;
   if (!is_new) return plan;
+  plan.partners = pair_names(member_names(from), member_names(to), to.detail.old_names);
+  plan.taken.resize(plan.partners.size());
+  if (const auto hook = hooks_.find(&to); hook != hooks_.end()) plan.hook = hook->second;
+  return plan;
+}
+
+Converter::Plan& Converter::noted_plan_for(const Type& from, const Type& to) {
+  Plan& plan = plan_for(from, to);
+  if (std::exchange(plan.is_noted, true)) return plan;
   const std::vector<std::string_view> old_names = member_names(from);
   const std::vector<std::string_view> new_names = member_names(to);
-  plan.partners = pair_names(old_names, new_names, to.detail.old_names);
-  plan.taken.resize(old_names.size());
-  if (const auto hook = hooks_.find(&to); hook != hooks_.end()) plan.hook = hook->second;
-
   if (from.name != to.name) note(fmt::format("renamed {} to {}", from.name, to.name));
   std::vector<bool> is_old(new_names.size());
   for (std::size_t index = 0; index < old_names.size(); ++index) {
@@ -198,6 +229,25 @@ Converter::Plan& Converter::plan_for(const Type& from, const Type& to) {
   return plan;
 }
 
+const std::map<double, double>& Converter::old_numbers(const Type& from, const Type& to) {
+  Plan& plan = noted_plan_for(from, to);
+  std::map<double, double>& numbers = plan.old_numbers;
+  if (!numbers.empty()) return numbers;
+  std::set<double> taken;
+  for (std::size_t index = 0; index < plan.partners.size(); ++index) {
+    const double old = number_of(from, from.enumerators[index]);
+    taken.insert(old);
+    if (const std::optional<std::size_t> partner = plan.partners[index])
+      numbers.emplace(number_of(to, to.enumerators[*partner]), old);
+  }
+  for (const Enumerator& one : to.enumerators) {
+    const double own = number_of(to, one);
+    if (numbers.contains(own)) continue;
+    numbers[own] = *taken.insert(taken.contains(own) ? *taken.rbegin() + 1 : own).first;
+  }
+  return numbers;
+}
+
 bool Converter::is_convertible(const Type& from, const Type& to) const {
   if (is_number(from.kind) && is_number(to.kind)) return true;
   if (from.kind != to.kind && !(is_any_list(from.kind) && is_any_list(to.kind))) return false;
@@ -216,9 +266,23 @@ void Converter::spend(std::uint64_t bytes) {
 const std::byte* Converter::convert(const Type& from, const std::byte* value, const Type& to) {
   spend(to.size);
   result_.resize(std::max<std::size_t>(to.size, 1));
+  write_default(to, result_.data());
+  return write_result(from, value, to);
+}
+
+const std::byte* Converter::convert_part(const Type& from, const std::byte* value,
+                                         const Type& whole, Part part) {
+  const Kind kind = part.type->kind;
+  if (kind != Kind::structure && kind != Kind::array && kind != Kind::variant)
+    return convert(from, value, *part.type);
+  spend(part.type->size);
+  result_ = default_within(whole, part);
+  return write_result(from, value, *part.type);
+}
+
+const std::byte* Converter::write_result(const Type& from, const std::byte* value, const Type& to) {
   depth_ = 0;
   try {
-    write_default(to, result_.data());
     write(from, value, to, result_.data());
     check(to, {result_.data(), 1, to.size});
   } catch (const Misfit& misfit) {
@@ -258,7 +322,7 @@ void Converter::write(const Type& from, const std::byte* value, const Type& to, 
 
 void Converter::write_fields(const Type& from, const std::byte* value, const Type& to,
                              std::byte* out) {
-  Plan& plan = plan_for(from, to);
+  Plan& plan = noted_plan_for(from, to);
   std::vector<std::pair<std::size_t, Misfit>> misfits;
   for (std::size_t index = 0; index < from.fields.size(); ++index) {
     if (!plan.partners[index]) continue;
@@ -283,8 +347,11 @@ void Converter::write_fields(const Type& from, const std::byte* value, const Typ
   for (auto& [index, misfit] : misfits) {
     if (!taken[index]) throw std::move(misfit);
   }
-  for (std::size_t index = 0; index < taken.size(); ++index)
-    plan.taken[index] = plan.taken[index] || taken[index];
+  for (std::size_t index = 0; index < taken.size(); ++index) {
+    if (!taken[index] || plan.taken[index]) continue;
+    plan.taken[index] = true;
+    in_cases_.clear();  // Some may lead through this field, which must now be refused.
+  }
   // The hook has stored a C++ object, whose padding is anybody's and whose text may be a literal.
   const std::vector<std::byte> stored(out, out + to.size);
   copy_canonical(to, stored.data(), out);
@@ -295,7 +362,8 @@ void Converter::write_case(const Type& from, const std::byte* value, const Type&
                            std::byte* out) {
   const Field* was = active_case(from, value);
   if (was == nullptr) return void(std::fill_n(out, to.size, std::byte{0}));
-  const std::optional<std::size_t> partner = plan_for(from, to).partners[was - from.fields.data()];
+  const std::optional<std::size_t> partner =
+      noted_plan_for(from, to).partners[was - from.fields.data()];
   if (!partner)
     throw Misfit{{}, fmt::format("is '{}', a case that {} no longer has", was->name, to.name)};
   const Field& is = to.fields[*partner];
@@ -314,7 +382,7 @@ void Converter::write_case(const Type& from, const std::byte* value, const Type&
 
 void Converter::write_enumerators(const Type& from, const std::byte* value, const Type& to,
                                   std::byte* out) {
-  const Plan& plan = plan_for(from, to);
+  const Plan& plan = noted_plan_for(from, to);
   const std::uint64_t stored = read_integer(from, value);
   const auto convert_one = [&](const Enumerator& was) {
     const std::optional<std::size_t> partner = plan.partners[&was - from.enumerators.data()];
@@ -385,6 +453,11 @@ const Blob* Converter::share(const Type& from, const std::byte* value, const Typ
 
 std::optional<Converter::Part> Converter::locate(const Type& from, const std::byte* value,
                                                  Part part, const Type& to) {
+  return follow(from, value, part, to, false);
+}
+
+std::optional<Converter::Part> Converter::follow(const Type& from, const std::byte* value,
+                                                 Part part, const Type& to, bool is_guess) {
   std::vector<Step> trail;
   const auto refuse = [&](std::string_view reason) {
     refuse_part(from.name + trail_to_string(trail), reason);
@@ -410,7 +483,7 @@ std::optional<Converter::Part> Converter::locate(const Type& from, const std::by
     }
     std::optional<std::size_t> index = static_cast<std::size_t>(step.field - was->fields.data());
     if (!is_vector(is.kind)) {
-      const Plan& plan = plan_for(*was, is);
+      const Plan& plan = is_guess ? plan_for(*was, is) : noted_plan_for(*was, is);
       if (plan.taken[*index]) refuse("a hook converts it, which would not see that value");
       index = plan.partners[*index];
     }
@@ -438,7 +511,7 @@ std::optional<Converter::Part> Converter::locate_in_cases(const Type& from, Part
         !find_part(*was.type, nullptr, part.offset - was.offset, *part.type))
       continue;
     std::optional<Part> found =
-        locate(*was.type, nullptr, {part.offset - was.offset, part.type}, *is->type);
+        follow(*was.type, nullptr, {part.offset - was.offset, part.type}, *is->type, true);
     if (found) found->offset += is->offset;
     if (first == nullptr) {
       first = &was;

@@ -35,10 +35,8 @@ class Converter {
   const Type* counterpart(const Type& old) const;
   /// For a component or an event. Null, with a note, if it has been dropped.
   const Type* successor(const Type& old);
-  /// By the index of each old field, case or enumerator, that of the one which it has become.
-  std::span<const std::optional<std::size_t>> partners(const Type& from, const Type& to) {
-    return plan_for(from, to).partners;
-  }
+  /// For each number of an enum, the one that its value had. A new value gets one that none had.
+  const std::map<double, double>& old_numbers(const Type& from, const Type& to);
 
   /// A whole value, checked against its ranges. The result is valid until the next call.
   const std::byte* convert(const Type& from, const std::byte* value, const Type& to);
@@ -48,6 +46,9 @@ class Converter {
     const Type* type;
     bool operator==(const Part&) const = default;
   };
+  /// The same for a `part` of a new `whole`. What it gains takes the defaults that it has there.
+  const std::byte* convert_part(const Type& from, const std::byte* value, const Type& whole,
+                                Part part);
   /// Where a part of an old value lies in the new one; nothing if it has been dropped. `value` says
   /// which cases its unions have. If it is null, all the cases that may be meant must agree.
   std::optional<Part> locate(const Type& from, const std::byte* value, Part part, const Type& to);
@@ -65,11 +66,19 @@ class Converter {
     std::vector<std::optional<std::size_t>> partners;  ///< By old index.
     std::vector<bool> taken;  ///< A hook has had that field, in some value.
     const MigrationHook* hook = nullptr;
+    std::map<double, double> old_numbers;  ///< Of an enum, once they have been asked for.
+    bool is_noted = false;                 ///< The old data has the type, so the notes tell of it.
   };
 
   Plan& plan_for(const Type& from, const Type& to);
+  Plan& noted_plan_for(const Type& from, const Type& to);
   bool is_convertible(const Type& from, const Type& to) const;
+  /// `is_guess`: `from` is a case that the data may never have, so nothing is noted.
+  std::optional<Part> follow(const Type& from, const std::byte* value, Part part, const Type& to,
+                             bool is_guess);
   std::optional<Part> locate_in_cases(const Type& from, Part part, const Type& to);
+  /// `result_` holds a default.
+  const std::byte* write_result(const Type& from, const std::byte* value, const Type& to);
   void write(const Type& from, const std::byte* value, const Type& to, std::byte* out);
   void write_fields(const Type& from, const std::byte* value, const Type& to, std::byte* out);
   void write_case(const Type& from, const std::byte* value, const Type& to, std::byte* out);

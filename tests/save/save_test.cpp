@@ -150,6 +150,18 @@ TEST(Save, APrefabThatIsNotLoadedIsNamedAndItsInstancesStay) {
   EXPECT_EQ(game.world.size(), 9U);
 }
 
+TEST(Save, ASingletonThatTheWorldDoesNotIncludeIsDroppedWithANote) {
+  const SavedGame game;
+  World world(game.library);
+  world.emplace_singleton<Target>();
+  EXPECT_THAT(
+      load_world(world, a_save()).value().migration_notes,
+      ElementsAre(testing::FieldsAre(
+          true, "dropped the singleton Target, which the world does not include in snapshots")));
+  EXPECT_FALSE(world.singleton<Target>().entity);
+  EXPECT_EQ(world.size(), 9U);
+}
+
 TEST(Save, WhatCannotBeSavedIsRefusedByNameUnlessItIsLeftOut) {
   struct Whisper {};
   struct Tally {};

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <optional>
 
 #include <prefab/command/detail/arguments.hpp>
 #include <prefab/command/detail/name_index.hpp>
 #include <prefab/core/detail/failure.hpp>
 #include <prefab/reload/detail/newest_versions.hpp>
 #include <prefab/reload/detail/patch.hpp>
+#include <prefab/schema/detail/converter.hpp>
 #include <prefab/schema/detail/text.hpp>
 #include <prefab/world/detail/structure.hpp>
 #include <prefab/world/world.hpp>
@@ -212,7 +214,8 @@ class Update {
       return {};
     }
     if (instance.version == *target) return {};
-    Result<BoundSources> arguments = bind_kept_arguments(instance, **target);
+    std::optional<Instance> retyped = with_retyped_arguments(instance, **target);
+    Result<BoundSources> arguments = bind_kept_arguments(retyped ? *retyped : instance, **target);
     if (!arguments) {
       report_.left_alone.push_back({LeftAlone::Reason::argument_refused, instance.prefab,
                                     instance.root, "/", arguments.error().message});
@@ -221,14 +224,52 @@ class Update {
     const Matching& matching =
         matchings_.try_emplace({instance.version, *target}, *instance.version, **target)
             .first->second;
-    return Patch(state_.world, instance, *target, std::move(*arguments), matching, options_,
-                 report_)
-        .apply();
+    Result<> applied =
+        Patch(state_.world, instance, *target, std::move(*arguments), matching, options_, report_)
+            .apply();
+    for (std::size_t index = 0; applied && retyped && index < instance.arguments.size(); ++index) {
+      // The patch has brought the names up to date.
+      instance.arguments[index].parameter.type = retyped->arguments[index].parameter.type;
+      instance.arguments[index].value = std::move(retyped->arguments[index].value);
+    }
+    return applied;
+  }
+
+  /// A copy, if `version` has another type for any of its arguments. Those that the rules of
+  /// migration can convert are converted, and binding refuses the others.
+  std::optional<Instance> with_retyped_arguments(const Instance& instance, const Version& version) {
+    const BufferData& data = data_of(version.buffer());
+    std::optional<Instance> copy;
+    for (std::size_t index = 0; index < instance.arguments.size(); ++index) {
+      const auto& [old, value] = instance.arguments[index];
+      const std::string_view name = present_parameter_name(data, old.name.view());
+      const auto present = std::ranges::find_if(
+          data.parameters, [&](const ParameterInfo& one) { return one.name == name; });
+      if (present == data.parameters.end() || present->type == old.type) continue;
+      const std::byte* const converted = convert(*old.type, value.data(), *present->type);
+      if (converted == nullptr) continue;
+      if (!copy) copy = instance;
+      copy->arguments[index] = {*present, {converted, converted + present->type->size}};
+    }
+    return copy;
+  }
+
+  /// Null if it does not fit.
+  const std::byte* convert(const Type& from, const std::byte* value, const Type& to) {
+    const Registry& registry = state_.world.registry();
+    if (!converter_)
+      converter_.emplace(registry, registry, std::span<const MigrationHook>(), ~std::uint64_t{0});
+    try {
+      return converter_->convert(from, value, to);
+    } catch (const Exception&) {
+      return nullptr;
+    }
   }
 
   TrackerState& state_;
   const ReloadOptions& options_;
   ReloadReport report_;
+  std::optional<Converter> converter_;
   /// Holding the versions keeps their addresses from being used again.
   std::map<std::pair<std::shared_ptr<const Version>, std::shared_ptr<const Version>>, Matching>
       matchings_;

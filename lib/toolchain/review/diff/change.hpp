@@ -109,6 +109,8 @@ struct Diff {
   std::string layer;  ///< Its name, if the sides are one of a project's layers.
   /// By prefab, and then by entity in pre-order.
   std::vector<Change> changes;
+  /// For a merge, those that are not among them because a branch accounts for them.
+  std::vector<Change> expected;
   /// The new form of each prefab that both sides have.
   std::vector<const ResolvedPrefab*> compared;
   std::vector<TypeChange> types;  ///< The removed ones first, and then by name.

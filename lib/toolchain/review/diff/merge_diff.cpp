@@ -10,6 +10,7 @@
 // second branch left alone, and those from the second parent in places that only it touched.
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include <toolchain/review/diff/diff.hpp>
 
@@ -102,6 +103,12 @@ class Touched {
   std::set<std::string, std::less<>> keys_;
 };
 
+template <class Predicate>
+void set_aside(Diff& diff, const Predicate& is_expected) {
+  for (Change& change : std::exchange(diff.changes, {}))
+    (is_expected(change) ? diff.expected : diff.changes).push_back(std::move(change));
+}
+
 }  // namespace
 
 std::vector<Diff> compare_merge(std::span<const Side, 4> sides, Notation notation) {
@@ -127,13 +134,13 @@ std::vector<Diff> compare_merge(std::span<const Side, 4> sides, Notation notatio
   const auto is_respelt = [](const Change& change) {
     return change.delta->aspect == Aspect::name && change.delta->subject != Subject::prefab;
   };
-  std::erase_if(diffs[0].changes, [&](const Change& change) {
+  set_aside(diffs[0], [&](const Change& change) {
     const std::string key = keys.key_of(change);
     const bool is_disputed = first.covers(key) && second.has_part_of(key);
     return skipped.contains(change.prefab) || (is_respelt(change) && first.covers(key)) ||
            (between.overlaps(key) && (second.covers(key) || is_disputed));
   });
-  std::erase_if(diffs[1].changes, [&](const Change& change) {
+  set_aside(diffs[1], [&](const Change& change) {
     const std::string key = keys.key_of(change);
     return skipped.contains(change.prefab) || is_respelt(change) || !second.covers(key) ||
            first.overlaps(key);

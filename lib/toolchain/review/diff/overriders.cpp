@@ -100,12 +100,15 @@ const Value* changed_write(const Change& change) {
 std::map<WriteKey, PrefabNames> find_overriders(const Diff& diff) {
   std::map<WriteKey, PrefabNames> writes;
   // The prefabs in which each field changes, and for each write the fields that it changes.
-  std::map<std::pair<std::string_view, std::vector<std::string_view>>, PrefabNames> changed;
-  std::map<WriteKey, std::set<const PrefabNames*>> reached;
+  using PrefabSet = std::set<std::string_view>;
+  std::map<std::pair<std::string_view, std::vector<std::string_view>>, PrefabSet> changed;
+  std::map<WriteKey, std::set<const PrefabSet*>> reached;
   std::set<std::string_view> steps;
+  for (const Change& change : diff.expected)
+    changed[{change.delta->name, change.delta->field}].insert(change.prefab);
   for (const Change& change : diff.changes) {
-    PrefabNames& prefabs = changed[{change.delta->name, change.delta->field}];
-    prefabs.push_back(change.prefab);
+    PrefabSet& prefabs = changed[{change.delta->name, change.delta->field}];
+    prefabs.insert(prefabs.end(), change.prefab);
     const Value* written = changed_write(change);
     if (written == nullptr) continue;
     steps.insert(change.delta->field.begin(), change.delta->field.end());
@@ -118,11 +121,8 @@ std::map<WriteKey, PrefabNames> find_overriders(const Diff& diff) {
   // An edit to a list still shows through another, a nested copy may be reached, and an override
   // may use the same constant.
   for (auto& [key, names] : writes) {
-    for (const PrefabNames* prefabs : reached[key]) {
-      std::erase_if(names, [&](std::string_view name) {
-        return std::binary_search(prefabs->begin(), prefabs->end(), name);
-      });
-    }
+    for (const PrefabSet* prefabs : reached[key])
+      std::erase_if(names, [&](std::string_view name) { return prefabs->contains(name); });
   }
   return writes;
 }

@@ -446,6 +446,33 @@ class Protocol(InProject):
                                 changes[uri_of(root / "level.yaml")]),
                          "prefabs: {Camp: {extends: Boss}}\n")
 
+    def warnings_of_rename(self, client, name, where):
+        client.notices.clear()
+        self.assertTrue(client.at("rename", name, where, newName="Den")["changes"])
+        return [one["params"]["message"] for one in client.notices
+                if one["method"] == "window/showMessage"]
+
+    def test_a_rename_in_a_layer_warns_of_those_above(self):
+        self.save("level/camp.yaml", CAMP)
+        self.save("level/prefab.project", "sources: [.]\nbases: [../prefab.project]\n")
+        self.save("night/ruin.yaml", "prefabs: {Ruin: {extends: Camp}}\n")
+        self.save("night/prefab.project", "sources: [.]\nbases: [../level/prefab.project]\n")
+        self.save("prefab.project", "sources: [schemas, prefabs]\nlayers: [level, night]\n")
+        client, camp = Client(PREFABC, self.root / "level"), place(CAMP, "extends: C|amp")
+        self.addCleanup(client.close)
+        client.start()
+        self.assertEqual(self.warnings_of_rename(client, "camp.yaml", camp),
+                         ["the layer 'night' is left out, though it builds on this one"])
+        self.client.start()
+        self.assertEqual(self.warnings_of_rename(self.client, "level/camp.yaml", camp), [])
+
+    def test_a_rename_warns_of_the_uses_that_it_leaves(self):
+        self.save("level/camp.yaml", CAMP)
+        self.save(NEW, "prefabs: {Never: {if: false, extends: Chief}}\n")
+        self.client.start()
+        [message] = self.warnings_of_rename(self.client, ORCS, place(FILES[ORCS], "|Chief"))
+        self.assertRegex(message, r"camp.yaml' is left out.*\nthis 'Chief' stays as it is")
+
     def start_with_layers(self):
         self.save("level/camp.yaml", CAMP)
         self.save("mod.yaml", "patches: {prefabs: {Chief: {with: {level: 9}}}}\n")

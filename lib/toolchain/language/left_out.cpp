@@ -154,7 +154,7 @@ Report warn_of_unlisted(const FileSystem& files, const fs::path& file, const Pro
     if (prefab::detail::from_utf8(layer.name).has_parent_path())
       folders_of_layers.insert(layer.path.parent_path());
   }
-  if (file.has_parent_path()) {
+  if (file.is_relative() && file.has_parent_path()) {
     warn(search.first_in("."),
          follows_layers
              ? "list its folder there, under 'sources' or, for a level or a mod, 'layers'"

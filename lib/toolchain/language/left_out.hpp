@@ -14,10 +14,10 @@ std::vector<std::filesystem::path> find_left_out(const FileSystem& files,
 /// A warning for each of those.
 compiler::Report warn_of_left_out(const FileSystem& files, const std::filesystem::path& folder);
 
-/// For a project whose `file` was found by a search from the current folder. Warns if that is a
-/// folder below it with prefabs that the command does not read. For a command that follows layers,
-/// it also warns of those anywhere beside the sources or, once the file has the key `layers`,
-/// beside a layer in a folder such as `levels`.
+/// For a project whose `file` was found by a search. If that path is relative, warns when the
+/// current folder lies below it and has prefabs that the command does not read. For a command that
+/// follows layers, it also warns of those anywhere beside the sources or, once the file has the key
+/// `layers`, beside a layer in a folder such as `levels`.
 compiler::Report warn_of_unlisted(const FileSystem& files, const std::filesystem::path& file,
                                   const ProjectFile& project, bool follows_layers);
 

@@ -95,13 +95,14 @@ Json prepare_rename(Session& session, const Json& params) {
 Json rename_symbol(Session& session, const Json& params) {
   const std::optional<Named> named = named_in(session, params);
   if (!named) throw Refusal{Refusal::failed, "there is nothing to rename here"};
-  const auto refuse = [](const Report& report, const std::string& lead) {
+  const auto text_of = [](const Diagnostic& one) {
+    const SourceSpan& span = one.span;
+    return one.message + (span.line == 0 ? "" : fmt::format(" ({}:{})", span.file, span.line));
+  };
+  const auto refuse = [&](const Report& report, const std::string& lead) {
     const auto error =
         std::ranges::find(report.diagnostics, Severity::error, &Diagnostic::severity);
-    const SourceSpan& span = error->span;
-    throw Refusal{Refusal::failed,
-                  lead + error->message +
-                      (span.line == 0 ? "" : fmt::format(" ({}:{})", span.file, span.line))};
+    throw Refusal{Refusal::failed, lead + text_of(*error)};
   };
   // This has all the layers.
   const Reload reload = session.reloader();
@@ -111,6 +112,9 @@ Json rename_symbol(Session& session, const Json& params) {
   Rewrite rewrite =
       plan_rename(projects, *named, params.at("newName").get<std::string>(), true, reload);
   if (!rewrite.report) refuse(rewrite.report, "");
+  add_report(rewrite.report, session.warn_of_unreached());
+  for (const Diagnostic& warning : rewrite.report.diagnostics)
+    session.warnings.push_back(text_of(warning));
   Json changes = Json::object();
   for (const RewrittenFile& file : rewrite.files) {
     Json& edits = changes[session.uri_of(file.before->name)];

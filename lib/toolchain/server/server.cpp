@@ -120,7 +120,22 @@ class Server {
                               });
     if (!is_overtaken) refresh(true);
     session_.focus(request.params.contains("textDocument") ? file_in(request.params) : "");
-    return feature->second(session_, request.params);
+    session_.warnings.clear();
+    Json result = feature->second(session_, request.params);
+    if (!session_.warnings.empty()) show_warnings();
+    return result;
+  }
+
+  /// As one message, since each is a pop-up in some editors.
+  void show_warnings() {
+    constexpr std::size_t most_shown = 5;
+    const std::vector<std::string>& warnings = session_.warnings;
+    std::string text = warnings.front();
+    for (std::size_t index = 1; index < std::min(warnings.size(), most_shown); ++index)
+      text.append("\n").append(warnings[index]);
+    if (warnings.size() > most_shown)
+      text.append("\nand ").append(std::to_string(warnings.size() - most_shown)).append(" more");
+    notify("window/showMessage", {{"type", 2}, {"message", text}});
   }
 
   void take_notice(const std::string& method, const Json& params) {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include <prefab/core/detail/files.hpp>
+#include <toolchain/language/left_out.hpp>
 
 namespace prefab::server {
 
@@ -161,7 +162,7 @@ void Session::load() {
     std::set<const ListedLayer*> in_use;
     for (const auto& [name, file] : open_) in_use.insert(layer_with(name));
     for (const ListedLayer& layer : found_.layers)
-      in_use.contains(&layer) ? load_layer(layer) : unchecked_.push_back(&layer);
+      in_use.contains(&layer) ? check_layer(layer) : unchecked_.push_back(&layer);
   }
   is_stale_ = false;
   follow();
@@ -185,13 +186,17 @@ const ListedLayer* Session::layer_with(const std::string& name) const {
   return found;
 }
 
-void Session::load_layer(const ListedLayer& layer) {
+void Session::view_layer(const ListedLayer& layer) {
   finders_.clear();
   viewed_layer_ = nullptr;
   is_in_layer_ = false;
   layer_view_ = {};
   layer_view_ = view_of(read_layer(*disk(), found_, layer), true);
   viewed_layer_ = &layer;
+}
+
+void Session::check_layer(const ListedLayer& layer) {
+  view_layer(layer);
   Report& report = checked_[layer.name] = layer_view_.project.report;
   std::erase_if(report.files,
                 [&](const fs::path& file) { return own_view_.numbers.contains(to_utf8(file)); });
@@ -206,7 +211,7 @@ bool Session::check_next_layer() {
   unchecked_.pop_front();
   const std::vector<Diagnostic>& diagnostics = checked_[layer.name].diagnostics;
   const bool had_any = !diagnostics.empty();
-  load_layer(layer);
+  check_layer(layer);
   if (unchecked_.empty()) follow();
   return had_any || !diagnostics.empty();
 }
@@ -221,7 +226,7 @@ Report Session::report() const {
 void Session::focus(const std::string& name) {
   finders_.clear();
   const ListedLayer* layer = layer_with(name);
-  if (layer != nullptr && layer != viewed_layer_) load_layer(*layer);
+  if (layer != nullptr && layer != viewed_layer_) view_layer(*layer);
   is_in_layer_ = layer != nullptr;
 }
 
@@ -240,6 +245,14 @@ Reload Session::reloader() {
     for (const auto& [name, file] : open_) workspace_.set_overlay(from_utf8(name), file.text);
     return projects;
   };
+}
+
+Report Session::warn_of_unreached() const {
+  Report report = warn_of_layers_above(*disk(), found_);
+  // Those of its bases come before it.
+  if (!found_.report.files.empty())
+    add_report(report, warn_of_unlisted(*disk(), found_.report.files.back(), found_, true));
+  return report;
 }
 
 std::uint32_t Session::file_number(const std::string& name) const {

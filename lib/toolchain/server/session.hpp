@@ -31,6 +31,8 @@ struct Abilities {
 class Session {
  public:
   Abilities client;
+  /// What the request in hand has to tell the user beside its result.
+  std::vector<std::string> warnings;
   std::vector<std::filesystem::path> folders;  ///< Of the workspace.
 
   /// Empty for what is no file.
@@ -62,6 +64,8 @@ class Session {
   const std::filesystem::path& asset_root() const { return view().asset_root; }
   bool has_layers() const { return !found_.layers.empty(); }
   toolchain::Reload reloader();
+  /// Warns of the levels and mods that a rename would not reach.
+  toolchain::Report warn_of_unreached() const;
 
   /// 0 unless it is a file of `project()`.
   std::uint32_t file_number(const std::string& name) const;
@@ -88,7 +92,8 @@ class Session {
   View view_of(const toolchain::ProjectFile& found, bool is_layer);
   const View& view() const { return is_in_layer_ ? layer_view_ : own_view_; }
   const toolchain::ListedLayer* layer_with(const std::string& name) const;
-  void load_layer(const toolchain::ListedLayer& layer);
+  void view_layer(const toolchain::ListedLayer& layer);
+  void check_layer(const toolchain::ListedLayer& layer);
   void follow();
 
   toolchain::Workspace workspace_;

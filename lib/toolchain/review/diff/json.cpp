@@ -147,14 +147,14 @@ void add_type_change(std::string& out, const Diff& diff, const TypeChange& chang
 void add_types_and_skipped(JsonEntries& entries, const Diff& diff) {
   for (const TypeChange& change : diff.types)
     add_type_change(entries.types.emplace_back(), diff, change);
-  for (const std::string_view name : diff.skipped) entries.skipped.push_back(json_string(name));
+  for (const std::string_view name : diff.skipped) entries.skipped.emplace(name);
 }
 
 }  // namespace
 
 void JsonEntries::add(const Diff& diff) {
   for (const Change& change : diff.changes) {
-    std::string& whole = changes.emplace_back(change.prefab, "").second;
+    std::string& whole = changes.emplace(change.prefab, "")->second;
     std::string rest;
     add_change(rest, diff, change, [&](std::string_view piece) { whole += piece; });
     whole += rest;
@@ -168,7 +168,6 @@ void write_diff_json(std::span<const Diff> diffs, const Sink& sink, JsonEntries 
     for (const Change& change : diff.changes) changes.emplace_back(change.prefab, &diff, &change);
   }
   if (diffs.size() > 1) std::sort(changes.begin(), changes.end());
-  std::ranges::stable_sort(more.changes, {}, &std::pair<std::string, std::string>::first);
   std::string out = "{\"changes\": [";
   std::string_view separator = "\n  ";
   const auto add_entry = [&](std::string_view entry) {
@@ -185,11 +184,11 @@ void write_diff_json(std::span<const Diff> diffs, const Sink& sink, JsonEntries 
   separator = "\n  ";
   JsonEntries own;
   for (const Diff& diff : diffs) add_types_and_skipped(own, diff);
+  for (const std::string& entry : own.types) add_entry(entry);
+  for (const std::string& entry : more.types) add_entry(entry);
+  own.skipped.merge(more.skipped);
   std::string skipped;
-  for (const JsonEntries* entries : {&own, &more}) {
-    for (const std::string& entry : entries->types) add_entry(entry);
-    for (const std::string& name : entries->skipped) append_item(skipped, name);
-  }
+  for (const std::string& name : own.skipped) append_item(skipped, json_string(name));
   sink(out + "],\n \"skipped\": [" + skipped + "]}\n");
 }
 

@@ -59,10 +59,12 @@ SideInput layer_of(const SideInput& side, std::string_view name) {
 }
 
 void leave_to_project(Diff& layer, const Diff& project) {
-  std::set<decltype(essence_of(project.changes.front(), project))> shown;
+  // Each stands for one of the layer's: a patch may add the same event as the project does.
+  std::multiset<decltype(essence_of(project.changes.front(), project))> shown;
   for (const Change& change : project.changes) shown.insert(essence_of(change, project));
-  std::erase_if(layer.changes,
-                [&](const Change& change) { return shown.contains(essence_of(change, layer)); });
+  std::erase_if(layer.changes, [&](const Change& change) {
+    return !shown.extract(essence_of(change, layer)).empty();
+  });
   std::set<decltype(essence_of(project.types.front()))> types;
   for (const TypeChange& change : project.types) types.insert(essence_of(change));
   std::erase_if(layer.types,

@@ -1,9 +1,10 @@
 // The three forms in which a diff is printed.
 #pragma once
 
+#include <map>
+#include <set>
 #include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include <toolchain/review/diff/digest.hpp>
@@ -21,9 +22,9 @@ struct DiffStyle {
 
 /// The entries of diffs in JSON notation, written out so that their sides need not be kept.
 struct JsonEntries {
-  std::vector<std::pair<std::string, std::string>> changes;  ///< Each after its prefab's name.
+  std::multimap<std::string, std::string> changes;  ///< By their prefabs' names.
   std::vector<std::string> types;
-  std::vector<std::string> skipped;
+  std::set<std::string> skipped;  ///< Names, which several layers may have.
 
   void add(const Diff& diff);
 };

@@ -6,6 +6,7 @@
 
 #include <prefab/schema/detail/traits.hpp>
 #include <toolchain/language/print.hpp>
+#include <toolchain/syntax/text.hpp>
 
 namespace prefab::review {
 namespace {
@@ -182,8 +183,9 @@ void Provenance::add_operands(const Working* working, const Place& place, std::s
           .is("operand", operand.name)
           .with("value", json_of(*operand.value, place));
     } else {
-      const std::string name =
-          fmt::format("{}{}", operand.name.starts_with('$') ? "" : "$", operand.name);
+      const bool is_spelt_out =
+          operand.name.starts_with('$') || leading_word(operand.name) == "base";
+      const std::string name = fmt::format("{}{}", is_spelt_out ? "" : "$", operand.name);
       const std::string_view formula = operand.working == nullptr ? "" : operand.working->text;
       const bool has_formula = !formula.empty() && formula != operand.text;
       rows_

@@ -33,3 +33,13 @@ need_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install --quiet=2 --yes --no-install-recommends --no-remove "${missing[@]}" >/dev/null
 }
+
+# Installs a package that Debian lacks into a folder of its own. It needs micromamba.
+fetch_from_conda_forge() {
+  local package=$1 folder=$2
+  need_packages ca-certificates || return
+  echo "Fetching $package from conda-forge into ${folder#"$PWD"/}"
+  # Its --quiet would hide its errors too.
+  micromamba create --yes --prefix "$folder" --override-channels --channel conda-forge \
+    "$package" >/dev/null
+}

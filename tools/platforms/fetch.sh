@@ -57,9 +57,8 @@ need_emscripten() {
       echo "Emscripten comes from conda-forge, so this needs micromamba." >&2
       return 1
     fi
-    echo "Fetching Emscripten from conda-forge into build/platforms (2 GB)"
-    micromamba create --yes --quiet --prefix "$platforms/emscripten" --override-channels \
-      --channel conda-forge emscripten=4.0
+    echo "Emscripten takes 2 GB."
+    fetch_from_conda_forge emscripten=4.0 "$platforms/emscripten"
   fi
   export PATH=$platforms/emscripten/bin:$PATH CONDA_PREFIX=$platforms/emscripten
 }

@@ -34,7 +34,7 @@ void shoot(const game::Gun& gun, const game::Position& tower,
 }
 
 void remove_creep(prefab::World& world, prefab::Entity creep, const char* fate) {
-  std::cout << world.get<game::Name>(creep).text.view() << ' ' << fate << std::endl;
+  std::cout << world.get<game::Name>(creep).text.view() << ' ' << fate << '\n' << std::flush;
   world.destroy(creep);
 }
 

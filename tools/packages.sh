@@ -7,7 +7,8 @@ build_packages=(g++ cmake ninja-build ccache libcereal-dev libcli11-dev libfast-
 test_packages=(git libglm-dev libgmock-dev libgtest-dev libsdl2-dev neovim
   python3 python3-jsonschema python3-xxhash python3-yaml python3-zstandard)
 bench_packages=(libbenchmark-dev python3)
-lint_packages=(clang-format-19 clang-tidy-19 flake8 mypy shellcheck)
+# clang-tidy 22 skips system headers, so it takes a third of the time of 19.
+lint_packages=(clang-format-19 clang-tidy-22 flake8 mypy shellcheck)
 
 need_packages() {
   if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then

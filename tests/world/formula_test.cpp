@@ -126,7 +126,7 @@ TEST_F(Formulas, OneSeedGivesTheSameInEveryWayOfSpawning) {
       EXPECT_EQ(from_the_counter([&] { world.apply(commands).value(); }), expected);
     }
     record(50);
-    const Buffer sealed = std::exchange(commands, Recorder(library.registry())).seal().value();
+    const auto sealed = std::exchange(commands, Recorder(library.registry())).seal().value();
     EXPECT_EQ(from_the_counter([&] { world.replay(sealed).value(); }), expected);
     EXPECT_EQ(from_the_counter([&] { world.spawn(sealed).value(); }), expected);
   }
@@ -165,9 +165,12 @@ TEST_F(Formulas, OneThatFailsCreatesNothingAndTakesNoSeed) {
   for (const bool seals : {false, true}) {
     commands.on(commands.reserve()).add(Enemy{});
     for (const float own : sizes) commands.call(oak, {.args = {size(own)}});
-    EXPECT_TRUE(
-        is_refused(seals ? world.replay(std::move(commands).seal().value()) : world.apply(commands),
-                   "in the call that makes @71: the formula '100 / $size' fails"));
+    const auto run = [&] {
+      if (!seals) return world.apply(commands);
+      const auto sealed = std::move(commands).seal().value();
+      return world.replay(sealed);
+    };
+    EXPECT_TRUE(is_refused(run(), "in the call that makes @71: the formula '100 / $size' fails"));
     commands = Recorder(library.registry());
   }
   EXPECT_EQ(world.size(), 0);

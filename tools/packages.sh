@@ -35,12 +35,12 @@ need_packages() {
     apt-get install --quiet=2 --yes --no-install-recommends --no-remove "${missing[@]}" >/dev/null
 }
 
-# Installs a package that Debian lacks into a folder of its own. It needs micromamba.
+# fetch_from_conda_forge FOLDER PACKAGE... is for what Debian lacks. It needs micromamba.
 fetch_from_conda_forge() {
-  local package=$1 folder=$2
+  local folder=$1
+  shift
   need_packages ca-certificates || return
-  echo "Fetching $package from conda-forge into ${folder#"$PWD"/}"
+  echo "Fetching $* from conda-forge into ${folder#"$PWD"/}"
   # Its --quiet would hide its errors too.
-  micromamba create --yes --prefix "$folder" --override-channels --channel conda-forge \
-    "$package" >/dev/null
+  micromamba create --yes --prefix "$folder" --override-channels --channel conda-forge "$@" >/dev/null
 }

@@ -58,7 +58,7 @@ need_emscripten() {
       return 1
     fi
     echo "Emscripten takes 2 GB."
-    fetch_from_conda_forge emscripten=4.0 "$platforms/emscripten"
+    fetch_from_conda_forge "$platforms/emscripten" emscripten=4.0
   fi
   export PATH=$platforms/emscripten/bin:$PATH CONDA_PREFIX=$platforms/emscripten
 }

@@ -14,8 +14,9 @@ inline void repair_header(std::span<std::byte> bytes) {
   auto header = detail::load<detail::Header>(bytes.data());
   const std::optional<std::uint64_t> end = detail::start_of_second_envelope(bytes);
   if (end && *end + sizeof(header) <= bytes.size()) {
-    repair_header(bytes.subspan(*end));
-    bytes = bytes.first(*end);
+    const auto size = static_cast<std::size_t>(*end);
+    repair_header(bytes.subspan(size));
+    bytes = bytes.first(size);
   }
   header.stored_size = bytes.size() - sizeof(header);
   if (header.compression == detail::Compression::none) header.body_size = header.stored_size;

@@ -42,7 +42,7 @@ build_dependency(fmt::fmt "${sources}/fmtlib/include" "${sources}/fmtlib/src/for
 set(zstd "${sources}/libzstd/lib")
 build_dependency(zstd::libzstd "${zstd}" "${zstd}/common/*.c" "${zstd}/compress/*.c"
   "${zstd}/decompress/*.c")
-# Its size-optimized build takes a fifth of the time to compile,.
+# Its size-optimized build takes a fifth of the time to compile.
 target_compile_definitions(built_zstd__libzstd PRIVATE ZSTD_DISABLE_ASM ZSTD_NO_INLINE DYNAMIC_BMI2=0)
 
 build_dependency(yaml-cpp "${sources}/yaml-cpp/include" "${sources}/yaml-cpp/src/*.cpp")

@@ -10,8 +10,10 @@
 namespace prefab::review {
 
 SaveDetails read_save_details(const Library& library, Prefab prefab) {
+  // This comes first, since a `find` that fails reads every name for its advice.
+  if (prefab.name() != detail::saved_world_name) return {};
   const Result<Prefab> stored = library.find(detail::save_details_name);
-  if (!stored || prefab.name() != detail::saved_world_name) return {};
+  if (!stored) return {};
   const Buffer commands = stored->buffer().value();
   const std::uint32_t count = prefab.buffer().value().entity_count();
   const auto check = [&](Entity entity) {

@@ -1,7 +1,8 @@
 # shellcheck shell=bash disable=SC2034
 # The Debian packages that the project needs, and how to get them. For tools/dev and .ci/run.
 
-build_packages=(g++ cmake ninja-build ccache libcereal-dev libcli11-dev libfast-float-dev
+# make is for the tutorial's game, which is built with CMake's default generator.
+build_packages=(g++ cmake make ninja-build ccache libcereal-dev libcli11-dev libfast-float-dev
   libfmt-dev libxxhash-dev libcsv-dev libutf8proc-dev libutfcpp-dev libyaml-cpp-dev libzstd-dev
   nlohmann-json3-dev)
 test_packages=(git libglm-dev libgmock-dev libgtest-dev libsdl2-dev neovim

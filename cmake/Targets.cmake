@@ -9,6 +9,11 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
 endif()
 
+# A unity build takes a third of the time, and is the one that is tested on every platform.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+
 function(prefab_own_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   if(MSVC)

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include <prefab/core/detail/bytes.hpp>
 #include <prefab/schema/detail/traits.hpp>
 #include <prefab/schema/detail/type_spec.hpp>
 

@@ -3,6 +3,7 @@
 
 #include <iostream>
 
+#include <prefab/bundle/library.hpp>
 #include <prefab/compiler/compiler.hpp>
 #include <prefab/core/detail/files.hpp>
 #include <prefab/reload/tracker.hpp>

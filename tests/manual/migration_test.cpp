@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include <prefab/bundle/bake.hpp>
+#include <prefab/bundle/library.hpp>
 #include <prefab/command/recorder.hpp>
 #include <prefab/compiler/compiler.hpp>
 #include <prefab/world/world.hpp>

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <prefab/world/detail/implied_headers.hpp>
 #include <prefab/world/detail/view.hpp>
 
 namespace prefab {

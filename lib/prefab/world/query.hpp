@@ -10,6 +10,7 @@
 #include <utility>
 
 #include <prefab/world/detail/changes.hpp>
+#include <prefab/world/detail/implied_headers.hpp>
 #include <prefab/world/detail/query_core.hpp>
 
 namespace prefab {

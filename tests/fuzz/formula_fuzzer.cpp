@@ -51,8 +51,10 @@ void check_formula(std::string_view text, Names names) {
 void check_table(std::string_view text) {
   const std::array sources{std::make_shared<const SourceText>("t.csv", std::string(text))};
   const Table table(sources[0], 1);
-  expect(table.problems().diagnostics(sources).empty() == table.rows().is(NodeKind::list),
-         "a table has neither rows nor a mistake");
+  bool has_error = false;
+  for (const prefab::compiler::Diagnostic& problem : table.problems().diagnostics(sources))
+    has_error = has_error || problem.severity == prefab::compiler::Severity::error;
+  expect(has_error != table.rows().is(NodeKind::list), "a table needs either rows or an error");
   for (const Node& row : table.rows().items()) {
     for (const Entry& entry : row.entries()) {
       expect(entry.value.where.offset <= sources[0]->text().size(), "a cell lies outside");
